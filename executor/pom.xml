@@ -1,0 +1,36 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.clpulse</groupId>
+    <artifactId>clpulse</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>clpulse-executor</artifactId>
+  <description>The JOCL runner and its suites, the wrapper for test binaries and the trace layer</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.clpulse</groupId>
+      <artifactId>clpulse-ingest</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.jocl</groupId>
+      <artifactId>jocl</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.clpulse</groupId>
+      <artifactId>clpulse-schemas</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

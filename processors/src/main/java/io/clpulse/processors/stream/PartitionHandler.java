@@ -1,0 +1,35 @@
+package io.clpulse.processors.stream;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The state of one owned partition. One thread calls it. An exception closes it; a new one is then opened and replays
+ * from the committed offset, so every effect must be idempotent.
+ */
+public interface PartitionHandler extends AutoCloseable {
+    /** Makes the handler of a partition when it is assigned. */
+    @FunctionalInterface
+    interface Factory {
+        PartitionHandler open(OwnedPartition partition);
+    }
+
+    /** The offset to read next. Asked on opening and after each tick; the consumer seeks when it is elsewhere. */
+    long nextOffset();
+
+    /** Takes the next record. Offsets rise, and jump when retention has removed records. */
+    void handle(long offset, byte @Nullable [] value);
+
+    /** Called after each poll, at least ten times a second. Caught up means that nothing waits to be read. */
+    void tick(boolean caughtUp);
+
+    /** Where a new owner must start to rebuild this state. It is committed once all that was sent is acknowledged. */
+    long replayOffset();
+
+    /** Whether work is held back that a clean stop should wait for. */
+    default boolean isBusy() {
+        return false;
+    }
+
+    @Override
+    default void close() {}
+}

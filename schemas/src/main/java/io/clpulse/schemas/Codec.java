@@ -1,0 +1,107 @@
+package io.clpulse.schemas;
+
+import io.clpulse.schemas.avro.Event;
+import io.clpulse.schemas.avro.Judgement;
+import io.clpulse.schemas.avro.Summary;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.avro.Schema;
+import org.apache.avro.SchemaNormalization;
+import org.apache.avro.io.BinaryDecoder;
+import org.apache.avro.io.BinaryEncoder;
+import org.apache.avro.io.DatumReader;
+import org.apache.avro.io.DatumWriter;
+import org.apache.avro.io.DecoderFactory;
+import org.apache.avro.io.EncoderFactory;
+import org.apache.avro.specific.SpecificDatumReader;
+import org.apache.avro.specific.SpecificDatumWriter;
+import org.apache.avro.specific.SpecificRecord;
+import org.apache.avro.util.NonCopyingByteArrayOutputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Avro's single-object encoding for one topic's values. It reads every released schema. It reuses its buffers, which
+ * Avro's own message codec does not, so each thread needs its own.
+ */
+public final class Codec<T extends SpecificRecord> {
+    private static final short MARKER = 0x01C3;
+    private static final int HEADER_BYTES = Short.BYTES + Long.BYTES;
+
+    private final Schema schema;
+    private final byte[] header;
+    private final DatumWriter<T> writer;
+    private final Map<Long, DatumReader<T>> readers = new HashMap<>();
+    private final NonCopyingByteArrayOutputStream buffer = new NonCopyingByteArrayOutputStream(256);
+    private @Nullable BinaryEncoder encoder;
+    private @Nullable BinaryDecoder decoder;
+
+    private Codec(Schema schema) {
+        this.schema = schema;
+        this.header = ByteBuffer.allocate(HEADER_BYTES)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putShort(MARKER)
+                .putLong(SchemaNormalization.parsingFingerprint64(schema))
+                .array();
+        this.writer = new SpecificDatumWriter<>(schema, StoredSchemas.model());
+    }
+
+    public static Codec<Event> events() {
+        return new Codec<>(Event.getClassSchema());
+    }
+
+    public static Codec<Summary> summaries() {
+        return new Codec<>(Summary.getClassSchema());
+    }
+
+    public static Codec<Judgement> judgements() {
+        return new Codec<>(Judgement.getClassSchema());
+    }
+
+    public byte[] encode(T record) {
+        try {
+            buffer.reset();
+            buffer.write(header);
+            encoder = EncoderFactory.get().binaryEncoder(buffer, encoder);
+            writer.write(record, encoder);
+            encoder.flush();
+            return buffer.toByteArray();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Returns a new record. A null value is Kafka's tombstone, which is no record of ours. */
+    public T decode(byte @Nullable [] value) throws UndecodableException {
+        if (value == null || value.length < HEADER_BYTES || value[0] != header[0] || value[1] != header[1]) {
+            throw new UndecodableException("not Avro single-object encoding", null);
+        }
+        DatumReader<T> reader =
+                readerFor(ByteBuffer.wrap(value).order(ByteOrder.LITTLE_ENDIAN).getLong(Short.BYTES));
+        try {
+            decoder = DecoderFactory.get().binaryDecoder(value, HEADER_BYTES, value.length - HEADER_BYTES, decoder);
+            T record = reader.read(null, decoder);
+            if (!decoder.isEnd()) {
+                throw new IOException("bytes follow the record");
+            }
+            return record;
+        } catch (IOException | RuntimeException e) {
+            throw new UndecodableException("damaged " + schema.getName() + ": " + e, e);
+        }
+    }
+
+    private DatumReader<T> readerFor(long fingerprint) throws UndecodableException {
+        DatumReader<T> reader = readers.get(fingerprint);
+        if (reader == null) {
+            Schema written = StoredSchemas.find(schema, fingerprint)
+                    .orElseThrow(() -> new UndecodableException(
+                            "unknown %s schema with fingerprint %016x".formatted(schema.getName(), fingerprint), null));
+            reader = new SpecificDatumReader<>(written, schema, StoredSchemas.model());
+            readers.put(fingerprint, reader);
+        }
+        return reader;
+    }
+}

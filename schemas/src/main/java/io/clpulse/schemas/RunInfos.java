@@ -1,0 +1,26 @@
+package io.clpulse.schemas;
+
+import io.clpulse.schemas.avro.RunInfo;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.apache.avro.Schema;
+
+/** Combines what different sources know about a run. */
+public final class RunInfos {
+    private RunInfos() {}
+
+    /** A new record with every field that either knows. Where both do, the second wins. */
+    public static RunInfo merge(RunInfo base, RunInfo over) {
+        RunInfo merged = new RunInfo();
+        for (Schema.Field field : RunInfo.getClassSchema().getFields()) {
+            Object value = over.get(field.pos());
+            merged.put(field.pos(), value != null ? value : base.get(field.pos()));
+        }
+        if (base.getProperties() != null && over.getProperties() != null) {
+            Map<String, String> properties = new LinkedHashMap<>(base.getProperties());
+            properties.putAll(over.getProperties());
+            merged.setProperties(properties);
+        }
+        return merged;
+    }
+}

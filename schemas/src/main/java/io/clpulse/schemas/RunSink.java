@@ -1,0 +1,19 @@
+package io.clpulse.schemas;
+
+import io.clpulse.schemas.avro.RunInfo;
+import org.apache.avro.specific.SpecificRecord;
+
+/**
+ * Takes what happens in one run, in order. Whoever opened the run ends it. A sink may keep what it is given, so pass
+ * a new record each time.
+ */
+public interface RunSink {
+    /**
+     * Adds facts about the run. Null fields change nothing, properties are merged, and the labels that the user gave
+     * always win.
+     */
+    void describe(RunInfo facts);
+
+    /** Takes a TestStarted, Launch, Measurement, Verdict, Notice, Totals or LogChunk. The last Totals stands. */
+    void emit(SpecificRecord payload);
+}
