@@ -1,0 +1,38 @@
+package io.clpulse.ingest.read;
+
+import io.clpulse.schemas.problem.InputException;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** The kinds of input that can be read. */
+public enum Format {
+    GTEST,
+    GTEST_JSON,
+    CTS,
+    CTS_JSON,
+    PIGLIT,
+    PIGLIT_JSON,
+    DEQP_CSV,
+    ACL,
+    ACL_JSON,
+    JUNIT,
+    RECORDING;
+
+    /** The format with this {@link #label()}. */
+    public static Format parse(String label) {
+        return Arrays.stream(values())
+                .filter(format -> format.label().equalsIgnoreCase(label))
+                .findFirst()
+                .orElseThrow(() -> new InputException("unknown format '%s'; use one of %s".formatted(label, labels())));
+    }
+
+    /** The name that users know it by, such as gtest-json. */
+    public String label() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    static String labels() {
+        return Arrays.stream(values()).map(Format::label).collect(Collectors.joining(", "));
+    }
+}
