@@ -1,0 +1,33 @@
+package io.clpulse.cli.options;
+
+import io.clpulse.ingest.expectations.Expectations;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Option;
+
+/** The options that name Mesa's expectation files. */
+public final class ExpectationOptions {
+    @Option(
+            names = "--baseline",
+            paramLabel = "FILE",
+            description = "Expected failures, as NAME,STATUS lines (Mesa's *-fails.txt). Repeatable.")
+    private List<Path> baselines = new ArrayList<>();
+
+    @Option(
+            names = "--flakes",
+            paramLabel = "FILE",
+            description = "Tests whose failures do not fail the run, a regex a line (*-flakes.txt). Repeatable.")
+    private List<Path> flakes = new ArrayList<>();
+
+    @Option(
+            names = "--skips",
+            paramLabel = "FILE",
+            description = "Tests to skip, a regex a line (*-skips.txt). Repeatable.")
+    private List<Path> skips = new ArrayList<>();
+
+    /** Reads the files, so call it once, before a run opens. */
+    public Expectations read() {
+        return Expectations.read(baselines, flakes, skips);
+    }
+}

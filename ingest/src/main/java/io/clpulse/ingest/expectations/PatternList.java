@@ -1,0 +1,60 @@
+package io.clpulse.ingest.expectations;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
+
+/** The unanchored regular expressions of Mesa's {@code *-flakes.txt} or {@code *-skips.txt} files. */
+final class PatternList {
+    /** deqp-runner reads these as classes, where Java would silently see a set of letters. */
+    private static final Pattern POSIX_CLASS =
+            Pattern.compile("\\[:(alnum|alpha|blank|digit|lower|punct|space|upper|xdigit):]");
+
+    private final List<Entry> entries;
+
+    private record Entry(Pattern pattern, String place) {}
+
+    PatternList(List<Path> files) {
+        entries = files.stream()
+                .flatMap(file -> ListLine.readAll(file).stream())
+                .map(line -> new Entry(compile(line), line.place()))
+                .toList();
+    }
+
+    boolean isEmpty() {
+        return entries.isEmpty();
+    }
+
+    /** The file and line of the first pattern found in the name, as it is or as deqp-runner would write it. */
+    @Nullable
+    String placeOf(String name) {
+        String listed = MesaNames.listed(name);
+        boolean differs = !listed.equals(name);
+        for (Entry entry : entries) {
+            if (entry.pattern().matcher(listed).find()
+                    || (differs && entry.pattern().matcher(name).find())) {
+                return entry.place();
+            }
+        }
+        return null;
+    }
+
+    private static Pattern compile(ListLine line) {
+        try {
+            return Pattern.compile(POSIX_CLASS.matcher(line.text()).replaceAll(posix -> javaClass(posix.group(1))));
+        } catch (PatternSyntaxException e) {
+            throw line.refused("not a regular expression (" + e.getDescription() + "); put \\ before a literal sign");
+        }
+    }
+
+    private static String javaClass(String posixName) {
+        String name = posixName.equals("xdigit")
+                ? "XDigit"
+                : posixName.substring(0, 1).toUpperCase(Locale.ROOT) + posixName.substring(1);
+        return Matcher.quoteReplacement("\\p{" + name + "}");
+    }
+}
