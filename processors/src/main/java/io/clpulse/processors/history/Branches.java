@@ -1,0 +1,16 @@
+package io.clpulse.processors.history;
+
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Which runs make a lane's history. */
+public final class Branches {
+    private static final Set<String> MAIN = Set.of("", "main", "master", "trunk");
+
+    private Branches() {}
+
+    /** A run with no branch is on the main one. */
+    public static boolean isMain(@Nullable String branch) {
+        return branch == null || MAIN.contains(branch);
+    }
+}
