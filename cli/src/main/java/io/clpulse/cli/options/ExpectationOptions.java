@@ -8,21 +8,30 @@ import picocli.CommandLine.Option;
 
 /** The options that name Mesa's expectation files. */
 public final class ExpectationOptions {
+    /** Lets the config file give a list, which reaches picocli as one default value. */
+    private static final String LIST_SEPARATOR = "\n";
+
     @Option(
             names = "--baseline",
             paramLabel = "FILE",
+            split = LIST_SEPARATOR,
+            hideParamSyntax = true,
             description = "Expected failures, as NAME,STATUS lines (Mesa's *-fails.txt). Repeatable.")
     private List<Path> baselines = new ArrayList<>();
 
     @Option(
             names = "--flakes",
             paramLabel = "FILE",
+            split = LIST_SEPARATOR,
+            hideParamSyntax = true,
             description = "Tests whose failures do not fail the run, a regex a line (*-flakes.txt). Repeatable.")
     private List<Path> flakes = new ArrayList<>();
 
     @Option(
             names = "--skips",
             paramLabel = "FILE",
+            split = LIST_SEPARATOR,
+            hideParamSyntax = true,
             description = "Tests to skip, a regex a line (*-skips.txt). Repeatable.")
     private List<Path> skips = new ArrayList<>();
 

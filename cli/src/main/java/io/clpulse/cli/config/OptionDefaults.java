@@ -1,0 +1,148 @@
+package io.clpulse.cli.config;
+
+import io.clpulse.schemas.problem.InputException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.IDefaultValueProvider;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+
+/** Gives an option that no flag sets its value: from a CLPULSE_* variable, else from the config file. */
+public final class OptionDefaults implements IDefaultValueProvider {
+    private final ConfigFile config;
+    private final Map<String, Setting> options;
+    private final Map<String, String> environment;
+
+    public OptionDefaults(ConfigFile config, Map<String, String> environment) {
+        this.config = config;
+        this.options = config.options();
+        this.environment = environment;
+    }
+
+    /** Refuses keys that are no option or command. It asks for all commands only if the file has options. */
+    public void check(Supplier<CommandLine> allCommands) {
+        if (options.isEmpty()) {
+            return;
+        }
+        CommandSpec root = allCommands.get().getCommandSpec();
+        for (Setting setting : options.values()) {
+            if (!setting.isMapping()) {
+                checkOption(setting, root, "no command has the option --");
+                continue;
+            }
+            CommandLine command = root.subcommands().get(setting.name());
+            if (command == null) {
+                throw setting.refused("there is no command " + setting.name());
+            }
+            for (Setting nested : setting.entries().values()) {
+                checkOption(nested, command.getCommandSpec(), setting.name() + " has no option --");
+            }
+        }
+    }
+
+    @Override
+    public @Nullable String defaultValue(ArgSpec argument) {
+        if (!(argument instanceof OptionSpec option) || option.usageHelp() || option.versionHelp()) {
+            return null;
+        }
+        try {
+            String value = valueOf(option);
+            // picocli would expand ${...} in a default value.
+            return value == null ? null : value.replace("${", "$${");
+        } catch (InputException e) {
+            throw new ParameterException(option.command().commandLine(), e.getMessage());
+        }
+    }
+
+    static String variableOf(String option) {
+        return "CLPULSE_" + option.replace('-', '_').toUpperCase(Locale.ROOT);
+    }
+
+    private @Nullable String valueOf(OptionSpec option) {
+        String name = nameOf(option);
+        String variable = environment.get(variableOf(name));
+        if (variable != null && !variable.isEmpty()) {
+            return checked(variable, option, variableOf(name));
+        }
+        Setting setting = settingOf(option);
+        if (setting == null) {
+            return null;
+        }
+        List<String> values = new ArrayList<>();
+        for (Setting item : setting.items()) {
+            String value = checked(item.text(environment), option, item.place());
+            values.add(
+                    elementType(option) == Path.class
+                            ? config.path().resolveSibling(value).toString()
+                            : value);
+        }
+        if (values.size() > 1 && option.splitRegex().isEmpty()) {
+            throw setting.refused(name + " takes one value here");
+        }
+        return values.isEmpty() ? null : String.join(option.splitRegex(), values);
+    }
+
+    /** The command's own section comes before the options of all commands. */
+    private @Nullable Setting settingOf(OptionSpec option) {
+        CommandSpec command = option.command();
+        while (command.parent() != null && command.parent().parent() != null) {
+            command = command.parent();
+        }
+        Setting section = options.get(command.name());
+        Setting own = section != null && section.isMapping() ? section.entries().get(nameOf(option)) : null;
+        Setting shared = options.get(nameOf(option));
+        return own != null || shared == null || shared.isMapping() ? own : shared;
+    }
+
+    /** picocli would refuse these too, but could not say where the value came from. */
+    private static String checked(String value, OptionSpec option, String place) {
+        Class<?> type = elementType(option);
+        String expected = null;
+        if (List.of(int.class, Integer.class, long.class, Long.class).contains(type)) {
+            expected = value.matches("[-+]?\\d{1,19}") ? null : "a whole number";
+        } else if (type == boolean.class || type == Boolean.class) {
+            expected = value.matches("(?i)true|false") ? null : "true or false";
+        } else if (type.isEnum()
+                && option.converters().length == 0
+                && option.splitRegex().isEmpty()) {
+            List<String> names = Arrays.stream(type.getEnumConstants())
+                    .map(constant -> constant.toString().toLowerCase(Locale.ROOT))
+                    .toList();
+            expected = names.contains(value.toLowerCase(Locale.ROOT)) ? null : "one of " + String.join(", ", names);
+        }
+        if (expected != null) {
+            throw new InputException(place + ": " + option.longestName() + " must be " + expected);
+        }
+        return value;
+    }
+
+    private static void checkOption(Setting setting, CommandSpec command, String complaint) {
+        if (optionsUnder(command).noneMatch(option -> nameOf(option).equals(setting.name()))) {
+            throw setting.refused(complaint + setting.name());
+        }
+    }
+
+    private static Stream<OptionSpec> optionsUnder(CommandSpec command) {
+        return Stream.concat(
+                command.options().stream(),
+                command.subcommands().values().stream().flatMap(child -> optionsUnder(child.getCommandSpec())));
+    }
+
+    private static Class<?> elementType(OptionSpec option) {
+        return option.auxiliaryTypes()[0];
+    }
+
+    private static String nameOf(OptionSpec option) {
+        return option.longestName().replaceFirst("^-+", "");
+    }
+}

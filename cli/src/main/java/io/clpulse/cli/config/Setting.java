@@ -1,0 +1,158 @@
+package io.clpulse.cli.config;
+
+import io.clpulse.schemas.problem.InputException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
+
+/** A place in the config file. Any value may be a secret, so no error quotes one. */
+record Setting(Path file, int line, String name, Node node) {
+    private static final int MAX_CHARACTERS = 1 << 20;
+    private static final Pattern VARIABLE = Pattern.compile("\\$\\{([A-Za-z_]\\w*)}");
+    private static final Pattern PLAIN_KEY = Pattern.compile("[A-Za-z0-9][\\w-]{0,63}");
+
+    /** A value names an environment variable that is unset or empty. */
+    static final class UnsetVariableException extends InputException {
+        private static final long serialVersionUID = 1L;
+
+        UnsetVariableException(String message) {
+            super(message);
+        }
+    }
+
+    /** The whole file; empty if it holds only comments. */
+    static Optional<Setting> read(Path file) {
+        LoadSettings settings =
+                LoadSettings.builder().setCodePointLimit(MAX_CHARACTERS).build();
+        try (InputStream in = Files.newInputStream(file)) {
+            return new Compose(settings)
+                    .composeInputStream(in)
+                    .map(node -> new Setting(file, lineOf(node), "the file", node));
+        } catch (NoSuchFileException e) {
+            throw new InputException(file + ": no such config file; check --config and CLPULSE_CONFIG");
+        } catch (MarkedYamlEngineException e) {
+            // The exception's own message quotes the line, and its problem may quote a word of it.
+            String problem =
+                    e.getProblem().replaceFirst("(?s)(alias|tag handle|but found|escape character).*", "$1 something");
+            throw new InputException(file + ":" + lineOf(e.getProblemMark()) + ": not valid YAML: " + problem);
+        } catch (YamlEngineException | StackOverflowError e) {
+            throw new InputException(file + ": not a YAML text file of at most 1 MB in UTF-8, or nested too deeply");
+        } catch (IOException e) {
+            throw new InputException(file + ": cannot read the config file (" + e + ")");
+        }
+    }
+
+    InputException refused(String reason) {
+        return new InputException(place() + ": " + reason);
+    }
+
+    String place() {
+        return file + ":" + line;
+    }
+
+    boolean isMapping() {
+        return node instanceof MappingNode;
+    }
+
+    /** The keys and values of a mapping, in order. */
+    Map<String, Setting> entries() {
+        if (isEmpty()) {
+            return Map.of();
+        }
+        if (!(node instanceof MappingNode mapping)) {
+            throw refused(name + " must hold KEY: VALUE lines");
+        }
+        Map<String, Setting> entries = new LinkedHashMap<>();
+        for (NodeTuple tuple : mapping.getValue()) {
+            String key = tuple.getKeyNode() instanceof ScalarNode scalar ? scalar.getValue() : "";
+            Setting entry = new Setting(file, lineOf(tuple.getKeyNode()), key, tuple.getValueNode());
+            if (!PLAIN_KEY.matcher(key).matches()) {
+                throw entry.refused("a key is a word of at most 64 letters, digits, - and _");
+            }
+            Setting first = entries.putIfAbsent(key, entry);
+            if (first != null) {
+                throw entry.refused(key + " is already set on line " + first.line);
+            }
+        }
+        return entries;
+    }
+
+    /** The entries of a mapping that may have these keys only. */
+    Map<String, Setting> entries(List<String> allowedKeys) {
+        Map<String, Setting> entries = entries();
+        for (Setting entry : entries.values()) {
+            if (!allowedKeys.contains(entry.name)) {
+                throw entry.refused(
+                        "unknown key " + entry.name + " in " + name + "; use " + String.join(", ", allowedKeys));
+            }
+        }
+        return entries;
+    }
+
+    Setting required(String key) {
+        Setting entry = entries().get(key);
+        if (entry == null) {
+            throw refused(name + " needs the key " + key);
+        }
+        return entry;
+    }
+
+    /** The items of a list. A single value stands for a list of one. */
+    List<Setting> items() {
+        if (node instanceof SequenceNode sequence) {
+            return sequence.getValue().stream()
+                    .map(item -> new Setting(file, lineOf(item), name, item))
+                    .toList();
+        }
+        return isEmpty() ? List.of() : List.of(this);
+    }
+
+    String text() {
+        if (isEmpty() || !(node instanceof ScalarNode scalar)) {
+            throw refused(name + " needs a single value; quote one that starts with [ or {");
+        }
+        return scalar.getValue();
+    }
+
+    /** The text, with each ${NAME} replaced from the environment. */
+    String text(Map<String, String> environment) {
+        return VARIABLE.matcher(text()).replaceAll(variable -> {
+            String value = environment.getOrDefault(variable.group(1), "").strip();
+            if (value.isEmpty()) {
+                throw new UnsetVariableException(place() + ": " + name + " needs the environment variable "
+                        + variable.group(1) + ", which is not set");
+            }
+            return Matcher.quoteReplacement(value);
+        });
+    }
+
+    private boolean isEmpty() {
+        return node instanceof ScalarNode scalar && scalar.getValue().isEmpty();
+    }
+
+    private static int lineOf(Node node) {
+        return lineOf(node.getStartMark());
+    }
+
+    private static int lineOf(Optional<Mark> mark) {
+        return mark.map(Mark::getLine).orElse(0) + 1;
+    }
+}

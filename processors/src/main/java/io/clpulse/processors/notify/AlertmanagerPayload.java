@@ -1,0 +1,84 @@
+package io.clpulse.processors.notify;
+
+import static io.clpulse.processors.notify.Notification.describe;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.clpulse.schemas.Names;
+import io.clpulse.schemas.avro.Alert;
+import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
+
+/** A request to Alertmanager's API v2. The labels are an alert's identity there, so they hold nothing that changes. */
+final class AlertmanagerPayload {
+    private static final String ALERTS_PATH = "/api/v2/alerts";
+
+    /** Without a server, nothing repeats an alert between one run and the next, which may be a week away. */
+    private static final Duration LIFETIME = Duration.ofDays(8);
+
+    private static final Duration SAMPLE_LIFETIME = Duration.ofMinutes(5);
+
+    /** An end time slightly in the past has passed even if Alertmanager's clock is a little behind ours. */
+    private static final Duration CLOCK_SLACK = Duration.ofSeconds(1);
+
+    private static final int TESTS_SHOWN = 20;
+
+    private AlertmanagerPayload() {}
+
+    /** Takes Alertmanager's own address, or the full one of its alerts API. */
+    static URI endpoint(URI url) {
+        String path = url.getRawPath().replaceFirst("/*$", "");
+        return url.resolve((path.endsWith(ALERTS_PATH) ? path : path + ALERTS_PATH)
+                + (url.getRawQuery() == null ? "" : "?" + url.getRawQuery()));
+    }
+
+    static JsonNode of(Notification notification, Instant now) {
+        Alert alert = notification.alert();
+        ArrayNode body = JsonNodeFactory.instance.arrayNode();
+        ObjectNode entry = body.addObject();
+        entry.putObject("labels")
+                .put("alertname", "clpulse_" + Names.of(alert.getKind()))
+                .put("alert_id", alert.getAlertId())
+                .put("kind", Names.of(alert.getKind()))
+                .put("suite", alert.getSuite())
+                .put("device", alert.getDevice());
+        annotate(entry.putObject("annotations"), notification);
+        Instant endsAt =
+                switch (notification.event()) {
+                    case RESOLVED, SILENCED -> now.minus(CLOCK_SLACK);
+                    case TEST -> now.plus(SAMPLE_LIFETIME);
+                    case OPENED, UPDATED, REPEATED -> now.plus(LIFETIME);
+                };
+        // Alertmanager refuses an alert that ends before it starts, and an executor's clock may be ahead of ours.
+        Instant latestStart = now.minus(CLOCK_SLACK.multipliedBy(2));
+        Instant startsAt = alert.getRaisedAt().isBefore(latestStart) ? alert.getRaisedAt() : latestStart;
+        entry.put("startsAt", startsAt.toString()).put("endsAt", endsAt.toString());
+        if (notification.link() != null) {
+            entry.put("generatorURL", notification.link());
+        }
+        return body;
+    }
+
+    private static void annotate(ObjectNode annotations, Notification notification) {
+        Alert alert = notification.alert();
+        annotations
+                .put("summary", alert.getTitle())
+                .put("tests", notification.testLines(TESTS_SHOWN))
+                .put("first_bad", describe(alert.getFirstBad()));
+        if (alert.getDetail() != null) {
+            annotations.put("description", alert.getDetail());
+        }
+        if (alert.getLastGood() != null) {
+            annotations.put("last_good", describe(alert.getLastGood()));
+        }
+        if (!alert.getChanges().isEmpty()) {
+            annotations.put("changes", String.join("\n", alert.getChanges()));
+        }
+        if (notification.event() == Notification.Event.SILENCED) {
+            annotations.put("ended_by", "acknowledged or muted in clpulse; not fixed");
+        }
+    }
+}

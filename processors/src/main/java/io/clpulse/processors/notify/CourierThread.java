@@ -1,0 +1,107 @@
+package io.clpulse.processors.notify;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Decides when one receiver's courier goes: at once on news, now and then otherwise, and less often after failures. */
+final class CourierThread {
+    private static final Logger LOG = LoggerFactory.getLogger(CourierThread.class);
+
+    /** Other processes store alerts, acknowledgements and mutes without waking this one. */
+    private static final Duration LOOK_EVERY = Duration.ofSeconds(10);
+
+    private static final Duration FIRST_BACKOFF = Duration.ofMillis(500);
+    private static final Duration LONGEST_BACKOFF = Duration.ofMinutes(1);
+    private static final Duration WORTH_WAITING = Duration.ofMillis(2500);
+
+    private final Courier courier;
+    private final Receiver receiver;
+    private final Thread thread;
+    private long dueNs = System.nanoTime();
+    private boolean news = true;
+    private boolean delivering;
+    private int failures;
+
+    CourierThread(Courier courier, Receiver receiver) {
+        this.courier = courier;
+        this.receiver = receiver;
+        thread = new Thread(this::run, "notifier-" + receiver.name());
+        thread.setDaemon(true);
+    }
+
+    void start() {
+        thread.start();
+    }
+
+    synchronized void wake() {
+        news = true;
+        notifyAll();
+    }
+
+    /** A receiver that keeps failing is not waited for. */
+    synchronized boolean isBusy() {
+        return delivering || (failures == 0 ? news : dueNs - System.nanoTime() < WORTH_WAITING.toNanos());
+    }
+
+    void stop() {
+        thread.interrupt();
+        courier.close();
+    }
+
+    private void run() {
+        try {
+            while (true) {
+                awaitTurn();
+                attempt();
+            }
+        } catch (InterruptedException e) {
+            LOG.debug("Stopped delivering to {}", receiver);
+        }
+    }
+
+    private void attempt() throws InterruptedException {
+        try {
+            courier.deliver();
+            succeeded();
+        } catch (DeliveryException e) {
+            LOG.warn(
+                    "Cannot deliver to {}: {}. Trying again in {} ms",
+                    receiver,
+                    e.getMessage(),
+                    failed(e.retryAfter()));
+        } catch (IOException | RuntimeException e) {
+            if (Thread.interrupted()) {
+                throw new InterruptedException();
+            }
+            LOG.error("Cannot work out what {} is due. Trying again in {} ms", receiver, failed(Duration.ZERO), e);
+        }
+    }
+
+    private synchronized void awaitTurn() throws InterruptedException {
+        while (!(news && failures == 0) && dueNs - System.nanoTime() > 0) {
+            NANOSECONDS.timedWait(this, dueNs - System.nanoTime());
+        }
+        news = false;
+        delivering = true;
+    }
+
+    private synchronized void succeeded() {
+        delivering = false;
+        failures = 0;
+        dueNs = System.nanoTime() + LOOK_EVERY.toNanos();
+    }
+
+    private synchronized long failed(Duration retryAfter) {
+        long backoffMs = Math.min(FIRST_BACKOFF.toMillis() << Math.min(failures, 20), LONGEST_BACKOFF.toMillis());
+        long waitMs = Math.max(backoffMs + ThreadLocalRandom.current().nextLong(backoffMs / 5), retryAfter.toMillis());
+        delivering = false;
+        failures++;
+        dueNs = System.nanoTime() + Duration.ofMillis(waitMs).toNanos();
+        return waitMs;
+    }
+}

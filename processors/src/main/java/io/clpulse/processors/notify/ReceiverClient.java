@@ -1,0 +1,131 @@
+package io.clpulse.processors.notify;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.URLDecoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.channels.UnresolvedAddressException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.Base64;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
+
+/** Makes single attempts to deliver to one receiver. It follows no redirect, which could carry a secret elsewhere. */
+public final class ReceiverClient {
+    private static final Set<Integer> CONTENT_STATUSES = Set.of(400, 413, 422);
+    private static final Duration LONGEST_RETRY_AFTER = Duration.ofHours(1);
+
+    private final Receiver receiver;
+    private final Clock clock;
+    private @Nullable HttpClient http;
+
+    public ReceiverClient(Receiver receiver, Clock clock) {
+        this.receiver = receiver;
+        this.clock = clock;
+    }
+
+    /** Sends an alert that says it is a sample. */
+    public void sendSample(@Nullable URI pageUrl) throws DeliveryException, InterruptedException {
+        send(Notification.sample(clock.instant(), pageUrl));
+    }
+
+    void send(Notification notification) throws DeliveryException, InterruptedException {
+        HttpResponse<Void> response = exchange(request(notification));
+        int status = response.statusCode();
+        if (status / 100 != 2) {
+            Duration retryAfter = response.headers()
+                    .firstValue("Retry-After")
+                    .map(this::retryAfter)
+                    .orElse(Duration.ZERO);
+            throw new DeliveryException("it answered HTTP " + status, CONTENT_STATUSES.contains(status), retryAfter);
+        }
+    }
+
+    private HttpRequest request(Notification notification) {
+        Instant now = clock.instant();
+        String body =
+                switch (receiver.type()) {
+                    case WEBHOOK -> WebhookPayload.of(notification).toString();
+                    case SLACK -> SlackPayload.of(notification).toString();
+                    case ALERTMANAGER ->
+                        AlertmanagerPayload.of(notification, now).toString();
+                };
+        URI url = receiver.url();
+        HttpRequest.Builder request = HttpRequest.newBuilder(
+                        receiver.type() == Receiver.Type.ALERTMANAGER ? AlertmanagerPayload.endpoint(url) : url)
+                .header("Content-Type", "application/json")
+                .header("User-Agent", "clpulse")
+                .POST(HttpRequest.BodyPublishers.ofString(body));
+        if (receiver.token() != null) {
+            request.header("Authorization", "Bearer " + receiver.token());
+        } else if (url.getRawUserInfo() != null) {
+            byte[] user = URLDecoder.decode(url.getRawUserInfo().replace("+", "%2B"), UTF_8)
+                    .getBytes(UTF_8);
+            request.header("Authorization", "Basic " + Base64.getEncoder().encodeToString(user));
+        }
+        WebhookSigner signer = receiver.signer();
+        if (signer != null) {
+            request.header("webhook-id", notification.id())
+                    .header("webhook-timestamp", Long.toString(now.getEpochSecond()))
+                    .header("webhook-signature", signer.sign(notification.id(), now.getEpochSecond(), body));
+        }
+        return request.build();
+    }
+
+    /** A request's own time-out ends at the headers, so an endless body would outlast it. */
+    private HttpResponse<Void> exchange(HttpRequest request) throws DeliveryException, InterruptedException {
+        if (http == null) {
+            http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+        }
+        Future<HttpResponse<Void>> response = http.sendAsync(request, HttpResponse.BodyHandlers.discarding());
+        try {
+            return response.get(receiver.timeout().toMillis(), MILLISECONDS);
+        } catch (TimeoutException e) {
+            throw new DeliveryException(
+                    "it did not answer within " + receiver.timeout().toMillis() + " ms");
+        } catch (ExecutionException e) {
+            throw new DeliveryException(reason(e));
+        } finally {
+            response.cancel(true);
+        }
+    }
+
+    private static String reason(ExecutionException failure) {
+        String reason = "the connection broke";
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof UnresolvedAddressException) {
+                return "its host name is unknown";
+            } else if (cause instanceof SSLException) {
+                return "TLS failed; check its certificate";
+            } else if (cause instanceof ConnectException) {
+                reason = "it took no connection";
+            }
+        }
+        return reason;
+    }
+
+    private Duration retryAfter(String header) {
+        try {
+            Duration wait = header.matches("\\d{1,18}")
+                    ? Duration.ofSeconds(Long.parseLong(header))
+                    : Duration.between(
+                            clock.instant(), DateTimeFormatter.RFC_1123_DATE_TIME.parse(header, Instant::from));
+            return wait.compareTo(LONGEST_RETRY_AFTER) > 0 ? LONGEST_RETRY_AFTER : wait;
+        } catch (DateTimeParseException e) {
+            return Duration.ZERO;
+        }
+    }
+}
