@@ -1,0 +1,25 @@
+package io.clpulse.executor.framework;
+
+/** Ends the test or subtest in progress with a result. */
+public final class Abort extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private final Result result;
+
+    public Abort(Result result) {
+        super(result.message(), null, false, false);
+        this.result = result;
+    }
+
+    public static Abort fail(String message) {
+        return new Abort(Result.of(Result.Kind.FAIL, message));
+    }
+
+    public static Abort skip(String reason) {
+        return new Abort(Result.of(Result.Kind.SKIP, reason));
+    }
+
+    public Result result() {
+        return result;
+    }
+}

@@ -1,0 +1,32 @@
+package io.clpulse.executor.framework;
+
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/** What a test or subtest found. */
+public record Result(
+        Kind kind, @Nullable String message, @Nullable String location) implements Serializable {
+    public static final Result PASS = new Result(Kind.PASS, null, null);
+
+    /** LENIENT_PASS is a pass that an honest comparison would fail. */
+    public enum Kind {
+        PASS,
+        LENIENT_PASS,
+        FAIL,
+        SKIP,
+        MISSING_ASSET
+    }
+
+    public static Result of(Kind kind, String message) {
+        return new Result(kind, message, null);
+    }
+
+    public boolean passed() {
+        return kind == Kind.PASS || kind == Kind.LENIENT_PASS;
+    }
+
+    /** The same result, placed here unless it has a place already. */
+    public Result at(@Nullable String fallback) {
+        return location != null ? this : new Result(kind, message, fallback);
+    }
+}
