@@ -2,7 +2,7 @@ package io.clpulse.processors.stream;
 
 import io.clpulse.schemas.Topic;
 
-/** Sends records on, in order for each key. A failed send restarts the handler that made it. */
+/** Sends a record on and waits until its topic has it. A failed send throws, which restarts the handler. */
 @FunctionalInterface
 public interface Outbox {
     /** The largest value that a topic takes. */

@@ -22,7 +22,7 @@ public interface PartitionHandler extends AutoCloseable {
     /** Called after each poll, at least ten times a second. Caught up means that nothing waits to be read. */
     void tick(boolean caughtUp);
 
-    /** Where a new owner must start to rebuild this state. It is committed once all that was sent is acknowledged. */
+    /** Where a new owner must start to rebuild this state. */
     long replayOffset();
 
     /** Whether work is held back that a clean stop should wait for. */

@@ -1,0 +1,56 @@
+package io.clpulse.cli;
+
+import io.clpulse.cli.process.Installation;
+import java.util.List;
+import picocli.CommandLine;
+
+/** The commands, by class name so that starting one loads no other. */
+final class Commands {
+    private static final List<Entry> ALL = List.of(
+            new Entry("run", "execute.RunCommand", false),
+            new Entry("exec", "execute.ExecCommand", false),
+            new Entry("ingest", "ingest.IngestCommand", true),
+            new Entry("serve", "serve.ServeCommand", true),
+            new Entry("watch", "watch.WatchCommand", true),
+            new Entry("devices", "execute.DevicesCommand", false),
+            new Entry("runs", "archive.RunsCommand", true),
+            new Entry("report", "questions.ReportCommand", true),
+            new Entry("diff", "questions.DiffCommand", true),
+            new Entry("flaky", "questions.FlakyCommand", true),
+            new Entry("timing", "questions.TimingCommand", true),
+            new Entry("alerts", "questions.AlertsCommand", true),
+            new Entry("expectations", "questions.ExpectationsCommand", true),
+            new Entry("sql", "archive.SqlCommand", true),
+            new Entry("export", "archive.ExportCommand", true),
+            new Entry("prune", "archive.PruneCommand", true),
+            new Entry("flush", "session.FlushCommand", false),
+            new Entry("demo", "setup.DemoCommand", true),
+            new Entry("doctor", "setup.DoctorCommand", true));
+
+    private Commands() {}
+
+    /** Adds the command of this name, or every command when there is none. */
+    static void addTo(CommandLine root, String name) {
+        List<Entry> named =
+                ALL.stream().filter(entry -> entry.name().equals(name)).toList();
+        if (named.stream().anyMatch(entry -> !entry.isInstalled())) {
+            throw Installation.lacks("'" + name + "'");
+        }
+        for (Entry entry : named.isEmpty() ? ALL : named) {
+            if (entry.isInstalled()) {
+                try {
+                    root.addSubcommand(
+                            entry.name(), Class.forName(Commands.class.getPackageName() + "." + entry.className()));
+                } catch (ClassNotFoundException e) {
+                    System.setProperty("clpulse.missing", entry.name()); // TEMPORARY
+                }
+            }
+        }
+    }
+
+    private record Entry(String name, String className, boolean needsServer) {
+        boolean isInstalled() {
+            return !needsServer || Installation.hasServer();
+        }
+    }
+}

@@ -1,0 +1,119 @@
+package io.clpulse.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.clpulse.cli.config.ConfigFile;
+import io.clpulse.cli.config.OptionDefaults;
+import io.clpulse.cli.options.DataOptions;
+import io.clpulse.cli.process.ExitStatus;
+import io.clpulse.cli.process.Installation;
+import io.clpulse.cli.process.Logging;
+import io.clpulse.cli.terminal.Terminal;
+import io.clpulse.schemas.problem.InputException;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+@Command(
+        name = "clpulse",
+        description = "Runs OpenCL tests, streams their results and tells flaky from broken.",
+        synopsisSubcommandLabel = "COMMAND",
+        versionProvider = Main.Version.class,
+        footer = {"", "'clpulse COMMAND --help' describes a command."})
+public final class Main {
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Show the version and its commit.")
+    boolean version;
+
+    @Option(
+            names = "--config",
+            paramLabel = "FILE",
+            scope = ScopeType.INHERIT,
+            description = "The config file. Default: clpulse.yaml in the data folder.")
+    @Nullable
+    Path config;
+
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        System.setOut(new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8));
+        System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
+        Logging.silence();
+        Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> {
+            try {
+                ExitStatus.report(failure);
+            } finally {
+                Runtime.getRuntime().halt(ExitStatus.ENVIRONMENT);
+            }
+        });
+        // The broker's threads would keep the process alive past the end of main.
+        System.exit(execute(arguments));
+    }
+
+    /** The root command with the one of this name under it, or with all of them when no command has the name. */
+    static CommandLine commandLine(String name) {
+        CommandLine root = new CommandLine(new Main());
+        Commands.addTo(root, name);
+        return root.setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setUsageHelpWidth(100)
+                .setOut(Terminal.out())
+                .setErr(Terminal.err())
+                .setParameterExceptionHandler((failure, arguments) -> ExitStatus.report(explain(failure)))
+                .setExecutionExceptionHandler((failure, command, parsed) -> ExitStatus.report(failure));
+    }
+
+    private static int execute(String[] arguments) {
+        try {
+            CommandLine root = commandLine(arguments.length == 0 ? "" : arguments[0]);
+            if (arguments.length == 0) {
+                root.usage(Terminal.err());
+                return ExitStatus.USAGE;
+            }
+            Map<String, String> environment = System.getenv();
+            OptionDefaults defaults = new OptionDefaults(
+                    ConfigFile.locate(arguments, environment, DataOptions.defaultFolder(environment)), environment);
+            defaults.check(() -> commandLine(""));
+            return root.setDefaultValueProvider(defaults).execute(arguments);
+        } catch (RuntimeException e) {
+            return ExitStatus.report(e);
+        } finally {
+            Terminal.out().flush();
+        }
+    }
+
+    private static InputException explain(ParameterException failure) {
+        String command = failure.getCommandLine().getCommandSpec().qualifiedName();
+        String hint = failure instanceof UnmatchedArgumentException unmatched
+                        && !unmatched.getSuggestions().isEmpty()
+                ? "Did you mean " + unmatched.getSuggestions().get(0) + "?"
+                : "See '" + command + " --help'.";
+        return new InputException(failure.getMessage() + ". " + hint, failure);
+    }
+
+    static final class Version implements IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"clpulse " + Installation.version()};
+        }
+    }
+}

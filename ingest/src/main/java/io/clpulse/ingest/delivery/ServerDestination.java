@@ -1,0 +1,115 @@
+package io.clpulse.ingest.delivery;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.clpulse.schemas.problem.EnvironmentException;
+import io.clpulse.schemas.problem.InputException;
+import io.clpulse.schemas.problem.Problems;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** A clpulse server's relay routes, for executors that cannot reach Kafka. */
+public final class ServerDestination implements Destination {
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
+    private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(40);
+    private static final int OK = 200;
+    private static final int NOT_YET = 202;
+    private static final int LONGEST_QUOTE = 200;
+
+    private final String server;
+    private final @Nullable String token;
+    private final ObjectMapper json = new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+    private final HttpClient client = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(CONNECT_TIMEOUT)
+            .build();
+
+    public ServerDestination(URI server, @Nullable String token) {
+        if (!List.of("http", "https").contains(String.valueOf(server.getScheme()))
+                || server.getHost() == null
+                || server.getUserInfo() != null) {
+            throw new InputException(
+                    "--server takes a URL such as https://clpulse.example:8443, with no password in it");
+        }
+        if (token != null && !token.matches("\\p{Graph}+")) {
+            throw new InputException("the token holds a space or a character that is not ASCII");
+        }
+        this.server = server.toString().replaceFirst("/+$", "");
+        this.token = token;
+    }
+
+    @Override
+    public CompletableFuture<Void> send(String runId, List<byte[]> events) {
+        try {
+            exchange(request(runId, "events")
+                    .header("Content-Type", "application/json")
+                    .POST(HttpRequest.BodyPublishers.ofByteArray(json.writeValueAsBytes(events))));
+            return CompletableFuture.completedFuture(null);
+        } catch (IOException e) {
+            throw unreachable(e);
+        }
+    }
+
+    @Override
+    public String identity() {
+        return server;
+    }
+
+    @Override
+    public boolean isSafe(String runId, long lastSeq) {
+        return receipt(runId, lastSeq).isPresent();
+    }
+
+    /** Empty until the server has judged and archived the run. */
+    public Optional<Receipt> receipt(String runId, long lastSeq) {
+        try {
+            HttpResponse<String> answer = exchange(request(runId, "receipt?last_seq=" + lastSeq));
+            return answer.statusCode() == NOT_YET
+                    ? Optional.empty()
+                    : Optional.of(json.readValue(answer.body(), Receipt.class));
+        } catch (IOException e) {
+            throw unreachable(e);
+        }
+    }
+
+    private HttpRequest.Builder request(String runId, String route) {
+        HttpRequest.Builder request = HttpRequest.newBuilder(
+                        URI.create("%s/api/v1/relay/runs/%s/%s".formatted(server, runId, route)))
+                .timeout(ANSWER_TIMEOUT);
+        return token == null ? request : request.header("Authorization", "Bearer " + token);
+    }
+
+    private HttpResponse<String> exchange(HttpRequest.Builder request) throws IOException {
+        try {
+            HttpResponse<String> answer = client.send(request.build(), HttpResponse.BodyHandlers.ofString());
+            if (answer.statusCode() != OK && answer.statusCode() != NOT_YET) {
+                String said = answer.body().strip().replaceAll("\\s+", " ");
+                throw new EnvironmentException("the server %s answered %d: %s. Check --server and --token."
+                        .formatted(
+                                server,
+                                answer.statusCode(),
+                                said.substring(0, Math.min(said.length(), LONGEST_QUOTE))));
+            }
+            return answer;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IOException(e);
+        }
+    }
+
+    private EnvironmentException unreachable(IOException failure) {
+        String reason = failure instanceof ConnectException ? "no connection" : Problems.reason(failure);
+        return new EnvironmentException(
+                "cannot reach the server %s: %s. Check --server and that it is running.".formatted(server, reason),
+                failure);
+    }
+}

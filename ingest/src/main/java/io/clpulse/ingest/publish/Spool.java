@@ -1,0 +1,73 @@
+package io.clpulse.ingest.publish;
+
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.apache.avro.Schema;
+
+/**
+ * One run's events on disk, until the run is safe elsewhere: an append-only Avro container whose records are the bytes
+ * of Kafka values. Its writer holds the lock file beside it.
+ */
+public record Spool(Path folder, String runId) {
+    static final Schema SCHEMA = Schema.create(Schema.Type.BYTES);
+    private static final String EXTENSION = ".spool";
+
+    /** The spools in a folder, oldest first. */
+    public static List<Spool> list(Path folder) throws IOException {
+        List<Spool> spools = new ArrayList<>();
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
+            for (Path file : files) {
+                String name = file.getFileName().toString();
+                if (name.endsWith(EXTENSION)) {
+                    spools.add(new Spool(folder, name.substring(0, name.length() - EXTENSION.length())));
+                }
+            }
+        }
+        spools.sort(Comparator.comparing(Spool::runId));
+        return spools;
+    }
+
+    public Path file() {
+        return folder.resolve(runId + EXTENSION);
+    }
+
+    /** Whether its run still waits to be safe. */
+    public boolean exists() {
+        return Files.exists(file());
+    }
+
+    /** Whether a live process may still append to it. */
+    public boolean hasWriter() throws IOException {
+        if (!Files.exists(lockFile())) {
+            return false;
+        }
+        Optional<ProcessLock> lock = ProcessLock.tryAcquire(lockFile());
+        if (lock.isPresent()) {
+            Files.deleteIfExists(lockFile());
+            lock.get().close();
+        }
+        return lock.isEmpty();
+    }
+
+    public void delete() throws IOException {
+        Files.deleteIfExists(lockFile());
+        Files.deleteIfExists(file());
+    }
+
+    /** Keeps a spool with unreadable bytes out of the way, and returns where. */
+    public Path setAside() throws IOException {
+        Files.deleteIfExists(lockFile());
+        return Files.move(file(), folder.resolve(runId + ".damaged"), StandardCopyOption.REPLACE_EXISTING);
+    }
+
+    Path lockFile() {
+        return folder.resolve(runId + ".lock");
+    }
+}

@@ -1,0 +1,54 @@
+package io.clpulse.ingest.publish;
+
+import io.clpulse.schemas.Codec;
+import io.clpulse.schemas.avro.Event;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.apache.avro.file.DataFileWriter;
+import org.apache.avro.generic.GenericDatumWriter;
+
+final class SpoolWriter implements EventLog {
+    private final Spool spool;
+    private final ProcessLock lock;
+    private final Codec<Event> codec = Codec.events();
+    private final DataFileWriter<ByteBuffer> writer = new DataFileWriter<>(new GenericDatumWriter<>());
+
+    SpoolWriter(Spool spool) throws IOException {
+        this.spool = spool;
+        this.lock = ProcessLock.tryAcquire(spool.lockFile())
+                .orElseThrow(() -> new IOException("another process writes " + spool.file()));
+        try {
+            writer.create(Spool.SCHEMA, spool.file().toFile());
+        } catch (IOException e) {
+            spool.delete();
+            lock.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public Path file() {
+        return spool.file();
+    }
+
+    @Override
+    public void append(Event event) throws IOException {
+        writer.append(ByteBuffer.wrap(codec.encode(event)));
+    }
+
+    @Override
+    public void flush() throws IOException {
+        writer.flush();
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (lock;
+                writer) {
+            writer.fSync();
+            Files.deleteIfExists(spool.lockFile());
+        }
+    }
+}

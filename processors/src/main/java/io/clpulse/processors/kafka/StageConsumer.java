@@ -1,0 +1,220 @@
+package io.clpulse.processors.kafka;
+
+import io.clpulse.processors.stream.OwnedPartition;
+import io.clpulse.processors.stream.PartitionHandler;
+import io.clpulse.schemas.problem.EnvironmentException;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Feeds a stage's handlers from the partitions that this process owns. After any exception it is good only to close. */
+final class StageConsumer implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(StageConsumer.class);
+    private static final Duration POLL = Duration.ofMillis(50);
+    private static final Duration COMMIT_INTERVAL = Duration.ofSeconds(1);
+    private static final Duration TOPIC_CHECK_INTERVAL = Duration.ofSeconds(5);
+    private static final Duration LAST_COMMIT_TIMEOUT = Duration.ofSeconds(2);
+
+    private final Stage stage;
+    private final Cluster cluster;
+    private final String topicId;
+    private final Consumer<byte[], byte[]> consumer;
+    private final Map<TopicPartition, Owned> owned = new HashMap<>();
+    private long committedAtNs = System.nanoTime();
+    private long topicCheckedAtNs = System.nanoTime();
+    private @Nullable Map<TopicPartition, Long> drainTargets;
+
+    StageConsumer(Stage stage, Cluster cluster) {
+        this.stage = stage;
+        this.cluster = cluster;
+        TopicDescription topic = cluster.describe(stage.topic());
+        this.topicId = topic.topicId().toString();
+        this.consumer = cluster.newConsumer(stage.name());
+        try {
+            join(topic);
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    /** Polls once, and returns the number of records handled. */
+    int step() {
+        ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
+        owned.forEach((partition, state) -> feed(partition, state, records.records(partition)));
+        long nowNs = System.nanoTime();
+        if (nowNs - committedAtNs > COMMIT_INTERVAL.toNanos()) {
+            committedAtNs = nowNs;
+            Map<TopicPartition, OffsetAndMetadata> offsets = uncommitted(owned.keySet());
+            if (!offsets.isEmpty()) {
+                consumer.commitAsync(offsets, this::noteCommit);
+            }
+        }
+        if (nowNs - topicCheckedAtNs > TOPIC_CHECK_INTERVAL.toNanos()) {
+            topicCheckedAtNs = nowNs;
+            if (!cluster.describe(stage.topic()).topicId().toString().equals(topicId)) {
+                throw new EnvironmentException("the topic " + stage.topic().topicName() + " was recreated");
+            }
+        }
+        return records.count();
+    }
+
+    long lag() {
+        return owned.keySet().stream()
+                .mapToLong(partition -> consumer.currentLag(partition).orElse(0))
+                .sum();
+    }
+
+    /** Whether all that the topic held at the first call has been handled, with nothing held back. */
+    boolean isDrained() {
+        if (drainTargets == null) {
+            drainTargets = consumer.endOffsets(owned.keySet());
+        }
+        Map<TopicPartition, Long> targets = drainTargets;
+        return owned.entrySet().stream()
+                .allMatch(entry -> consumer.position(entry.getKey()) >= targets.getOrDefault(entry.getKey(), 0L)
+                        && !entry.getValue().handler.isBusy());
+    }
+
+    /** Saves the offsets for a clean stop. */
+    void commit() {
+        commit(owned.keySet());
+    }
+
+    @Override
+    public void close() {
+        try {
+            release(owned.keySet());
+        } finally {
+            consumer.close(CloseOptions.timeout(cluster.isShared() ? LAST_COMMIT_TIMEOUT : Duration.ZERO));
+        }
+    }
+
+    private void join(TopicDescription topic) {
+        if (cluster.isShared()) {
+            consumer.subscribe(List.of(topic.name()), new Rebalances());
+        } else {
+            List<TopicPartition> partitions = topic.partitions().stream()
+                    .map(partition -> new TopicPartition(topic.name(), partition.partition()))
+                    .toList();
+            consumer.assign(partitions);
+            take(partitions);
+        }
+    }
+
+    private void take(Collection<TopicPartition> partitions) {
+        Map<TopicPartition, Long> firsts = consumer.beginningOffsets(partitions);
+        Map<TopicPartition, OffsetAndMetadata> commits = consumer.committed(new HashSet<>(partitions));
+        firsts.forEach((partition, first) -> {
+            OffsetAndMetadata commit = commits.get(partition);
+            long start = commit != null && topicId.equals(commit.metadata()) ? Math.max(first, commit.offset()) : first;
+            PartitionHandler handler = stage.handlers()
+                    .open(new OwnedPartition(
+                            topicId, partition.partition(), start, new KafkaOutbox(cluster.producer())));
+            Owned state = new Owned(handler);
+            owned.put(partition, state);
+            consumer.seek(partition, Math.max(first, state.expectedOffset));
+        });
+    }
+
+    private void feed(TopicPartition partition, Owned state, List<ConsumerRecord<byte[], byte[]>> records) {
+        for (ConsumerRecord<byte[], byte[]> record : records) {
+            state.handler.handle(record.offset(), record.value());
+            state.expectedOffset = record.offset() + 1;
+        }
+        state.handler.tick(consumer.currentLag(partition).orElse(1) <= 0);
+        if (state.handler.nextOffset() != state.expectedOffset) {
+            state.expectedOffset = state.handler.nextOffset();
+            consumer.seek(partition, state.expectedOffset);
+        }
+    }
+
+    /** A commit that fails costs only a longer replay. */
+    private void commit(Collection<TopicPartition> partitions) {
+        Map<TopicPartition, OffsetAndMetadata> offsets = uncommitted(partitions);
+        try {
+            if (!offsets.isEmpty()) {
+                consumer.commitSync(offsets, LAST_COMMIT_TIMEOUT);
+            }
+        } catch (RuntimeException e) {
+            noteCommit(offsets, e);
+        }
+    }
+
+    private Map<TopicPartition, OffsetAndMetadata> uncommitted(Collection<TopicPartition> partitions) {
+        Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
+        owned.forEach((partition, state) -> {
+            long offset = state.handler.replayOffset();
+            if (partitions.contains(partition) && offset != state.committedOffset) {
+                offsets.put(partition, new OffsetAndMetadata(offset, topicId));
+            }
+        });
+        return offsets;
+    }
+
+    private void noteCommit(Map<TopicPartition, OffsetAndMetadata> offsets, @Nullable Exception failure) {
+        if (failure != null) {
+            LOG.debug("{} could not commit its offsets", stage.name(), failure);
+            return;
+        }
+        offsets.forEach((partition, offset) -> {
+            Owned state = owned.get(partition);
+            if (state != null) {
+                state.committedOffset = offset.offset();
+            }
+        });
+    }
+
+    private void release(Collection<TopicPartition> partitions) {
+        for (TopicPartition partition : Set.copyOf(partitions)) {
+            Owned state = owned.remove(partition);
+            if (state != null) {
+                state.handler.close();
+            }
+        }
+    }
+
+    private static final class Owned {
+        private final PartitionHandler handler;
+        private long expectedOffset;
+        private long committedOffset = -1;
+
+        Owned(PartitionHandler handler) {
+            this.handler = handler;
+            this.expectedOffset = handler.nextOffset();
+        }
+    }
+
+    private final class Rebalances implements ConsumerRebalanceListener {
+        @Override
+        public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
+            take(partitions);
+        }
+
+        @Override
+        public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
+            commit(partitions);
+            release(partitions);
+        }
+
+        @Override
+        public void onPartitionsLost(Collection<TopicPartition> partitions) {
+            release(partitions);
+        }
+    }
+}

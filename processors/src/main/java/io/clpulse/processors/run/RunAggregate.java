@@ -1,0 +1,99 @@
+package io.clpulse.processors.run;
+
+import io.clpulse.schemas.Payloads;
+import io.clpulse.schemas.avro.Ending;
+import io.clpulse.schemas.avro.Event;
+import io.clpulse.schemas.avro.Launch;
+import io.clpulse.schemas.avro.Measurement;
+import io.clpulse.schemas.avro.RunSummary;
+import io.clpulse.schemas.avro.Severity;
+import io.clpulse.schemas.avro.TestSummary;
+import io.clpulse.schemas.avro.TimingSummary;
+import io.clpulse.schemas.avro.Verdict;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that a run's summaries say, from its events in order. It keeps no event. */
+public final class RunAggregate {
+    private final RunTally tally = new RunTally();
+    private final Map<TestKey, TestAggregate> tests = new LinkedHashMap<>();
+    private final TimingAggregates timings = new TimingAggregates();
+    private final boolean detailed;
+    private long flakyTests;
+
+    private RunAggregate(boolean detailed) {
+        this.detailed = detailed;
+    }
+
+    public static RunAggregate detailed() {
+        return new RunAggregate(true);
+    }
+
+    /** Keeps the counts and the outcome, and nothing for each test or kernel. */
+    public static RunAggregate countsOnly() {
+        return new RunAggregate(false);
+    }
+
+    public void add(Event event) {
+        tally.add(event);
+        if (!detailed) {
+            return;
+        }
+        boolean overflowed = timings.overflowed();
+        if (event.getPayload() instanceof Launch launch) {
+            timings.add(launch);
+        } else if (event.getPayload() instanceof Measurement measurement) {
+            timings.add(measurement);
+        } else if (event.getPayload() instanceof Verdict verdict) {
+            add(verdict);
+        }
+        if (timings.overflowed() && !overflowed) {
+            tally.add(Payloads.notice(
+                    Severity.WARNING,
+                    "Only the first %d timing series are summarised; the archive has every launch."
+                            .formatted(TimingAggregates.MOST_SERIES)));
+        }
+    }
+
+    public boolean hasEnded() {
+        return tally.hasEnded();
+    }
+
+    /** The seq of the latest event, or -1. */
+    public long lastSeq() {
+        return tally.lastSeq();
+    }
+
+    public RunSummary summary() {
+        return tally.summary(flakyTests);
+    }
+
+    public Stream<TestSummary> tests() {
+        return tests.entrySet().stream().map(entry -> {
+            TestKey key = entry.getKey();
+            return entry.getValue().summary(key.test(), key.subtest(), tally.failsRun(key.test(), key.subtest()));
+        });
+    }
+
+    public Stream<TimingSummary> timings() {
+        return timings.summaries();
+    }
+
+    void markLost() {
+        tally.end(Ending.LOST);
+    }
+
+    private void add(Verdict verdict) {
+        TestAggregate test =
+                tests.computeIfAbsent(new TestKey(verdict.getTest(), verdict.getSubtest()), key -> new TestAggregate());
+        boolean wasFlaky = test.isFlaky();
+        test.add(verdict);
+        if (verdict.getSubtest() == null && test.isFlaky() && !wasFlaky) {
+            flakyTests++;
+        }
+    }
+
+    private record TestKey(String test, @Nullable String subtest) {}
+}

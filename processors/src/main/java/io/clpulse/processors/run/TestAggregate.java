@@ -1,0 +1,103 @@
+package io.clpulse.processors.run;
+
+import io.clpulse.schemas.Statuses;
+import io.clpulse.schemas.avro.Status;
+import io.clpulse.schemas.avro.TestSummary;
+import io.clpulse.schemas.avro.Verdict;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The executions of one test or subtest. A run can have a million of these, so most fields start out empty. */
+final class TestAggregate {
+    private static final int MOST_FAILED_ITERATIONS = 100;
+
+    private Status status = Status.DISABLED;
+    private int executions;
+    private int passes;
+    private int failures;
+    private int retries;
+    private boolean declaredFlake;
+    private long resolutionNs;
+    private @Nullable List<Integer> failedIterations;
+    private @Nullable Distribution durationsNs;
+    private @Nullable Cause cause;
+
+    void add(Verdict verdict) {
+        Status added = verdict.getStatus();
+        if (executions == 0 || Statuses.worse(status, added) != status) {
+            status = added;
+            cause = Cause.of(verdict);
+        }
+        executions++;
+        retries += verdict.getRetry() ? 1 : 0;
+        declaredFlake |= verdict.getDeclaredFlake();
+        if (Statuses.isPass(added)) {
+            addPass(verdict);
+        } else if (Statuses.isFailure(added)) {
+            addFailure(verdict);
+        }
+    }
+
+    boolean isFlaky() {
+        return passes > 0 && failures > 0;
+    }
+
+    TestSummary summary(String test, @Nullable String subtest, boolean failsRun) {
+        Double medianNs = durationsNs == null ? null : durationsNs.quantile(0.5);
+        return new TestSummary(
+                test,
+                subtest,
+                status,
+                executions,
+                passes,
+                failures,
+                retries,
+                isFlaky(),
+                failsRun,
+                declaredFlake,
+                failedIterations == null ? List.of() : List.copyOf(failedIterations),
+                medianNs == null ? null : Long.valueOf(Math.round(medianNs)),
+                resolutionNs == 0 ? null : Long.valueOf(resolutionNs),
+                cause == null ? null : cause.message(),
+                cause == null ? null : cause.location(),
+                cause == null ? null : cause.rerun());
+    }
+
+    private void addPass(Verdict verdict) {
+        passes++;
+        Long durationNs = verdict.getDurationNs();
+        if (durationNs != null) {
+            if (durationsNs == null) {
+                durationsNs = new Distribution();
+            }
+            durationsNs.add(durationNs.doubleValue());
+        }
+        Long tickNs = verdict.getDurationResolutionNs();
+        if (tickNs != null) {
+            resolutionNs = Math.max(resolutionNs, tickNs);
+        }
+    }
+
+    private void addFailure(Verdict verdict) {
+        failures++;
+        if (failedIterations == null) {
+            failedIterations = new ArrayList<>(1);
+        }
+        if (failedIterations.size() < MOST_FAILED_ITERATIONS) {
+            failedIterations.add(verdict.getIteration());
+        }
+    }
+
+    private record Cause(
+            @Nullable String message,
+            @Nullable String location,
+            @Nullable String rerun) {
+        static @Nullable Cause of(Verdict verdict) {
+            String rerun = verdict.getStatus() == Status.PASS ? null : verdict.getRerun();
+            return verdict.getMessage() == null && verdict.getLocation() == null && rerun == null
+                    ? null
+                    : new Cause(Excerpts.ofNullable(verdict.getMessage()), verdict.getLocation(), rerun);
+        }
+    }
+}
