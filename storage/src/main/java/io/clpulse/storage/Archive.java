@@ -1,0 +1,131 @@
+package io.clpulse.storage;
+
+import io.clpulse.schemas.Topic;
+import io.clpulse.storage.PartitionWriter.Source;
+import io.clpulse.storage.commit.Change;
+import io.clpulse.storage.commit.CommitLog;
+import io.clpulse.storage.commit.DataFile;
+import io.clpulse.storage.commit.Folder;
+import io.clpulse.storage.commit.Staging;
+import io.clpulse.storage.tables.Batch;
+import io.clpulse.storage.tables.Identities;
+import io.clpulse.storage.tables.StoredTable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The writing side of an archive; {@link Database} is the reading side. It is thread-safe, and any number of
+ * processes may open one folder. A failed disk is an EnvironmentException, after which nothing committed is lost.
+ */
+public final class Archive {
+    private final CommitLog log;
+    private final Clock clock;
+    private final ArchiveCounters counters = new ArchiveCounters();
+
+    Archive(CommitLog log, Clock clock) {
+        this.log = log;
+        this.clock = clock;
+    }
+
+    /** Opens the archive in this folder, creating it if need be, and finishes what a crash left half done. */
+    public static Archive open(Path directory) {
+        Folder folder = new Folder(directory);
+        try {
+            Layout.create(folder);
+            CommitLog log = CommitLog.open(folder);
+            new Staging(log).recover();
+            return new Archive(log, Clock.systemUTC());
+        } catch (IOException e) {
+            throw folder.writeFailure(e);
+        }
+    }
+
+    public Path directory() {
+        return log.folder().root();
+    }
+
+    /** A new reader of this archive, which the caller closes. DuckDB starts with its first query. */
+    public Database openDatabase() {
+        return new Database(log, clock);
+    }
+
+    /** The topic id tells a recreated topic from the old one, whose offsets it reuses. */
+    public PartitionWriter writer(Topic topic, String topicId, int partition) {
+        return new PartitionWriter(log, clock, counters, new Source(topic, topicId, partition));
+    }
+
+    /** The first offset that is not archived: 0 for a partition that was never written. */
+    public long archivedOffset(Topic topic, String topicId, int partition) {
+        return log.refresh().nextOffset(new Source(topic, topicId, partition).key());
+    }
+
+    /** Whether events 0 to lastSeq, a whole final summary of them and its judgement are committed. Cheap to poll. */
+    public boolean isSettled(String runId, long lastSeq) {
+        return Identities.isSettled(log.refresh(), runId, lastSeq);
+    }
+
+    /** Whether the RunJudged of this version of the run is committed. Cheap, and does not start DuckDB. */
+    public boolean isJudged(String runId, long version) {
+        return Identities.isJudged(log.refresh(), runId, version);
+    }
+
+    /** Records what a person did about an alert. Only a mute has an end; null means for good. */
+    public void recordAlertAction(String alertId, AlertAction action, @Nullable Instant until, @Nullable String note) {
+        try {
+            boolean committed = false;
+            while (!committed) {
+                Instant now = clock.instant();
+                Batch batch = new Batch(log, now);
+                try (Change unused = batch.change()) {
+                    batch.add(StoredTable.ALERT_ACTIONS, now, alertId, now, action, until, note, log.commits());
+                    committed = batch.commit();
+                }
+            }
+        } catch (IOException e) {
+            throw log.folder().writeFailure(e);
+        }
+    }
+
+    /** Merges small files and clears leftovers. With nothing to do it is quick, and does not start DuckDB. */
+    public void compact() {
+        try {
+            new Staging(log).sweep(clock.instant().minus(Staging.LIFETIME));
+            new Compaction(log, clock).run();
+        } catch (IOException e) {
+            throw log.folder().writeFailure(e);
+        }
+    }
+
+    /** Drops what the retention names. Its records stay known, so a resend does not bring them back. */
+    public List<Retention.Dropped> prune(Retention retention) {
+        try {
+            while (true) {
+                List<DataFile> expired = retention.expired(log.refresh().files());
+                if (expired.isEmpty() || remove(expired)) {
+                    return Retention.totals(expired);
+                }
+            }
+        } catch (IOException e) {
+            throw log.folder().writeFailure(e);
+        }
+    }
+
+    public ArchiveCounters counters() {
+        return counters;
+    }
+
+    private boolean remove(List<DataFile> files) throws IOException {
+        try (Change change = new Change(log, clock.instant())) {
+            change.remove(files);
+            if (!change.commit()) {
+                return false;
+            }
+        }
+        new Staging(log).release(files);
+        return true;
+    }
+}

@@ -1,0 +1,137 @@
+package io.clpulse.storage;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import io.clpulse.storage.commit.Change;
+import io.clpulse.storage.commit.CommitLog;
+import io.clpulse.storage.commit.DataFile;
+import io.clpulse.storage.commit.Staging;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Clock;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Merges the small files of a table and day. While the day lasts, only files of like size are merged, so a row is
+ * rewritten a few times and not at every pass. Afterwards all that is small becomes one file.
+ */
+final class Compaction {
+    private static final Logger LOG = LoggerFactory.getLogger(Compaction.class);
+    private static final Sql MERGE = Sql.load(Compaction.class, "merge.sql");
+    private static final int MIN_FILES = 8;
+    private static final int MAX_FILES = 512;
+    private static final long SMALL_ROWS = 500_000;
+    private static final long SMALL_BYTES = 8 << 20;
+
+    private final CommitLog log;
+    private final Clock clock;
+
+    Compaction(CommitLog log, Clock clock) {
+        this.log = log;
+        this.clock = clock;
+    }
+
+    void run() throws IOException {
+        List<List<DataFile>> merges = plan(log.refresh().files(), LocalDate.ofInstant(clock.instant(), ZoneOffset.UTC));
+        if (merges.isEmpty()) {
+            return;
+        }
+        IOException failure = null;
+        try (Connection connection = DuckDb.start(Map.of("threads", "1", "memory_limit", "512MB"))) {
+            for (List<DataFile> files : merges) {
+                try {
+                    merge(connection, files);
+                } catch (IOException e) {
+                    // One damaged file must not keep the other days from being merged.
+                    failure = e;
+                }
+            }
+        } catch (SQLException e) {
+            throw new IOException(DuckDb.firstLine(e), e);
+        }
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
+    static List<List<DataFile>> plan(List<DataFile> files, LocalDate today) {
+        List<List<DataFile>> merges = new ArrayList<>();
+        files.stream()
+                .filter(file -> file.rows() < SMALL_ROWS && file.bytes() < SMALL_BYTES)
+                .sorted(Comparator.comparingLong(DataFile::rows))
+                .collect(groupingBy(file -> file.table() + file.date()))
+                .values()
+                .forEach(day -> planDay(day, day.get(0).date().isBefore(today), merges));
+        return merges;
+    }
+
+    private static void planDay(List<DataFile> smallestFirst, boolean dayIsOver, List<List<DataFile>> merges) {
+        List<DataFile> group = new ArrayList<>();
+        long rows = 0;
+        long bytes = 0;
+        for (DataFile file : smallestFirst) {
+            boolean full = rows >= SMALL_ROWS || bytes >= SMALL_BYTES || group.size() == MAX_FILES;
+            boolean muchLarger = !dayIsOver && file.rows() > Math.max(2 * rows, 1000);
+            if (full || muchLarger) {
+                addIfWorthwhile(group, full || dayIsOver, merges);
+                group = new ArrayList<>();
+                rows = 0;
+                bytes = 0;
+            }
+            group.add(file);
+            rows += file.rows();
+            bytes += file.bytes();
+        }
+        addIfWorthwhile(group, dayIsOver, merges);
+    }
+
+    private static void addIfWorthwhile(List<DataFile> group, boolean lastMerge, List<List<DataFile>> merges) {
+        if (group.size() >= (lastMerge ? 2 : MIN_FILES)) {
+            merges.add(group);
+        }
+    }
+
+    private void merge(Connection connection, List<DataFile> files) throws IOException {
+        if (!log.refresh().holdsAll(files)) {
+            return;
+        }
+        DataFile first = files.get(0);
+        Staging staging = new Staging(log);
+        List<Path> inputs = files.stream()
+                .map(file -> staging.locate(file, clock.instant())
+                        .orElse(log.folder().published(file)))
+                .toList();
+        long expectedRows = files.stream().mapToLong(DataFile::rows).sum();
+        try (Change change = new Change(log, clock.instant())) {
+            Path output = change.stage();
+            try (Statement statement = connection.createStatement()) {
+                long rows = statement.executeLargeUpdate(
+                        MERGE.text().formatted(DuckDb.scan(inputs), DuckDb.literal(output.toString())));
+                if (rows != expectedRows) {
+                    throw new IOException("%d files of %s on %s hold %d rows, not the %d that were committed"
+                            .formatted(files.size(), first.table(), first.date(), rows, expectedRows));
+                }
+            } catch (SQLException e) {
+                if (log.refresh().holdsAll(files) && !change.isAbandoned()) {
+                    throw new IOException(DuckDb.firstLine(e), e);
+                }
+                return;
+            }
+            change.add(output, first.table(), first.date(), expectedRows);
+            change.remove(files);
+            if (change.commit()) {
+                LOG.debug("Merged {} files of {} on {}", files.size(), first.table(), first.date());
+            }
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package io.clpulse.storage;
+
+import static java.util.stream.Collectors.joining;
+
+import io.clpulse.schemas.problem.EnvironmentException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.UUID;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+
+/** Starts in-memory DuckDB instances, and writes the few things that SQL cannot take as parameters. */
+final class DuckDb {
+    private DuckDb() {}
+
+    static DuckDBConnection start(Map<String, String> settings) throws SQLException {
+        Path scratch = Path.of(System.getProperty("java.io.tmpdir"), "clpulse-duckdb-" + UUID.randomUUID());
+        Properties properties = new Properties();
+        properties.putAll(settings);
+        properties.setProperty("autoinstall_known_extensions", "false");
+        properties.setProperty("autoload_known_extensions", "false");
+        properties.setProperty("custom_extension_repository", scratch.toString());
+        properties.setProperty("temp_directory", scratch.toString());
+        properties.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+        DuckDBConnection connection;
+        try {
+            connection = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", properties);
+        } catch (LinkageError e) {
+            throw new EnvironmentException(
+                    "cannot load DuckDB's native library; %s must have 100 MB free and allow programs to run"
+                            .formatted(scratch.getParent()),
+                    e);
+        }
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL parquet_metadata_cache = true");
+        }
+        return connection;
+    }
+
+    static String literal(String text) {
+        return "'" + text.replace("'", "''") + "'";
+    }
+
+    /** A path in which nothing counts as a wildcard. */
+    static String pattern(Path path) {
+        return path.toString().replaceAll("[*?\\[]", "[$0]");
+    }
+
+    static String scan(List<Path> files) {
+        return scanPatterns(files.stream().map(DuckDb::pattern).toList());
+    }
+
+    static String scanPatterns(List<String> patterns) {
+        return patterns.stream()
+                .map(DuckDb::literal)
+                .collect(joining(", ", "read_parquet([", "], union_by_name = true, hive_partitioning = false)"));
+    }
+
+    /** DuckDB's message up to where it quotes the query, on one line. */
+    static String firstLine(SQLException error) {
+        return String.valueOf(error.getMessage())
+                .replaceFirst(
+                        "(?s)^.*Attempting to execute an unsuccessful or closed pending query result\\s*Error: ", "")
+                .replaceFirst("(?s)\\s*LINE \\d+:.*", "")
+                .strip()
+                .replaceAll("\\s*\\R\\s*", " ");
+    }
+}

@@ -1,0 +1,74 @@
+package io.clpulse.storage.commit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLEncoder;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One atomic change to the archive, stored as lines of words.
+ *
+ * @param claims the identities of the records in the added files: a run's event numbers, a summary's parts
+ */
+record Manifest(List<Advance> advances, List<DataFile> added, List<DataFile> removed, Map<String, Ranges> claims) {
+    private static final String END = "end\n";
+
+    /** A partition's next offset moves, provided that it still stands at {@code from}. */
+    record Advance(String partition, long from, long to) {}
+
+    /** Any text as one word of ASCII. Different texts give different words. */
+    static String word(String text) {
+        return URLEncoder.encode(text, UTF_8);
+    }
+
+    static boolean isWhole(String text) {
+        return text.equals(END) || text.endsWith('\n' + END);
+    }
+
+    static Manifest parse(String text) {
+        if (!isWhole(text)) {
+            throw new IllegalArgumentException("it is cut short");
+        }
+        Manifest manifest =
+                new Manifest(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new LinkedHashMap<>());
+        text.substring(0, text.length() - END.length()).lines().forEach(line -> {
+            String[] words = line.split(" ", -1);
+            switch (words[0]) {
+                case "offsets" ->
+                    manifest.advances.add(new Advance(words[1], Long.parseLong(words[2]), Long.parseLong(words[3])));
+                case "add" -> manifest.added.add(parseFile(words));
+                case "remove" -> manifest.removed.add(parseFile(words));
+                case "holds" -> manifest.claims.put(words[1], Ranges.parse(words[2]));
+                default -> throw new IllegalArgumentException("it has an unknown kind of line");
+            }
+        });
+        return manifest;
+    }
+
+    String text() {
+        StringBuilder text = new StringBuilder();
+        advances.forEach(advance -> line(text, "offsets", advance.partition, advance.from, advance.to));
+        added.forEach(file -> line(text, "add", file.table(), file.date(), file.name(), file.rows(), file.bytes()));
+        removed.forEach(
+                file -> line(text, "remove", file.table(), file.date(), file.name(), file.rows(), file.bytes()));
+        claims.forEach((key, ranges) -> line(text, "holds", key, ranges));
+        return text.append(END).toString();
+    }
+
+    private static DataFile parseFile(String[] words) {
+        return new DataFile(
+                words[1], LocalDate.parse(words[2]), words[3], Long.parseLong(words[4]), Long.parseLong(words[5]));
+    }
+
+    private static void line(StringBuilder text, String kind, Object... words) {
+        text.append(kind);
+        for (Object word : words) {
+            text.append(' ').append(word);
+        }
+        text.append('\n');
+    }
+}

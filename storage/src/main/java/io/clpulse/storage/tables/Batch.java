@@ -1,0 +1,121 @@
+package io.clpulse.storage.tables;
+
+import io.clpulse.storage.commit.Change;
+import io.clpulse.storage.commit.CommitLog;
+import io.clpulse.storage.commit.Ranges;
+import io.clpulse.storage.parquet.ColumnWriter;
+import io.clpulse.storage.parquet.ParquetFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Rows on their way into one commit, a file for each table and day, with the identities of their records. */
+public final class Batch {
+    private static final long DAY_MILLIS = TimeUnit.DAYS.toMillis(1);
+
+    private final CommitLog log;
+    private final Change change;
+    private final Map<String, Claim> claims = new HashMap<>();
+    private final Map<Day, Output> outputs = new LinkedHashMap<>();
+    private final Map<StoredTable, Output> lastOutputs = new EnumMap<>(StoredTable.class);
+    private long repeats;
+    private boolean endsRun;
+
+    private record Day(StoredTable table, long epochDay) {}
+
+    private record Output(long epochDay, Path path, ParquetFile file) {}
+
+    /** The numbers under one key: those that the archive holds, and those that this batch adds. */
+    final class Claim {
+        private final Ranges archived;
+        private final Ranges added = new Ranges();
+
+        private Claim(String key) {
+            archived = log.held(key);
+        }
+
+        /** Claims the numbers for one record. False if it is a repeat. */
+        boolean take(long first, long last) {
+            if (archived.covers(first, first) || added.covers(first, first)) {
+                repeats++;
+                return false;
+            }
+            // Never claim what is held already, or the commit would be refused each time it is tried.
+            long held = archived.ceiling(first);
+            added.add(first, held < 0 ? last : Math.min(last, held - 1));
+            return true;
+        }
+    }
+
+    public Batch(CommitLog log, Instant now) throws IOException {
+        this.log = log.refresh();
+        this.change = new Change(log, now);
+    }
+
+    public Change change() {
+        return change;
+    }
+
+    /** Adds a row from the sources that its table names, in that order. */
+    public void add(StoredTable table, Instant time, @Nullable Object... sources) throws IOException {
+        table.shape().write(file(table, time.toEpochMilli()), sources);
+    }
+
+    public long repeats() {
+        return repeats;
+    }
+
+    public boolean endsRun() {
+        return endsRun;
+    }
+
+    public int files() {
+        return outputs.size();
+    }
+
+    /** False when the batch lost a race. */
+    public boolean commit() throws IOException {
+        for (Map.Entry<Day, Output> entry : outputs.entrySet()) {
+            Output output = entry.getValue();
+            output.file.finish();
+            change.add(
+                    output.path,
+                    entry.getKey().table.tableName(),
+                    LocalDate.ofEpochDay(output.epochDay),
+                    output.file.rows());
+        }
+        claims.forEach((key, claim) -> change.claim(key, claim.added));
+        return change.commit();
+    }
+
+    void markEndOfRun() {
+        endsRun = true;
+    }
+
+    Claim claim(String key) {
+        return claims.computeIfAbsent(key, Claim::new);
+    }
+
+    ParquetFile file(StoredTable table, long epochMillis) throws IOException {
+        long epochDay = ColumnWriter.storableMillis(epochMillis) / DAY_MILLIS;
+        Output output = lastOutputs.get(table);
+        if (output == null || output.epochDay != epochDay) {
+            Day day = new Day(table, epochDay);
+            output = outputs.get(day);
+            if (output == null) {
+                Path path = change.stage();
+                output = new Output(epochDay, path, new ParquetFile(path, table.columns()));
+                outputs.put(day, output);
+            }
+            lastOutputs.put(table, output);
+        }
+        return output.file;
+    }
+}

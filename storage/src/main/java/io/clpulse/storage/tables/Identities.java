@@ -1,0 +1,57 @@
+package io.clpulse.storage.tables;
+
+import io.clpulse.storage.commit.CommitLog;
+import io.clpulse.storage.commit.Ranges;
+
+/**
+ * The ledger's keys. Only versions of ended runs are entered. An open run gets a version every few seconds, so those
+ * are stored as they come and the views drop their repeats.
+ */
+public final class Identities {
+    /** A summary's last part claims every number up to this one, so a whole version is one known range. */
+    static final long LAST_PART = Integer.MAX_VALUE;
+
+    private Identities() {}
+
+    /** Whether the log holds the run's events, a whole final summary that covers them, and its judgement. */
+    public static boolean isSettled(CommitLog log, String runId, long lastSeq) {
+        if (!log.held(events(runId)).covers(0, lastSeq)) {
+            return false;
+        }
+        Ranges judged = log.held(judgedVersions(runId));
+        for (long version = judged.ceiling(2 * lastSeq + 1); version >= 0; version = judged.ceiling(version + 1)) {
+            if (log.held(summaryParts(runId, version)).covers(0, LAST_PART)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    public static boolean isJudged(CommitLog log, String runId, long version) {
+        return log.held(judgedVersions(runId)).covers(version, version);
+    }
+
+    static boolean isFinal(long runVersion) {
+        return runVersion % 2 == 1;
+    }
+
+    static boolean isCountable(long number) {
+        return number >= 0 && number < Long.MAX_VALUE;
+    }
+
+    static String events(String runId) {
+        return "events." + runId;
+    }
+
+    static String summaryParts(String runId, long version) {
+        return "summary." + runId + '.' + version;
+    }
+
+    static String judgedVersions(String runId) {
+        return "judged." + runId;
+    }
+
+    static String alertParts(String alertId, int version) {
+        return "alert." + alertId + '.' + version;
+    }
+}

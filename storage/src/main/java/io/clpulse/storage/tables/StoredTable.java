@@ -1,0 +1,93 @@
+package io.clpulse.storage.tables;
+
+import io.clpulse.schemas.Names;
+import io.clpulse.schemas.avro.AffectedTest;
+import io.clpulse.schemas.avro.Alert;
+import io.clpulse.schemas.avro.Event;
+import io.clpulse.schemas.avro.Judgement;
+import io.clpulse.schemas.avro.Launch;
+import io.clpulse.schemas.avro.LogChunk;
+import io.clpulse.schemas.avro.Measurement;
+import io.clpulse.schemas.avro.Notice;
+import io.clpulse.schemas.avro.RunJudged;
+import io.clpulse.schemas.avro.RunSummary;
+import io.clpulse.schemas.avro.Summary;
+import io.clpulse.schemas.avro.TestStarted;
+import io.clpulse.schemas.avro.TestSummary;
+import io.clpulse.schemas.avro.TimingSummary;
+import io.clpulse.schemas.avro.Verdict;
+import io.clpulse.storage.parquet.Column;
+import io.clpulse.storage.parquet.Column.Kind;
+import java.util.List;
+
+/** The archive's tables. Their columns follow the Avro schemas, so a new field is a new column. */
+@SuppressWarnings("ImmutableEnumChecker") // A Shape does not change once it is built.
+public enum StoredTable {
+    LAUNCHES(event().record(Launch.getClassSchema())),
+    VERDICTS(event().record(Verdict.getClassSchema())),
+    TEST_STARTS(event().record(TestStarted.getClassSchema())),
+    MEASUREMENTS(event().record(Measurement.getClassSchema())),
+    NOTICES(event().record(Notice.getClassSchema())),
+    LOGS(event().record(LogChunk.getClassSchema())),
+    RUN_EVENTS(event().value("kind", Kind.TEXT).value("detail", Kind.TEXT)),
+    RUN_VERSIONS(summary()
+            .record(RunSummary.getClassSchema())
+            .value("summary_topic_id", Kind.TEXT)
+            .value("summary_partition", Kind.INT)
+            .value("summary_offset", Kind.LONG)),
+    SUMMARY_PARTS(summary()),
+    TEST_SUMMARY_VERSIONS(summary().record(TestSummary.getClassSchema())),
+    TIMING_SUMMARY_VERSIONS(summary().record(TimingSummary.getClassSchema())),
+    ALERT_VERSIONS(judgement().record(Alert.getClassSchema(), "tests").record(AffectedTest.getClassSchema())),
+    JUDGEMENTS(judgement().record(RunJudged.getClassSchema())),
+    ALERT_ACTIONS(new Shape()
+            .value("alert_id", Kind.TEXT)
+            .value("time", Kind.TIMESTAMP)
+            .value("action", Kind.TEXT)
+            .value("until", Kind.TIMESTAMP)
+            .value("note", Kind.TEXT)
+            .value("commit_number", Kind.LONG)),
+    REJECTS(partition()
+            .value("kafka_offset", Kind.LONG)
+            .value("reason", Kind.TEXT)
+            .value("value", Kind.BYTES)),
+    GAPS(partition().value("first_offset", Kind.LONG).value("last_offset", Kind.LONG));
+
+    private final Shape shape;
+
+    StoredTable(Shape shape) {
+        this.shape = shape;
+    }
+
+    public String tableName() {
+        return Names.of(this);
+    }
+
+    public List<Column> columns() {
+        return shape.columns();
+    }
+
+    Shape shape() {
+        return shape;
+    }
+
+    private static Shape event() {
+        return new Shape().record(Event.getClassSchema(), "payload");
+    }
+
+    private static Shape summary() {
+        return new Shape().record(Summary.getClassSchema(), "payload");
+    }
+
+    private static Shape judgement() {
+        return new Shape().record(Judgement.getClassSchema(), "payload");
+    }
+
+    private static Shape partition() {
+        return new Shape()
+                .value("time", Kind.TIMESTAMP)
+                .value("topic", Kind.TEXT)
+                .value("topic_id", Kind.TEXT)
+                .value("kafka_partition", Kind.INT);
+    }
+}

@@ -1,0 +1,109 @@
+CREATE OR REPLACE VIEW launches AS
+SELECT *, coalesce(CASE WHEN end_ns >= start_ns THEN try(end_ns - start_ns) END, reported_ns) AS device_ns
+FROM stored_launches;
+
+CREATE OR REPLACE VIEW verdicts AS FROM stored_verdicts;
+
+CREATE OR REPLACE VIEW test_starts AS FROM stored_test_starts;
+
+CREATE OR REPLACE VIEW measurements AS FROM stored_measurements;
+
+CREATE OR REPLACE VIEW notices AS FROM stored_notices;
+
+CREATE OR REPLACE VIEW logs AS FROM stored_logs;
+
+CREATE OR REPLACE VIEW run_events AS
+SELECT * REPLACE (detail::JSON AS detail) FROM stored_run_events;
+
+CREATE OR REPLACE VIEW events AS
+SELECT run_id, seq, time, 'launch' AS kind FROM stored_launches
+UNION ALL SELECT run_id, seq, time, 'verdict' FROM stored_verdicts
+UNION ALL SELECT run_id, seq, time, 'test_started' FROM stored_test_starts
+UNION ALL SELECT run_id, seq, time, 'measurement' FROM stored_measurements
+UNION ALL SELECT run_id, seq, time, 'notice' FROM stored_notices
+UNION ALL SELECT run_id, seq, time, 'log_chunk' FROM stored_logs
+UNION ALL SELECT run_id, seq, time, kind FROM stored_run_events;
+
+-- A version counts once all its parts are stored. Versions of open runs can be stored twice.
+CREATE OR REPLACE VIEW run_versions AS
+SELECT * EXCLUDE (part, parts, parts_stored) REPLACE (
+    coalesce(suite, 'unknown') AS suite,
+    coalesce(device, 'unknown') AS device,
+    properties::JSON::MAP(VARCHAR, VARCHAR) AS properties,
+    test_counts::JSON::MAP(VARCHAR, BIGINT) AS test_counts,
+    subtest_counts::JSON::MAP(VARCHAR, BIGINT) AS subtest_counts,
+    from_json("notices", '[{"severity": "VARCHAR", "message": "VARCHAR", "test": "VARCHAR", "location": "VARCHAR"}]')
+        AS "notices")
+FROM (
+    FROM stored_run_versions
+    QUALIFY row_number() OVER (PARTITION BY run_id, version ORDER BY summary_topic_id, summary_offset) = 1)
+LEFT JOIN (SELECT run_id, version, count(*) AS parts_stored FROM stored_summary_parts GROUP BY ALL)
+    USING (run_id, version)
+WHERE coalesce(parts_stored, 0) >= parts - 1;
+
+CREATE OR REPLACE VIEW latest_versions AS
+SELECT run_id, max(version) AS version
+FROM stored_run_versions
+LEFT JOIN (SELECT run_id, version, count(*) AS parts_stored FROM stored_summary_parts GROUP BY ALL)
+    USING (run_id, version)
+WHERE coalesce(parts_stored, 0) >= parts - 1
+GROUP BY run_id;
+
+CREATE OR REPLACE VIEW runs AS
+FROM run_versions SEMI JOIN latest_versions USING (run_id, version);
+
+CREATE OR REPLACE VIEW test_summaries AS
+SELECT * EXCLUDE (part, parts) REPLACE (failed_iterations::INTEGER[] AS failed_iterations)
+FROM stored_test_summary_versions SEMI JOIN latest_versions USING (run_id, version);
+
+CREATE OR REPLACE VIEW timing_summaries AS
+SELECT * EXCLUDE (part, parts)
+FROM stored_timing_summary_versions SEMI JOIN latest_versions USING (run_id, version);
+
+CREATE OR REPLACE VIEW judgements AS
+SELECT * REPLACE (
+    from_json(findings, '[{"kind": "VARCHAR", "title": "VARCHAR", "alert_id": "VARCHAR", "tests": ["VARCHAR"]}]')
+        AS findings)
+FROM stored_judgements
+QUALIFY row_number() OVER (PARTITION BY run_id, run_version ORDER BY summary_topic_id, summary_offset) = 1;
+
+CREATE OR REPLACE VIEW alert_versions AS
+SELECT * EXCLUDE (part) REPLACE (changes::JSON::VARCHAR[] AS changes)
+FROM stored_alert_versions SEMI JOIN (
+    SELECT alert_id, version FROM stored_alert_versions GROUP BY ALL HAVING count(*) >= max(test_count))
+    USING (alert_id, version);
+
+CREATE OR REPLACE VIEW alert_actions AS FROM stored_alert_actions;
+
+-- An acknowledgement lapses when its alert resolves, so an alert that opens again is seen again. A mute does not.
+CREATE OR REPLACE VIEW alerts AS
+SELECT alert.* REPLACE (
+    CASE
+        WHEN alert.state = 'resolved' THEN 'resolved'
+        WHEN taken.action = 'mute' AND (taken.until IS NULL OR taken.until > now()) THEN 'muted'
+        WHEN taken.action = 'ack' AND (latest.resolved_at IS NULL OR taken.time > latest.resolved_at)
+            THEN 'acknowledged'
+        ELSE 'open'
+    END AS state),
+    CASE WHEN taken.action = 'mute' AND taken.until > now() THEN taken.until END AS muted_until,
+    taken.note
+FROM alert_versions AS alert
+JOIN (
+    SELECT alert_id, max(version) AS version, max(time) FILTER (state = 'resolved') AS resolved_at
+    FROM alert_versions GROUP BY alert_id) AS latest USING (alert_id, version)
+LEFT JOIN (
+    FROM alert_actions
+    QUALIFY row_number() OVER (PARTITION BY alert_id ORDER BY commit_number DESC, time DESC) = 1) AS taken
+    USING (alert_id)
+WHERE alert.kind <> 'speedup';
+
+CREATE OR REPLACE VIEW speedups AS
+FROM alert_versions
+WHERE kind = 'speedup'
+QUALIFY version = max(version) OVER (PARTITION BY alert_id);
+
+CREATE OR REPLACE VIEW rejects AS
+FROM stored_rejects
+QUALIFY row_number() OVER (PARTITION BY topic, topic_id, kafka_partition, kafka_offset, hash(value) ORDER BY time) = 1;
+
+CREATE OR REPLACE VIEW gaps AS FROM stored_gaps;
