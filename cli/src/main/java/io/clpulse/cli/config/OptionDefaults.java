@@ -29,6 +29,14 @@ public final class OptionDefaults implements IDefaultValueProvider {
         this.environment = environment;
     }
 
+    /** The file that gave this command its defaults. */
+    public static ConfigFile configOf(CommandSpec command) {
+        if (command.root().defaultValueProvider() instanceof OptionDefaults defaults) {
+            return defaults.config;
+        }
+        throw new IllegalStateException(command.qualifiedName() + " was started without its option defaults");
+    }
+
     /** Refuses keys that are no option or command. It asks for all commands only if the file has options. */
     public void check(Supplier<CommandLine> allCommands) {
         if (options.isEmpty()) {
