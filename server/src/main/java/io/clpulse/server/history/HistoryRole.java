@@ -1,0 +1,15 @@
+package io.clpulse.server.history;
+
+import io.clpulse.processors.history.HistoryHandler;
+import io.clpulse.processors.stream.PartitionHandler;
+import io.clpulse.storage.Archive;
+import io.micrometer.core.instrument.MeterRegistry;
+
+/** The stage on the summaries topic that judges runs against their lanes' history. */
+public final class HistoryRole {
+    private HistoryRole() {}
+
+    public static PartitionHandler.Factory handlers(Archive archive, MeterRegistry metrics) {
+        return partition -> new HistoryHandler(partition, metrics);
+    }
+}
