@@ -79,8 +79,7 @@ public final class Archive {
             boolean committed = false;
             while (!committed) {
                 Instant now = clock.instant();
-                Batch batch = new Batch(log, now);
-                try (Change unused = batch.change()) {
+                try (Batch batch = new Batch(log, now)) {
                     batch.add(StoredTable.ALERT_ACTIONS, now, alertId, now, action, until, note, log.commits());
                     committed = batch.commit();
                 }
@@ -103,6 +102,7 @@ public final class Archive {
     /** Drops what the retention names. Its records stay known, so a resend does not bring them back. */
     public List<Retention.Dropped> prune(Retention retention) {
         try {
+            new Staging(log).sweep(clock.instant().minus(Staging.LIFETIME));
             while (true) {
                 List<DataFile> expired = retention.expired(log.refresh().files());
                 if (expired.isEmpty() || remove(expired)) {

@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * strings or enums. A query that fails throws {@link QueryException}.
  */
 public final class Database implements AutoCloseable {
+    private static final Sql COPY = Sql.load(Database.class, "copy.sql");
+
     private final CommitLog log;
     private final Clock clock;
     private @Nullable DuckDBConnection root;
@@ -65,6 +67,15 @@ public final class Database implements AutoCloseable {
         run(sql, parameters, new Answer(header, action, null));
     }
 
+    /** Writes the answer to one SELECT as a Parquet file, over any file of that name. */
+    public void copyToParquet(Sql sql, Path file) {
+        Sql copy = Sql.of(COPY.text()
+                .formatted(
+                        DuckDb.literal(sql.text()),
+                        DuckDb.literal(file.toAbsolutePath().toString())));
+        run(copy, Views.neededBy(sql), new Object[0], new Answer(columns -> {}, row -> {}, () -> {}));
+    }
+
     @Override
     public synchronized void close() {
         closed = true;
@@ -101,8 +112,12 @@ public final class Database implements AutoCloseable {
             List<String> columns = new ArrayList<>();
             Map<String, Integer> indexes = new LinkedHashMap<>();
             for (int index = 0; index < result.getMetaData().getColumnCount(); index++) {
-                columns.add(result.getMetaData().getColumnLabel(index + 1));
-                indexes.putIfAbsent(columns.get(index), index);
+                String label = result.getMetaData().getColumnLabel(index + 1);
+                String name = label;
+                for (int copy = 1; indexes.putIfAbsent(name, index) != null; copy++) {
+                    name = label + '_' + copy;
+                }
+                columns.add(name);
             }
             boolean more = result.next();
             begun = true;
@@ -118,7 +133,10 @@ public final class Database implements AutoCloseable {
     }
 
     private void run(Sql sql, @Nullable Object[] parameters, Answer answer) {
-        Views views = Views.neededBy(sql);
+        run(sql, Views.neededBy(sql), parameters, answer);
+    }
+
+    private void run(Sql sql, Views views, @Nullable Object[] parameters, Answer answer) {
         while (true) {
             Snapshot snapshot = Snapshot.take(log, views.tables(), clock.instant());
             try (Connection connection = connect()) {

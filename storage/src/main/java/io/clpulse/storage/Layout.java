@@ -38,7 +38,9 @@ final class Layout {
         Path path = partition.resolve("empty-" + table.columns().size() + ".parquet");
         if (!Files.exists(path)) {
             Path draft = draft(folder);
-            new ParquetFile(draft, table.columns()).finish();
+            try (ParquetFile file = new ParquetFile(draft, table.columns())) {
+                file.finish();
+            }
             Files.createDirectories(partition);
             put(draft, path);
         }

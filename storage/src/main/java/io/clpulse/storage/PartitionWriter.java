@@ -143,7 +143,7 @@ public final class PartitionWriter implements AutoCloseable {
         pending = null;
         if (dropped != null) {
             try {
-                dropped.batch.change().close();
+                dropped.batch.close();
             } catch (IOException e) {
                 LOG.warn("Staged files of {} are left for the next sweep", source.key(), e);
             }

@@ -62,7 +62,8 @@ FROM stored_timing_summary_versions SEMI JOIN latest_versions USING (run_id, ver
 
 CREATE OR REPLACE VIEW judgements AS
 SELECT * REPLACE (
-    from_json(findings, '[{"kind": "VARCHAR", "title": "VARCHAR", "alert_id": "VARCHAR", "tests": ["VARCHAR"]}]')
+    from_json(findings, '[{"kind": "VARCHAR", "title": "VARCHAR", "alert_id": "VARCHAR", "tests": ["VARCHAR"],
+        "regression": "BOOLEAN"}]')
         AS findings)
 FROM stored_judgements
 QUALIFY row_number() OVER (PARTITION BY run_id, run_version ORDER BY summary_topic_id, summary_offset) = 1;

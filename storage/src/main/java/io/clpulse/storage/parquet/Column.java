@@ -1,17 +1,15 @@
 package io.clpulse.storage.parquet;
 
-import org.apache.parquet.format.ConvertedType;
-import org.apache.parquet.format.FieldRepetitionType;
-import org.apache.parquet.format.LogicalType;
-import org.apache.parquet.format.MilliSeconds;
-import org.apache.parquet.format.SchemaElement;
-import org.apache.parquet.format.StringType;
-import org.apache.parquet.format.TimeUnit;
-import org.apache.parquet.format.TimestampType;
-import org.apache.parquet.format.Type;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.apache.parquet.schema.Type;
+import org.apache.parquet.schema.Types;
 
 /** A flat, nullable column. */
 public record Column(String name, Kind kind) {
+    // 9999-12-31T23:59:59.999Z. One time that a reader cannot represent would fail every query of the table.
+    private static final long LAST_MILLISECOND = 253_402_300_799_999L;
+
     /** What a column holds. A timestamp counts milliseconds since 1970 in UTC. */
     public enum Kind {
         BOOLEAN,
@@ -23,26 +21,24 @@ public record Column(String name, Kind kind) {
         BYTES
     }
 
-    Type physicalType() {
-        return switch (kind) {
-            case BOOLEAN -> Type.BOOLEAN;
-            case INT -> Type.INT32;
-            case LONG, TIMESTAMP -> Type.INT64;
-            case DOUBLE -> Type.DOUBLE;
-            case TEXT, BYTES -> Type.BYTE_ARRAY;
-        };
+    /** The nearest time that a timestamp column can hold. */
+    public static long storableMillis(long epochMillis) {
+        return Math.max(0, Math.min(LAST_MILLISECOND, epochMillis));
     }
 
-    SchemaElement schemaElement() {
-        SchemaElement element =
-                new SchemaElement(name).setType(physicalType()).setRepetition_type(FieldRepetitionType.OPTIONAL);
-        if (kind == Kind.TEXT) {
-            element.setConverted_type(ConvertedType.UTF8).setLogicalType(LogicalType.STRING(new StringType()));
-        } else if (kind == Kind.TIMESTAMP) {
-            element.setConverted_type(ConvertedType.TIMESTAMP_MILLIS)
-                    .setLogicalType(
-                            LogicalType.TIMESTAMP(new TimestampType(true, TimeUnit.MILLIS(new MilliSeconds()))));
-        }
-        return element;
+    Type type() {
+        Types.PrimitiveBuilder<? extends Type> type =
+                switch (kind) {
+                    case BOOLEAN -> Types.optional(PrimitiveTypeName.BOOLEAN);
+                    case INT -> Types.optional(PrimitiveTypeName.INT32);
+                    case LONG -> Types.optional(PrimitiveTypeName.INT64);
+                    case DOUBLE -> Types.optional(PrimitiveTypeName.DOUBLE);
+                    case TIMESTAMP ->
+                        Types.optional(PrimitiveTypeName.INT64)
+                                .as(LogicalTypeAnnotation.timestampType(true, LogicalTypeAnnotation.TimeUnit.MILLIS));
+                    case TEXT -> Types.optional(PrimitiveTypeName.BINARY).as(LogicalTypeAnnotation.stringType());
+                    case BYTES -> Types.optional(PrimitiveTypeName.BINARY);
+                };
+        return type.named(name);
     }
 }

@@ -1,9 +1,10 @@
 package io.clpulse.storage.tables;
 
+import io.clpulse.schemas.problem.Problems;
 import io.clpulse.storage.commit.Change;
 import io.clpulse.storage.commit.CommitLog;
 import io.clpulse.storage.commit.Ranges;
-import io.clpulse.storage.parquet.ColumnWriter;
+import io.clpulse.storage.parquet.Column;
 import io.clpulse.storage.parquet.ParquetFile;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -14,10 +15,11 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import org.apache.parquet.util.AutoCloseables;
 import org.jspecify.annotations.Nullable;
 
 /** Rows on their way into one commit, a file for each table and day, with the identities of their records. */
-public final class Batch {
+public final class Batch implements AutoCloseable {
     private static final long DAY_MILLIS = TimeUnit.DAYS.toMillis(1);
 
     private final CommitLog log;
@@ -95,6 +97,17 @@ public final class Batch {
         return change.commit();
     }
 
+    /** Drops what is not committed. */
+    @Override
+    public void close() throws IOException {
+        try (change) {
+            AutoCloseables.uncheckedClose(
+                    outputs.values().stream().map(Output::file).toList());
+        } catch (AutoCloseables.ParquetCloseResourceException e) {
+            throw new IOException(Problems.reason(e), e);
+        }
+    }
+
     void markEndOfRun() {
         endsRun = true;
     }
@@ -104,7 +117,7 @@ public final class Batch {
     }
 
     ParquetFile file(StoredTable table, long epochMillis) throws IOException {
-        long epochDay = ColumnWriter.storableMillis(epochMillis) / DAY_MILLIS;
+        long epochDay = Column.storableMillis(epochMillis) / DAY_MILLIS;
         Output output = lastOutputs.get(table);
         if (output == null || output.epochDay != epochDay) {
             Day day = new Day(table, epochDay);

@@ -1,7 +1,5 @@
 package io.clpulse.storage.tables;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.clpulse.schemas.avro.Event;
 import io.clpulse.storage.parquet.ParquetFile;
 import java.io.IOException;
@@ -10,6 +8,9 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaNormalization;
+import org.apache.avro.io.BinaryDecoder;
+import org.apache.avro.io.DecoderFactory;
+import org.apache.parquet.io.api.Binary;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,14 +30,13 @@ final class EventTranscoder {
     private final @Nullable Payload[] payloads = Event.getClassSchema().getField("payload").schema().getTypes().stream()
             .map(EventTranscoder::payloadOf)
             .toArray(Payload[]::new);
-    private final AvroCursor cursor = new AvroCursor();
+    private @Nullable BinaryDecoder decoder;
     private @Nullable CurrentRun current;
 
     @SuppressWarnings("ArrayRecordComponent")
     private record Payload(StoredTable table, FlatField[] fields) {}
 
-    @SuppressWarnings("ArrayRecordComponent")
-    private record CurrentRun(Batch batch, byte[] id, Batch.Claim claim) {}
+    private record CurrentRun(Batch batch, Binary id, Batch.Claim claim) {}
 
     /** False when the value is not for this path; nothing was added then. */
     boolean add(Batch batch, byte[] value) throws IOException {
@@ -44,15 +44,15 @@ final class EventTranscoder {
         if (payload == null) {
             return false;
         }
-        if (claim(batch, value).take(seq.number(), seq.number())) {
+        if (claim(batch).take(seq.number(), seq.number())) {
             ParquetFile file = batch.file(payload.table, time.number());
-            runId.write(value, file.column(0));
-            seq.write(value, file.column(1));
-            time.write(value, file.column(2));
+            runId.write(file, 0);
+            seq.write(file, 1);
+            time.write(file, 2);
             for (int index = 0; index < payload.fields.length; index++) {
-                payload.fields[index].write(value, file.column(3 + index));
+                payload.fields[index].write(file, 3 + index);
             }
-            file.endRow(value.length);
+            file.endRow();
         }
         return true;
     }
@@ -61,27 +61,35 @@ final class EventTranscoder {
         if (value.length < HEADER.length || !Arrays.equals(HEADER, 0, HEADER.length, value, 0, HEADER.length)) {
             return null;
         }
-        cursor.reset(value, HEADER.length);
-        runId.read(cursor);
-        seq.read(cursor);
-        time.read(cursor);
-        Payload payload = payloads[cursor.readIndex(payloads.length)];
+        decoder = DecoderFactory.get().binaryDecoder(value, HEADER.length, value.length - HEADER.length, decoder);
+        try {
+            return read(decoder);
+        } catch (IOException | RuntimeException damage) {
+            return null;
+        }
+    }
+
+    private @Nullable Payload read(BinaryDecoder source) throws IOException {
+        runId.read(source);
+        seq.read(source);
+        time.read(source);
+        Payload payload = payloads[source.readIndex()];
         if (payload == null) {
             return null;
         }
         for (FlatField field : payload.fields) {
-            field.read(cursor);
+            field.read(source);
         }
-        return cursor.readWholeValue() && Identities.isCountable(seq.number()) ? payload : null;
+        return source.isEnd() && Identities.isCountable(seq.number()) ? payload : null;
     }
 
-    private Batch.Claim claim(Batch batch, byte[] value) {
+    private Batch.Claim claim(Batch batch) {
         CurrentRun run = current;
-        if (run == null
-                || run.batch != batch
-                || !Arrays.equals(run.id, 0, run.id.length, value, runId.from(), runId.to())) {
-            byte[] id = Arrays.copyOfRange(value, runId.from(), runId.to());
-            run = new CurrentRun(batch, id, batch.claim(Identities.events(new String(id, UTF_8))));
+        if (run == null || run.batch != batch || !run.id.equals(runId.text())) {
+            run = new CurrentRun(
+                    batch,
+                    runId.text(),
+                    batch.claim(Identities.events(runId.text().toStringUsingUTF8())));
             current = run;
         }
         return run.claim;

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.clpulse.schemas.Names;
 import io.clpulse.storage.parquet.Column;
 import io.clpulse.storage.parquet.Column.Kind;
-import io.clpulse.storage.parquet.ColumnWriter;
 import io.clpulse.storage.parquet.ParquetFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -15,6 +14,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.IndexedRecord;
+import org.apache.parquet.io.api.Binary;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,16 +43,15 @@ final class Shape {
     }
 
     void write(ParquetFile file, @Nullable Object[] row) throws IOException {
-        int bytes = 0;
         for (int column = 0; column < paths.size(); column++) {
             int[] path = paths.get(column);
             Object value = row[path[0]];
             for (int step = 1; step < path.length && value != null; step++) {
                 value = ((IndexedRecord) value).get(path[step]);
             }
-            bytes += write(file.column(column), value);
+            write(file, column, value);
         }
-        file.endRow(bytes);
+        file.endRow();
     }
 
     /** The type inside a union with null. */
@@ -93,23 +92,19 @@ final class Shape {
         };
     }
 
-    private static int write(ColumnWriter column, @Nullable Object value) {
+    private void write(ParquetFile file, int column, @Nullable Object value) {
         if (value == null) {
-            column.addNull();
-        } else if (value instanceof Long || value instanceof Integer) {
-            column.addNumber(((Number) value).longValue());
-        } else if (value instanceof Number real) {
-            column.addNumber(Double.doubleToRawLongBits(real.doubleValue()));
-        } else if (value instanceof Boolean flag) {
-            column.addNumber(flag ? 1 : 0);
-        } else if (value instanceof Instant time) {
-            column.addNumber(ColumnWriter.storableMillis(time.toEpochMilli()));
-        } else {
-            byte[] bytes = bytesOf(value);
-            column.addBytes(bytes, 0, bytes.length);
-            return bytes.length;
+            file.addNull(column);
+            return;
         }
-        return 0;
+        switch (columns.get(column).kind()) {
+            case BOOLEAN -> file.addBoolean(column, (Boolean) value);
+            case INT -> file.addInt(column, (Integer) value);
+            case LONG -> file.addLong(column, (Long) value);
+            case DOUBLE -> file.addDouble(column, ((Number) value).doubleValue());
+            case TIMESTAMP -> file.addLong(column, Column.storableMillis(((Instant) value).toEpochMilli()));
+            case TEXT, BYTES -> file.addBinary(column, Binary.fromConstantByteArray(bytesOf(value)));
+        }
     }
 
     private static byte[] bytesOf(Object value) {

@@ -1,0 +1,88 @@
+package io.clpulse.cli.archive;
+
+import io.clpulse.cli.options.DataOptions;
+import io.clpulse.cli.options.FormatOption;
+import io.clpulse.cli.process.ExitStatus;
+import io.clpulse.cli.terminal.Terminal;
+import io.clpulse.schemas.Table;
+import io.clpulse.schemas.problem.InputException;
+import io.clpulse.storage.Archive;
+import io.clpulse.storage.Retention;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeParseException;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(description = "Delete old launches for good. Runs, verdicts, summaries and alerts stay.")
+public final class PruneCommand implements Callable<Integer> {
+    @Option(
+            names = "--older-than",
+            required = true,
+            paramLabel = "AGE",
+            description = "Days, as in 90d, or the first day to keep, as in 2025-01-31. Days are UTC.")
+    String olderThan = "";
+
+    @Option(
+            names = "--tables",
+            split = ",",
+            paramLabel = "TABLE",
+            description = "Any of launches (the default), measurements, logs, test_starts and rejects.")
+    @Nullable
+    Set<String> tables;
+
+    @Option(names = "--dry-run", description = "Show what would go, and delete nothing.")
+    boolean dryRun;
+
+    @Mixin
+    DataOptions data = new DataOptions();
+
+    @Mixin
+    FormatOption format = new FormatOption();
+
+    @Override
+    public Integer call() {
+        Retention retention = new Retention(tables == null ? Set.of("launches") : tables, firstDayKept());
+        Path directory = data.folder().archive();
+        List<Retention.Dropped> dropped = retention.preview(directory);
+        if (!dryRun) {
+            dropped = Archive.open(directory).prune(retention);
+        }
+        format.print(new Table(
+                List.of("table", "days", "rows", "bytes"),
+                dropped.stream()
+                        .map(table ->
+                                List.<@Nullable Object>of(table.table(), table.days(), table.rows(), table.bytes()))
+                        .toList()));
+        Terminal.out().flush();
+        long rows = dropped.stream().mapToLong(Retention.Dropped::rows).sum();
+        Terminal.note(
+                "%s %d rows from before %s.".formatted(dryRun ? "Would delete" : "Deleted", rows, retention.before()));
+        return ExitStatus.OK;
+    }
+
+    private LocalDate firstDayKept() {
+        LocalDate today = LocalDate.now(ZoneOffset.UTC);
+        if (olderThan.matches("\\d{1,5}d")) {
+            return today.minusDays(Integer.parseInt(olderThan, 0, olderThan.length() - 1, 10));
+        }
+        LocalDate day;
+        try {
+            day = LocalDate.parse(olderThan);
+        } catch (DateTimeParseException e) {
+            throw new InputException(
+                    "--older-than takes days such as 90d or a date such as 2025-01-31, not '" + olderThan + "'.", e);
+        }
+        if (day.isAfter(today.plusDays(1))) {
+            throw new InputException(
+                    "%s is in the future. To delete today's rows too, give %s.".formatted(day, today.plusDays(1)));
+        }
+        return day;
+    }
+}
