@@ -162,6 +162,11 @@
         <version>${slf4j.version}</version>
       </dependency>
       <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-jdk14</artifactId>
+        <version>${slf4j.version}</version>
+      </dependency>
+      <dependency>
         <groupId>com.datadoghq</groupId>
         <artifactId>sketches-java</artifactId>
         <version>0.8.3</version>
@@ -313,6 +318,12 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>benchmarks</id>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
     <!-- Formatter, linter, static analysis and integration tests: what scripts/test adds to a plain build. -->
     <profile>
       <id>checks</id>

@@ -31,6 +31,11 @@ public final class TerminalText {
         return String.format(Locale.ROOT, "%." + decimals + "f %s", value, units[unit]);
     }
 
+    /** As in 1 test and 2 tests. */
+    public static String count(long count, String noun) {
+        return count + " " + noun + (count == 1 ? "" : "s");
+    }
+
     private static String escape(char character) {
         return switch (character) {
             case '\n' -> "\\n";

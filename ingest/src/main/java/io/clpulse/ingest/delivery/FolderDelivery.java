@@ -17,7 +17,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * A command's part in delivering a data folder's spools. In the background it takes the folder's lock whenever that is
- * free, and then runs the courier for everyone until it is closed.
+ * free, and then runs the courier for everyone until it is closed or a server takes over.
  */
 public final class FolderDelivery implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(FolderDelivery.class);
@@ -67,16 +67,27 @@ public final class FolderDelivery implements AutoCloseable {
     @Override
     public void close() {
         ticker.close();
+        release();
+    }
+
+    private void release() {
         try (FolderLock held = lock) {
             if (held != null && courier != null) {
                 courier.close();
             }
+        } finally {
+            lock = null;
+            courier = null;
         }
     }
 
+    private boolean willDo(Holder holder) {
+        return holder.destination().equals(self.destination())
+                || (holder.serving() && self.destination().equals(Holder.EMBEDDED));
+    }
+
     private void checkCompatible(Holder holder) {
-        boolean anyServerWillDo = self.destination().equals(Holder.EMBEDDED) && holder.serving();
-        if (!anyServerWillDo && !holder.destination().equals(self.destination())) {
+        if (!willDo(holder)) {
             throw new InputException(
                     "the data folder %s is in use by a command that sends to %s, not to %s. Name another with --data."
                             .formatted(folder.root(), holder.destination(), self.destination()));
@@ -103,6 +114,10 @@ public final class FolderDelivery implements AutoCloseable {
     }
 
     private Optional<String> runCourier() {
+        if (FolderLock.requester(folder).filter(this::willDo).isPresent()) {
+            release();
+            return Optional.empty();
+        }
         if (lock == null) {
             lock = FolderLock.tryAcquire(folder, self).orElse(null);
         }

@@ -6,11 +6,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
 /** Picks the one process that delivers a data folder's spools, and tells the others where they will go. */
 public final class FolderLock implements AutoCloseable {
+    private static final Duration REQUEST_LIFETIME = Duration.ofSeconds(2);
+
     private final Path holderFile;
     private final ProcessLock lock;
 
@@ -61,6 +64,28 @@ public final class FolderLock implements AutoCloseable {
         }
     }
 
+    /** Asks a command that has the lock to hand it to this server. A request lapses unless it is repeated. */
+    public static void request(DataFolder folder, Holder server) {
+        try {
+            Files.writeString(requestFile(folder), server.destination());
+        } catch (IOException e) {
+            throw Problems.cannotWrite(folder.root(), e);
+        }
+    }
+
+    /** The server that waits for the lock. */
+    static Optional<Holder> requester(DataFolder folder) {
+        Path file = requestFile(folder);
+        if (Math.abs(System.currentTimeMillis() - file.toFile().lastModified()) > REQUEST_LIFETIME.toMillis()) {
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(new Holder(Files.readString(file), true));
+        } catch (IOException e) {
+            throw Problems.cannotWrite(file, e);
+        }
+    }
+
     @Override
     public void close() {
         try (lock) {
@@ -68,6 +93,10 @@ public final class FolderLock implements AutoCloseable {
         } catch (IOException e) {
             throw Problems.cannotWrite(holderFile, e);
         }
+    }
+
+    private static Path requestFile(DataFolder folder) {
+        return folder.root().resolve("pipeline.request");
     }
 
     private static Path holderFile(DataFolder folder) {

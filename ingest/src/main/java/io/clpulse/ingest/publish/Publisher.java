@@ -101,7 +101,8 @@ public final class Publisher implements AutoCloseable {
         }
     }
 
-    private static Path numbered(Path file, int run) {
+    /** The file of a recording's run, counted from 1. */
+    public static Path numbered(Path file, int run) {
         return run == 1
                 ? file
                 : file.resolveSibling(file.getFileName().toString().replaceFirst("(\\.avro)?$", "-" + run + "$1"));

@@ -119,6 +119,7 @@ final class StageConsumer implements AutoCloseable {
 
     private void take(Collection<TopicPartition> partitions) {
         Map<TopicPartition, Long> firsts = consumer.beginningOffsets(partitions);
+        Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
         Map<TopicPartition, OffsetAndMetadata> commits = consumer.committed(new HashSet<>(partitions));
         firsts.forEach((partition, first) -> {
             OffsetAndMetadata commit = commits.get(partition);
@@ -128,7 +129,11 @@ final class StageConsumer implements AutoCloseable {
                             topicId, partition.partition(), start, new KafkaOutbox(cluster.producer())));
             Owned state = new Owned(handler);
             owned.put(partition, state);
-            consumer.seek(partition, Math.max(first, state.expectedOffset));
+            boolean tailLost = state.expectedOffset > ends.getOrDefault(partition, Long.MAX_VALUE);
+            if (tailLost) {
+                LOG.warn("{} ends before where the {} stage had got to; reading it again", partition, stage.name());
+            }
+            consumer.seek(partition, tailLost ? first : Math.max(first, state.expectedOffset));
         });
     }
 

@@ -61,6 +61,11 @@ public final class RunAggregate {
         return tally.hasEnded();
     }
 
+    /** Whether the run would fail if it ended now. */
+    public boolean hasFailed() {
+        return tally.hasFailed();
+    }
+
     /** The seq of the latest event, or -1. */
     public long lastSeq() {
         return tally.lastSeq();

@@ -6,6 +6,7 @@ import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.Event;
 import io.clpulse.schemas.avro.Launch;
 import io.clpulse.schemas.avro.Notice;
+import io.clpulse.schemas.avro.Outcome;
 import io.clpulse.schemas.avro.RunFinished;
 import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.schemas.avro.RunStarted;
@@ -80,6 +81,10 @@ final class RunTally {
 
     boolean hasEnded() {
         return ending != null;
+    }
+
+    boolean hasFailed() {
+        return rule.outcome(Ending.COMPLETED) == Outcome.FAILED;
     }
 
     long lastSeq() {

@@ -1,0 +1,96 @@
+package io.clpulse.cli.session;
+
+import io.clpulse.cli.options.FormatOption;
+import io.clpulse.cli.process.ExitStatus;
+import io.clpulse.cli.terminal.TableFormat;
+import io.clpulse.cli.terminal.Terminal;
+import io.clpulse.ingest.delivery.Receipt;
+import io.clpulse.schemas.Names;
+import io.clpulse.schemas.avro.Ending;
+import io.clpulse.schemas.avro.Outcome;
+import io.clpulse.schemas.avro.RunSummary;
+import io.clpulse.schemas.avro.Status;
+import io.clpulse.schemas.problem.EnvironmentException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * How a command ends once its runs have.
+ *
+ * @param gated whether only regressions and unfinished runs fail it
+ */
+record Conclusion(Purpose purpose, boolean gated, FormatOption format) {
+    int reach(List<SessionRun> runs, List<String> recalled, Delivery delivery) {
+        boolean forPeople = format.format() == TableFormat.TABLE;
+        SummaryPrinter printer = new SummaryPrinter(forPeople ? Terminal.out() : Terminal.err());
+        runs.forEach(run -> Notices.warn(run.aggregate().summary(), purpose));
+        if (forPeople) {
+            runs.forEach(run -> printer.print(run.id(), run.aggregate(), purpose));
+        }
+        boolean passed = !runs.isEmpty() && summaries(runs).allMatch(run -> run.getOutcome() == Outcome.PASSED);
+        Map<String, Receipt> receipts = new LinkedHashMap<>();
+        try {
+            String place = runs.isEmpty() ? "" : store(runs, delivery, receipts);
+            if (gated) {
+                recalled.forEach(runId -> keep(runId, delivery.recall(runId), receipts));
+            }
+            printer.printFindings(receipts);
+            printer.printLine(place);
+        } catch (EnvironmentException e) {
+            int broken = ExitStatus.report(e);
+            return purpose == Purpose.TESTS && !passed ? ExitStatus.NOT_PASSED : broken;
+        } finally {
+            if (!forPeople) {
+                format.print(RunRows.of(runs, receipts));
+            }
+        }
+        boolean fine = gated ? passesGate(runs, receipts) : passed || purpose == Purpose.INGEST;
+        return fine ? ExitStatus.OK : ExitStatus.NOT_PASSED;
+    }
+
+    private String store(List<SessionRun> runs, Delivery delivery, Map<String, Receipt> receipts) {
+        if (Terminal.isLive()) {
+            Terminal.status("Storing the results...");
+        }
+        try {
+            String place = delivery.await(runs.stream().map(SessionRun::id).toList());
+            for (SessionRun run : runs) {
+                keep(run.id(), delivery.receipt(run.id(), run.aggregate().lastSeq(), gated), receipts);
+            }
+            return place;
+        } finally {
+            Terminal.clearStatus();
+        }
+    }
+
+    private void keep(String runId, Optional<Receipt> receipt, Map<String, Receipt> receipts) {
+        if (gated && receipt.isEmpty()) {
+            throw new EnvironmentException("found no judgement of run " + runId
+                    + " for --fail-on. Check that a processor is running, and that --archive names its archive.");
+        }
+        receipt.ifPresent(found -> receipts.put(runId, found));
+    }
+
+    private static boolean passesGate(List<SessionRun> runs, Map<String, Receipt> receipts) {
+        if (!summaries(runs).allMatch(Conclusion::isWhole)) {
+            Terminal.note("A run did not finish all its tests, so it cannot show that nothing regressed.");
+            return false;
+        }
+        return !receipts.isEmpty() && receipts.values().stream().allMatch(receipt -> receipt.regressions() == 0);
+    }
+
+    /** A known failure makes the outcome failed, which would hide that the rest never ran. */
+    private static boolean isWhole(RunSummary run) {
+        return run.getEnding() == Ending.COMPLETED
+                && run.getOutcome() != Outcome.INCOMPLETE
+                && !run.getTestCounts().containsKey(Names.of(Status.INCOMPLETE))
+                && !run.getTestCounts().containsKey(Names.of(Status.NOT_RUN));
+    }
+
+    private static Stream<RunSummary> summaries(List<SessionRun> runs) {
+        return runs.stream().map(run -> run.aggregate().summary());
+    }
+}

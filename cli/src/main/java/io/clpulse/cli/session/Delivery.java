@@ -1,0 +1,26 @@
+package io.clpulse.cli.session;
+
+import io.clpulse.ingest.delivery.Receipt;
+import io.clpulse.ingest.publish.Publisher;
+import java.util.List;
+import java.util.Optional;
+
+/** Takes a command's runs to where they are kept. */
+interface Delivery extends AutoCloseable {
+    /** The first call starts whatever the runs need. */
+    Publisher publisher();
+
+    /** Returns once these runs are safe, and says where. Throws an EnvironmentException if they are not. */
+    String await(List<String> runIds);
+
+    /** The judgement of a safe run. Unless it is needed, one that is not at hand is left out. */
+    Optional<Receipt> receipt(String runId, long lastSeq, boolean needed);
+
+    /** The judgement of a run that an earlier command stored. */
+    default Optional<Receipt> recall(String runId) {
+        return Optional.empty();
+    }
+
+    @Override
+    void close();
+}

@@ -1,0 +1,73 @@
+package io.clpulse.cli.session;
+
+import io.clpulse.ingest.delivery.Courier;
+import io.clpulse.ingest.delivery.DataFolder;
+import io.clpulse.ingest.delivery.Receipt;
+import io.clpulse.ingest.delivery.ShippingCourier;
+import io.clpulse.ingest.kafka.JudgementFollower;
+import io.clpulse.ingest.kafka.KafkaAccess;
+import io.clpulse.ingest.kafka.KafkaDestination;
+import io.clpulse.ingest.kafka.KafkaSettings;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Straight to a cluster whose servers run elsewhere. A spool goes once the cluster's replicas have its run. */
+final class KafkaRoute implements Route {
+    private final KafkaSettings settings;
+    private final Instant began = Instant.now();
+    private @Nullable KafkaAccess kafka;
+    private @Nullable JudgementFollower follower;
+
+    KafkaRoute(KafkaSettings settings) {
+        this.settings = settings;
+    }
+
+    @Override
+    public String destination() {
+        return settings.bootstrapServers();
+    }
+
+    @Override
+    public Courier startCourier(DataFolder folder) {
+        return new ShippingCourier(folder.spools(), KafkaDestination.replicated(kafka()));
+    }
+
+    @Override
+    public String place(String runId) {
+        return "Sent to Kafka at " + settings.bootstrapServers() + ", whose servers archive it";
+    }
+
+    @Override
+    public Optional<Receipt> receipt(String runId, long lastSeq, Duration patience) {
+        if (patience.isZero()) {
+            return Optional.empty();
+        }
+        if (follower == null) {
+            follower = new JudgementFollower(kafka(), began);
+        }
+        return follower.judged(runId, lastSeq)
+                .thenApply(judged -> Optional.of(Receipt.of(judged)))
+                .completeOnTimeout(Optional.empty(), patience.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+    }
+
+    @Override
+    public synchronized void close() {
+        if (follower != null) {
+            follower.close();
+        }
+        if (kafka != null) {
+            kafka.close();
+        }
+    }
+
+    private synchronized KafkaAccess kafka() {
+        if (kafka == null) {
+            kafka = new KafkaAccess(settings);
+        }
+        return kafka;
+    }
+}

@@ -1,0 +1,72 @@
+package io.clpulse.cli.session;
+
+import io.clpulse.cli.terminal.Terminal;
+import io.clpulse.ingest.publish.Ticker;
+import io.clpulse.schemas.Names;
+import io.clpulse.schemas.Statuses;
+import io.clpulse.schemas.avro.Event;
+import io.clpulse.schemas.avro.Launch;
+import io.clpulse.schemas.avro.Verdict;
+import java.time.Duration;
+
+/** Shows a command's runs as they go: a line that is redrawn on a terminal, and a plain line now and then elsewhere. */
+final class Progress implements AutoCloseable {
+    private static final Duration REDRAW_INTERVAL = Duration.ofMillis(100);
+    private static final Duration LINE_INTERVAL = Duration.ofSeconds(5);
+    private static final int MOST_FAILURE_LINES = 100;
+
+    private final boolean namesFailures;
+    private final boolean live = Terminal.isLive();
+    private final long intervalNs = (live ? REDRAW_INTERVAL : LINE_INTERVAL).toNanos();
+    private final ProgressCount count = new ProgressCount(System::nanoTime);
+    private final Ticker ticker;
+    private long shownAtNs = System.nanoTime();
+    private long shownDone;
+    private int failureLines;
+    private boolean closed;
+
+    Progress(Purpose purpose) {
+        this.namesFailures = purpose == Purpose.TESTS;
+        this.ticker = Ticker.start("progress", this::show);
+    }
+
+    void add(Event event) {
+        if (!(event.getPayload() instanceof Launch)) {
+            note(event);
+        }
+    }
+
+    @Override
+    public void close() {
+        synchronized (this) {
+            closed = true;
+        }
+        ticker.close();
+        Terminal.clearStatus();
+    }
+
+    private synchronized void note(Event event) {
+        count.add(event);
+        if (namesFailures
+                && !closed
+                && event.getPayload() instanceof Verdict verdict
+                && verdict.getSubtest() == null
+                && Statuses.isUnexpectedFailure(verdict.getStatus())
+                && failureLines++ < MOST_FAILURE_LINES) {
+            Terminal.note(Names.of(verdict.getStatus()) + " " + verdict.getTest());
+        }
+    }
+
+    private synchronized boolean show() {
+        if (!closed && count.hasBegun() && System.nanoTime() - shownAtNs >= intervalNs) {
+            shownAtNs = System.nanoTime();
+            if (live) {
+                Terminal.status(count.line());
+            } else if (count.done() != shownDone) {
+                shownDone = count.done();
+                Terminal.note(count.line());
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,69 @@
+package io.clpulse.cli.session;
+
+import io.clpulse.cli.config.OptionDefaults;
+import io.clpulse.cli.options.ExpectationOptions;
+import io.clpulse.cli.options.FormatOption;
+import io.clpulse.ingest.delivery.DataFolder;
+import io.clpulse.ingest.expectations.Expectations;
+import io.clpulse.schemas.problem.InputException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** The options of every command that makes runs. */
+public final class PublishOptions {
+    @Spec(Spec.Target.MIXEE)
+    CommandSpec command;
+
+    @Mixin
+    DeliveryOptions delivery;
+
+    @Mixin
+    ExpectationOptions expectations;
+
+    @Mixin
+    FormatOption format;
+
+    @Option(
+            names = "--fail-on",
+            paramLabel = "regression",
+            description = "Exit with 1 only for what is new against the lane's history, or for an unfinished run.")
+    @Nullable
+    FailOn failOn;
+
+    enum FailOn {
+        REGRESSION
+    }
+
+    /** Touches nothing on disk. */
+    public DataFolder folder() {
+        return delivery.data.folder();
+    }
+
+    /** Whether runs may go into the archive of {@link #folder}, and not through another machine's server. */
+    public boolean isLocal() {
+        return delivery.server == null;
+    }
+
+    public RunSession openForTests(RecordOption record) {
+        if (record.file != null && failOn != null) {
+            throw new InputException("--fail-on needs history, and --out only records. Give it to 'clpulse ingest'.");
+        }
+        Expectations expected = expectations.read();
+        return new RunSession(
+                record.file != null ? new RecordedDelivery(record.file) : spooled(),
+                expected,
+                new Conclusion(Purpose.TESTS, failOn != null, format));
+    }
+
+    public RunSession openForIngest() {
+        Expectations expected = expectations.read();
+        return new RunSession(spooled(), expected, new Conclusion(Purpose.INGEST, failOn != null, format));
+    }
+
+    private Delivery spooled() {
+        return delivery.open(OptionDefaults.configOf(command));
+    }
+}

@@ -1,0 +1,43 @@
+package io.clpulse.cli.session;
+
+import io.clpulse.ingest.delivery.Receipt;
+import io.clpulse.ingest.publish.Publisher;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Writes runs to {@code .avro} files, and needs no data folder. */
+final class RecordedDelivery implements Delivery {
+    private final Path file;
+    private final Publisher publisher;
+
+    RecordedDelivery(Path file) {
+        this.file = file;
+        this.publisher = Publisher.recording(file, Clock.systemUTC());
+    }
+
+    @Override
+    public Publisher publisher() {
+        return publisher;
+    }
+
+    @Override
+    public String await(List<String> runIds) {
+        return IntStream.rangeClosed(1, runIds.size())
+                .mapToObj(run -> Publisher.numbered(file, run).toString())
+                .collect(Collectors.joining(", ", "Recorded in ", ""));
+    }
+
+    @Override
+    public Optional<Receipt> receipt(String runId, long lastSeq, boolean needed) {
+        return Optional.empty();
+    }
+
+    @Override
+    public void close() {
+        publisher.close();
+    }
+}

@@ -1,0 +1,30 @@
+package io.clpulse.cli.session;
+
+import io.clpulse.ingest.delivery.Courier;
+import io.clpulse.ingest.delivery.DataFolder;
+import io.clpulse.ingest.delivery.Receipt;
+import java.time.Duration;
+import java.util.Optional;
+
+/** One way from a data folder's spools to a pipeline, and back with its judgement. */
+interface Route extends AutoCloseable {
+    /** The broker or server. Commands that share a folder must agree on it. */
+    String destination();
+
+    /** Called when this process gets the folder's lock. */
+    Courier startCourier(DataFolder folder);
+
+    /** Says where a run is once its spool is gone. */
+    String place(String runId);
+
+    /** The judgement of a run whose spool is gone, if it comes within this time. */
+    Optional<Receipt> receipt(String runId, long lastSeq, Duration patience);
+
+    /** The judgement of a run that an earlier command stored. */
+    default Optional<Receipt> recall(String runId) {
+        return Optional.empty();
+    }
+
+    @Override
+    default void close() {}
+}

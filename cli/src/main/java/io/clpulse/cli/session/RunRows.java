@@ -1,0 +1,53 @@
+package io.clpulse.cli.session;
+
+import io.clpulse.ingest.delivery.Receipt;
+import io.clpulse.schemas.Lane;
+import io.clpulse.schemas.Names;
+import io.clpulse.schemas.Table;
+import io.clpulse.schemas.avro.RunSummary;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A command's runs for a program to read. */
+final class RunRows {
+    private static final List<String> COLUMNS = List.of(
+            "run_id",
+            "source",
+            "suite",
+            "device",
+            "outcome",
+            "test_counts",
+            "subtest_counts",
+            "lenient_passes",
+            "launches",
+            "regressions",
+            "findings");
+
+    private RunRows() {}
+
+    static Table of(List<SessionRun> runs, Map<String, Receipt> receipts) {
+        return new Table(
+                COLUMNS,
+                runs.stream()
+                        .map(run -> row(run.id(), run.aggregate().summary(), receipts.get(run.id())))
+                        .toList());
+    }
+
+    private static List<@Nullable Object> row(String runId, RunSummary run, @Nullable Receipt receipt) {
+        Lane lane = Lane.of(run.getInfo());
+        return Arrays.asList(
+                runId,
+                run.getInfo().getSource(),
+                lane.suite(),
+                lane.device(),
+                Names.of(run.getOutcome()),
+                run.getTestCounts(),
+                run.getSubtestCounts(),
+                run.getLenientPasses(),
+                Tracing.whyNot(run).isPresent() ? null : Long.valueOf(run.getLaunches()),
+                receipt == null ? null : Integer.valueOf(receipt.regressions()),
+                receipt == null ? null : receipt.findings());
+    }
+}

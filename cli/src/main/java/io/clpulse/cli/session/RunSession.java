@@ -1,0 +1,113 @@
+package io.clpulse.cli.session;
+
+import io.clpulse.cli.process.ExitStatus;
+import io.clpulse.cli.process.Signals;
+import io.clpulse.cli.terminal.Terminal;
+import io.clpulse.ingest.expectations.Expectations;
+import io.clpulse.ingest.publish.OpenRun;
+import io.clpulse.processors.run.RunAggregate;
+import io.clpulse.schemas.avro.Ending;
+import io.clpulse.schemas.avro.RunInfo;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The runs of one command, from their start to the command's exit status. Ctrl-C keeps what has finished. */
+public final class RunSession implements AutoCloseable {
+    /** How long a cancelled command has to end its runs itself. It may be stuck, reading a silent pipe. */
+    private static final Duration GRACE = Duration.ofSeconds(5);
+
+    private final Delivery delivery;
+    private final Expectations expectations;
+    private final Conclusion conclusion;
+    private final Progress progress;
+    private final List<SessionRun> runs = new CopyOnWriteArrayList<>();
+    private final List<String> recalled = new CopyOnWriteArrayList<>();
+    private final CompletableFuture<Void> cancelled = new CompletableFuture<>();
+    private final CompletableFuture<Boolean> concluding = new CompletableFuture<>();
+    private @Nullable Integer status;
+    private boolean closed;
+
+    RunSession(Delivery delivery, Expectations expectations, Conclusion conclusion) {
+        this.delivery = delivery;
+        this.expectations = expectations;
+        this.conclusion = conclusion;
+        this.progress = new Progress(conclusion.purpose());
+        Signals.onStopRequest(this::cancel);
+    }
+
+    /** Opens a run. The labels outrank all that is learnt later; the defaults give way to it. */
+    public SessionRun start(RunInfo labels, RunInfo defaults) {
+        RunAggregate aggregate =
+                conclusion.purpose() == Purpose.TESTS ? RunAggregate.detailed() : RunAggregate.countsOnly();
+        OpenRun open = delivery.publisher().open(labels, defaults, event -> {
+            aggregate.add(event);
+            progress.add(event);
+        });
+        SessionRun run = new SessionRun(open, expectations, aggregate);
+        runs.add(run);
+        return run;
+    }
+
+    /** Lets a stored run stand for an input that is not read again, so that a gate still sees its regressions. */
+    public void recall(String runId) {
+        recalled.add(runId);
+    }
+
+    public Expectations expectations() {
+        return expectations;
+    }
+
+    public boolean isCancelled() {
+        return cancelled.isDone();
+    }
+
+    /** Runs the action on another thread at Ctrl-C or SIGTERM, or at once if that has come already. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Whatever the action does, the runs end after the grace time.
+    public void onCancel(Runnable action) {
+        cancelled.thenRun(action);
+    }
+
+    /** For a command whose program writes to the terminal itself. */
+    public void hideProgress() {
+        progress.close();
+    }
+
+    /** Ends the open runs as interrupted, prints the results, waits until they are safe and returns the exit status. */
+    public synchronized int conclude() {
+        concluding.complete(true);
+        if (status == null) {
+            boolean cutShort = isCancelled();
+            progress.close();
+            runs.forEach(run -> run.finish(Ending.INTERRUPTED));
+            int reached = conclusion.reach(List.copyOf(runs), List.copyOf(recalled), delivery);
+            status = cutShort && reached == ExitStatus.OK ? ExitStatus.NOT_PASSED : reached;
+        }
+        return status;
+    }
+
+    @Override
+    public synchronized void close() {
+        concluding.complete(true);
+        if (!closed) {
+            closed = true;
+            progress.close();
+            delivery.close();
+        }
+    }
+
+    private void cancel() {
+        Terminal.note("Stopping, and storing what has finished. A second Ctrl-C leaves that to the next command.");
+        new Thread(() -> cancelled.complete(null), "clpulse-cancel").start();
+        if (!concluding
+                .completeOnTimeout(false, GRACE.toMillis(), TimeUnit.MILLISECONDS)
+                .join()) {
+            int forced = conclude();
+            close();
+            System.exit(forced);
+        }
+    }
+}

@@ -1,0 +1,87 @@
+package io.clpulse.cli.session;
+
+import io.clpulse.ingest.delivery.DataFolder;
+import io.clpulse.ingest.delivery.FolderDelivery;
+import io.clpulse.ingest.delivery.Receipt;
+import io.clpulse.ingest.publish.Publisher;
+import io.clpulse.ingest.publish.Spool;
+import io.clpulse.schemas.problem.Problems;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Spools runs in the data folder, and sees them off together with those that earlier commands left there. */
+final class SpooledDelivery implements Delivery {
+    private final DataFolder folder;
+    private final Route route;
+    private final Duration patience;
+    private final Publisher publisher;
+    private final List<Spool> leftovers = new ArrayList<>();
+    private @Nullable FolderDelivery delivery;
+
+    SpooledDelivery(DataFolder folder, Route route, Duration patience) {
+        this.folder = folder;
+        this.route = route;
+        this.patience = patience;
+        try {
+            for (Spool spool : Spool.list(folder.spools())) {
+                if (!spool.hasWriter()) {
+                    leftovers.add(spool);
+                }
+            }
+        } catch (IOException e) {
+            throw Problems.cannotWrite(folder.spools(), e);
+        }
+        this.publisher = Publisher.spooling(folder.spools(), Clock.systemUTC());
+    }
+
+    /** The runs that earlier commands left unsent. */
+    List<String> leftovers() {
+        return leftovers.stream().map(Spool::runId).toList();
+    }
+
+    @Override
+    public Publisher publisher() {
+        started();
+        return publisher;
+    }
+
+    @Override
+    public String await(List<String> runIds) {
+        List<Spool> spools = new ArrayList<>(leftovers);
+        runIds.forEach(runId -> spools.add(new Spool(folder.spools(), runId)));
+        started().await(spools, patience);
+        return route.place(runIds.get(0));
+    }
+
+    @Override
+    public Optional<Receipt> receipt(String runId, long lastSeq, boolean needed) {
+        return route.receipt(runId, lastSeq, needed ? patience : Duration.ZERO);
+    }
+
+    @Override
+    public Optional<Receipt> recall(String runId) {
+        return route.recall(runId);
+    }
+
+    @Override
+    public synchronized void close() {
+        try (route) {
+            publisher.close();
+            if (delivery != null) {
+                delivery.close();
+            }
+        }
+    }
+
+    private synchronized FolderDelivery started() {
+        if (delivery == null) {
+            delivery = new FolderDelivery(folder, route.destination(), () -> route.startCourier(folder));
+        }
+        return delivery;
+    }
+}

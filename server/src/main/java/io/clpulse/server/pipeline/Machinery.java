@@ -1,0 +1,65 @@
+package io.clpulse.server.pipeline;
+
+import io.clpulse.ingest.delivery.Shipper;
+import io.clpulse.ingest.kafka.KafkaAccess;
+import io.clpulse.ingest.kafka.KafkaDestination;
+import io.clpulse.ingest.kafka.KafkaSettings;
+import io.clpulse.ingest.publish.Ticker;
+import io.clpulse.server.broker.EmbeddedBroker;
+import io.clpulse.storage.Archive;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+
+/** What a server and a command both run: the stages, the shipper of the folder's spools, and compaction. */
+record Machinery(KafkaAccess kafka, Archive archive, Vertx vertx, Stages stages, Shipper shipper) {
+    private static final Duration COMPACTION_INTERVAL = Duration.ofSeconds(15);
+    private static final Duration LONGEST_STOP = Duration.ofSeconds(5);
+
+    /** Connects to the cluster, or starts the embedded broker. The caller holds the folder's lock for that. */
+    static KafkaAccess connect(PipelineSettings settings, Parts parts) {
+        KafkaSettings kafka = settings.kafka()
+                .orElseGet(() -> KafkaSettings.of(
+                        parts.add(EmbeddedBroker.start(settings.folder().broker()))
+                                .address(),
+                        1));
+        return parts.add(new KafkaAccess(kafka));
+    }
+
+    /** Sends the folder's spools while this process holds its lock. A spool stays until its run is in the archive. */
+    static Machinery start(
+            PipelineSettings settings,
+            StageCluster cluster,
+            MeterRegistry metrics,
+            BooleanSupplier holdsFolder,
+            Parts parts) {
+        Archive archive = Archive.open(settings.folder().archive());
+        Vertx vertx = Vertx.vertx(new VertxOptions().setUseDaemonThread(true));
+        parts.add(() -> vertx.close().await(LONGEST_STOP.toSeconds(), TimeUnit.SECONDS));
+        Shipper shipper = new Shipper(
+                settings.folder().spools(),
+                new KafkaDestination(cluster.kafka(), archive::isSettled),
+                Clock.systemUTC());
+        parts.add(Ticker.start("shipper", () -> {
+            if (holdsFolder.getAsBoolean()) {
+                return shipper.step();
+            }
+            shipper.watch();
+            return false;
+        }));
+        Stages stages = parts.add(new Stages(settings, cluster, archive, vertx, metrics));
+        if (settings.roles().contains(Role.ARCHIVER)) {
+            parts.add(new Chore("compaction", COMPACTION_INTERVAL, archive::compact));
+        }
+        return new Machinery(cluster.kafka(), archive, vertx, stages, shipper);
+    }
+
+    Optional<String> problem() {
+        return shipper.problem().or(stages::problem);
+    }
+}

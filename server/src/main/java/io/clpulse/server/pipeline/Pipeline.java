@@ -1,0 +1,146 @@
+package io.clpulse.server.pipeline;
+
+import io.clpulse.ingest.delivery.DataFolder;
+import io.clpulse.ingest.delivery.Receipt;
+import io.clpulse.ingest.kafka.KafkaAccess;
+import io.clpulse.ingest.publish.Publisher;
+import io.clpulse.ingest.publish.Spool;
+import io.clpulse.storage.Archive;
+import io.clpulse.storage.Database;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.vertx.core.Vertx;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A server's pipeline. It runs until it is closed, which drains what it has accepted into the archive. */
+public final class Pipeline implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
+    private static final Duration PROBE_INTERVAL = Duration.ofSeconds(2);
+    private static final Duration LONGEST_DRAIN = Duration.ofSeconds(60);
+
+    private final Parts parts;
+    private final DataFolder folder;
+    private final PrometheusMeterRegistry metrics = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    private final Machinery machinery;
+    private final Database database;
+    private final Settlements settlements;
+    private final Chore probes;
+    private final Publisher publisher;
+    private volatile boolean closing;
+
+    private Pipeline(PipelineSettings settings, Parts parts) {
+        this.parts = parts;
+        this.folder = settings.folder();
+        folder.prepare();
+        ServingLock lock = parts.add(new ServingLock(settings));
+        KafkaAccess kafka = Machinery.connect(settings, parts);
+        StageCluster cluster =
+                settings.kafka().isEmpty() ? StageCluster.embedded(kafka) : StageCluster.served(kafka, folder);
+        machinery = Machinery.start(settings, cluster, metrics, lock::tryHold, parts);
+        database = parts.add(Database.open(folder.archive()));
+        settlements = new Settlements(machinery.archive(), database);
+        parts.add(new Chore("search for judged runs", Duration.ZERO, settlements::check));
+        probes = parts.add(new Chore("readiness probe", PROBE_INTERVAL, () -> Probes.check(kafka, folder)));
+        parts.add(this::drain);
+        publisher = parts.add(Publisher.spooling(folder.spools(), Clock.systemUTC()));
+        PipelineMetrics.register(
+                metrics,
+                machinery.archive().counters(),
+                folder.spools(),
+                () -> notReady().isEmpty());
+    }
+
+    public static Pipeline start(PipelineSettings settings) {
+        Parts parts = new Parts();
+        try {
+            return new Pipeline(settings, parts);
+        } catch (RuntimeException e) {
+            parts.close();
+            throw e;
+        }
+    }
+
+    public DataFolder folder() {
+        return folder;
+    }
+
+    public Vertx vertx() {
+        return machinery.vertx();
+    }
+
+    /** Opens runs whose spools this pipeline delivers. */
+    public Publisher publisher() {
+        return publisher;
+    }
+
+    public KafkaAccess kafka() {
+        return machinery.kafka();
+    }
+
+    public Archive archive() {
+        return machinery.archive();
+    }
+
+    public Database database() {
+        return database;
+    }
+
+    public MeterRegistry metrics() {
+        return metrics;
+    }
+
+    /** The metrics as Prometheus text. */
+    public String scrape() {
+        return metrics.scrape();
+    }
+
+    /** Why runs would not get through at present. It does not block. */
+    public Optional<String> notReady() {
+        if (closing) {
+            return Optional.of("the server is stopping");
+        }
+        return probes.problem()
+                .or(machinery::problem)
+                .or(() -> machinery.stages().areRunning() ? Optional.empty() : Optional.of("the server is starting"));
+    }
+
+    /** Completes once Kafka has the whole of a run that was opened through {@link #publisher}. */
+    public CompletableFuture<Void> acknowledged(String runId) {
+        return machinery.shipper().acknowledged(runId);
+    }
+
+    /** Completes once the run that ended with this event is judged and archived. Time it out or cancel it to give up. */
+    public CompletableFuture<Receipt> judged(String runId, long lastSeq) {
+        return settlements.await(runId, lastSeq);
+    }
+
+    /** As {@link #judged}, without waiting for the pipeline. It reads the archive, so it blocks. */
+    public Optional<Receipt> receipt(String runId, long lastSeq) {
+        return settlements.find(runId, lastSeq);
+    }
+
+    @Override
+    public void close() {
+        closing = true;
+        parts.close();
+    }
+
+    /** Gives up as soon as something is broken: what is left is safe in the spools and in Kafka. */
+    private void drain() throws IOException {
+        Deadline deadline =
+                Deadline.after(LONGEST_DRAIN).orWhen(() -> probes.problem().isPresent());
+        for (Spool spool : Spool.list(folder.spools())) {
+            if (!spool.hasWriter() && !deadline.await(acknowledged(spool.runId())::isDone)) {
+                LOG.warn("Run {} stays in {} for the next start", spool.runId(), folder.spools());
+            }
+        }
+        machinery.stages().drain(deadline);
+    }
+}

@@ -1,0 +1,39 @@
+package io.clpulse.server.pipeline;
+
+import io.clpulse.ingest.delivery.DataFolder;
+import io.clpulse.ingest.delivery.FolderLock.Holder;
+import io.clpulse.ingest.kafka.KafkaSettings;
+import io.clpulse.processors.notify.NotifyConfig;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What one process runs.
+ *
+ * @param kafka empty for the embedded broker
+ * @param lostAfter how long a run may be silent before it counts as lost
+ */
+public record PipelineSettings(
+        DataFolder folder,
+        Optional<KafkaSettings> kafka,
+        Set<Role> roles,
+        Duration lostAfter,
+        NotifyConfig notifications) {
+    public static final Duration DEFAULT_LOST_AFTER = Duration.ofSeconds(90);
+
+    public PipelineSettings {
+        roles = Set.copyOf(roles);
+    }
+
+    /** Every role. */
+    public static PipelineSettings whole(DataFolder folder, Optional<KafkaSettings> kafka, NotifyConfig notifications) {
+        return new PipelineSettings(folder, kafka, EnumSet.allOf(Role.class), DEFAULT_LOST_AFTER, notifications);
+    }
+
+    /** The broker, as the folder's lock names it. */
+    public String destination() {
+        return kafka.map(KafkaSettings::bootstrapServers).orElse(Holder.EMBEDDED);
+    }
+}
