@@ -23,6 +23,10 @@ public final class Expectations {
         return new Expectations(new Baseline(baselines), new PatternList(flakes), new PatternList(skips));
     }
 
+    public boolean hasSkips() {
+        return !skips.isEmpty();
+    }
+
     /** Whether an executor should leave this test out and report it as skipped. */
     public boolean skips(String test) {
         return skips.placeOf(test) != null;

@@ -1,0 +1,16 @@
+#ifndef CLPULSE_LAYER_H
+#define CLPULSE_LAYER_H
+
+#include <CL/cl_layer.h>
+
+/* The next layer or the driver. */
+extern const cl_icd_dispatch *driver;
+
+/* Each puts its wrappers into the layer's table. */
+void builds_intercept(cl_icd_dispatch *table);
+void kernels_intercept(cl_icd_dispatch *table);
+void queues_intercept(cl_icd_dispatch *table);
+void transfers_intercept(cl_icd_dispatch *table);
+void waits_intercept(cl_icd_dispatch *table);
+
+#endif

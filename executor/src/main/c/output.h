@@ -1,0 +1,14 @@
+#ifndef CLPULSE_OUTPUT_H
+#define CLPULSE_OUTPUT_H
+
+#include <stdint.h>
+
+#define OUTPUT_UNKNOWN (-1)
+
+/* The path is the named pipe from which clpulse reads the program's output. */
+void output_open(const char *path);
+
+/* How many bytes the program has printed, or OUTPUT_UNKNOWN when another process, such as ctest, relays them. */
+int64_t output_position(void);
+
+#endif

@@ -1,0 +1,251 @@
+/*
+ * Stamps are read in batches, when the program has just waited for the device: a callback per event costs several
+ * times as much. A watcher thread covers a program that hangs or never waits.
+ *
+ * Enqueueing takes no lock, because a driver may run the program's callbacks, which may enqueue, under its own locks.
+ */
+#include "pending.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+
+#include "clock.h"
+#include "ring.h"
+
+/* The symbol's default version would ask for glibc 2.34. */
+#if defined(__GLIBC__) && defined(__x86_64__)
+__asm__(".symver pthread_create,pthread_create@GLIBC_2.2.5");
+#elif defined(__GLIBC__) && defined(__aarch64__)
+__asm__(".symver pthread_create,pthread_create@GLIBC_2.17");
+#endif
+
+#define MAX_PENDING 262144
+#define WATCH_PERIOD_NS (10 * MILLISECOND_NS)
+#define PATIENCE_NS (100 * MILLISECOND_NS)
+/* How many unfinished commands the watcher looks past, for a queue that runs them out of order. */
+#define WATCH_LOOKAHEAD 16
+
+struct command {
+    struct command *next;
+    cl_command_queue queue;
+    cl_event event;
+    uint64_t id;
+};
+
+/* One queue's commands, oldest first. */
+struct backlog {
+    struct backlog *next;
+    cl_command_queue queue;
+    struct command *first;
+    struct command **end;
+};
+
+/* Newest first. */
+static _Atomic(struct command *) arrivals;
+static atomic_int count;
+static atomic_bool watching;
+static atomic_bool collected_lately;
+
+/* Whoever sets `collecting` owns the rest. */
+static atomic_flag collecting = ATOMIC_FLAG_INIT;
+static struct backlog *backlogs;
+static bool exited;
+
+/* Releasing an event can run a callback of the program's, which can come back here. */
+static _Thread_local bool collecting_here;
+
+static bool begin_collecting(void) {
+    if (collecting_here) {
+        return false;
+    }
+    int64_t deadline_ns = 0;
+    while (atomic_flag_test_and_set_explicit(&collecting, memory_order_acquire)) {
+        if (deadline_ns == 0) {
+            deadline_ns = now_ns() + PATIENCE_NS;
+        } else if (now_ns() > deadline_ns) {
+            return false;
+        }
+        sched_yield();
+    }
+    collecting_here = true;
+    return true;
+}
+
+static void end_collecting(void) {
+    collecting_here = false;
+    atomic_flag_clear_explicit(&collecting, memory_order_release);
+}
+
+static void end(struct command *command, const struct ended *ended) {
+    ring_write(RECORD_ENDED, ended, sizeof *ended, "");
+    driver->clReleaseEvent(command->event);
+    free(command);
+    atomic_fetch_sub(&count, 1);
+}
+
+static bool end_if_finished(struct command *command) {
+    cl_int status = CL_COMPLETE;
+    driver->clGetEventInfo(command->event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+    if (status > CL_COMPLETE) {
+        return false;
+    }
+    struct ended ended = {.id = command->id, .error = status};
+    for (cl_uint i = 0; i < 4 && status == CL_COMPLETE; i++) {
+        const cl_profiling_info stamp = CL_PROFILING_COMMAND_QUEUED + i;
+        if (driver->clGetEventProfilingInfo(command->event, stamp, sizeof(cl_ulong), &ended.stamps_ns[i], NULL)) {
+            ended.stamps_ns[i] = 0;
+        }
+    }
+    end(command, &ended);
+    return true;
+}
+
+static struct backlog *backlog_of(cl_command_queue queue) {
+    struct backlog *backlog = backlogs;
+    while (backlog && backlog->queue != queue) {
+        backlog = backlog->next;
+    }
+    if (!backlog && (backlog = malloc(sizeof *backlog))) {
+        *backlog = (struct backlog){.next = backlogs, .queue = queue, .end = &backlog->first};
+        backlogs = backlog;
+    }
+    return backlog;
+}
+
+static void sort_arrivals(void) {
+    struct command *oldest = NULL;
+    for (struct command *command = atomic_exchange(&arrivals, NULL), *next; command; command = next) {
+        next = command->next;
+        command->next = oldest;
+        oldest = command;
+    }
+    for (struct command *command = oldest, *next; command; command = next) {
+        next = command->next;
+        command->next = NULL;
+        struct backlog *backlog = backlog_of(command->queue);
+        if (backlog) {
+            *backlog->end = command;
+            backlog->end = &command->next;
+        } else {
+            end(command, &(struct ended){.id = command->id});
+        }
+    }
+}
+
+static void collect_backlog(struct backlog *backlog, int lookahead) {
+    struct command **link = &backlog->first;
+    while (*link && lookahead >= 0) {
+        struct command *next = (*link)->next;
+        if (end_if_finished(*link)) {
+            *link = next;
+        } else {
+            link = &(*link)->next;
+            lookahead--;
+        }
+    }
+    if (!*link) {
+        backlog->end = link;
+    }
+}
+
+static void collect(int lookahead, bool last) {
+    if ((count == 0 && !last) || !begin_collecting()) {
+        return;
+    }
+    if (!exited) {
+        sort_arrivals();
+        for (struct backlog **link = &backlogs, *backlog; (backlog = *link);) {
+            collect_backlog(backlog, lookahead);
+            if (backlog->first) {
+                link = &backlog->next;
+            } else {
+                *link = backlog->next;
+                free(backlog);
+            }
+        }
+        exited = last;
+    }
+    end_collecting();
+}
+
+static void *watch(void *unused) {
+    for (;;) {
+        sleep_ns(WATCH_PERIOD_NS);
+        if (!atomic_exchange(&collected_lately, false)) {
+            collect(WATCH_LOOKAHEAD, false);
+        }
+    }
+    return unused;
+}
+
+static void collect_at_exit(void) {
+    collect(MAX_PENDING, true);
+}
+
+/* The parent's events mean nothing in a child, and its watcher is not there. */
+static void forget_after_fork(void) {
+    arrivals = NULL;
+    backlogs = NULL;
+    count = 0;
+    watching = false;
+    end_collecting();
+}
+
+/* Waits for the first command so that the exit handler, registered after the driver's, runs before it. */
+static void start_watching(void) {
+    atexit(collect_at_exit);
+    pthread_atfork(NULL, NULL, forget_after_fork);
+    /* The watcher inherits this mask, so it takes none of the program's signals. */
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, &before);
+    pthread_t watcher;
+    pthread_create(&watcher, NULL, watch, NULL);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+}
+
+bool pending_add(cl_command_queue queue, cl_event event, uint64_t id) {
+    struct command *command = count < MAX_PENDING ? malloc(sizeof *command) : NULL;
+    if (!command) {
+        return false;
+    }
+    if (!watching && !atomic_exchange(&watching, true)) {
+        start_watching();
+    }
+    atomic_fetch_add(&count, 1);
+    *command = (struct command){.next = arrivals, .queue = queue, .event = event, .id = id};
+    while (!atomic_compare_exchange_weak(&arrivals, &command->next, command)) {
+    }
+    return true;
+}
+
+void pending_collect(void) {
+    atomic_store_explicit(&collected_lately, true, memory_order_relaxed);
+    collect(0, false);
+}
+
+static bool is_held(cl_event event) {
+    sort_arrivals();
+    for (const struct backlog *backlog = backlogs; backlog; backlog = backlog->next) {
+        for (const struct command *command = backlog->first; command; command = command->next) {
+            if (command->event == event) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+cl_int pending_count_references(cl_event event, size_t size, void *value, size_t *size_ret) {
+    const bool owner = begin_collecting();
+    const cl_int result = driver->clGetEventInfo(event, CL_EVENT_REFERENCE_COUNT, size, value, size_ret);
+    if (owner) {
+        if (result == CL_SUCCESS && value && is_held(event)) {
+            --*(cl_uint *)value;
+        }
+        end_collecting();
+    }
+    return result;
+}

@@ -1,0 +1,19 @@
+/* The commands that have been enqueued and not yet seen to finish. */
+#ifndef CLPULSE_PENDING_H
+#define CLPULSE_PENDING_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "layer.h"
+
+/* Takes over one reference to the event. False when too many commands are pending: the reference stays the caller's. */
+bool pending_add(cl_command_queue queue, cl_event event, uint64_t id);
+
+/* Records the stamps of the commands that have finished, and lets go of their events. Never waits for the device. */
+void pending_collect(void);
+
+/* Answers CL_EVENT_REFERENCE_COUNT without the layer's own reference. */
+cl_int pending_count_references(cl_event event, size_t size, void *value, size_t *size_ret);
+
+#endif

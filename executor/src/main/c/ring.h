@@ -1,0 +1,68 @@
+/*
+ * The file that clpulse shares with every traced process: a header, then a ring of records. A record is safe from a
+ * crash or a kill as soon as it is written. Ring.java and TraceRecord.java read this layout.
+ */
+#ifndef CLPULSE_RING_H
+#define CLPULSE_RING_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define RING_CAPACITY (UINT64_C(8) << 20)
+#define RING_MAGIC UINT64_C(0x636c70756c736531)
+#define RING_NOT_WRITTEN UINT64_MAX
+#define RING_MAX_TEXT 4096
+
+struct ring {
+    _Alignas(64) uint64_t magic;
+    /* Processes that have loaded the layer. */
+    _Alignas(64) _Atomic uint64_t processes;
+    /* Bytes ever reserved by writers, and bytes ever read. */
+    _Alignas(64) _Atomic uint64_t head;
+    _Alignas(64) _Atomic uint64_t tail;
+    /* Records that found the ring full. */
+    _Alignas(64) _Atomic uint64_t dropped;
+    /* Twice the bytes that clpulse has taken from the output pipe, plus one while it is taking more. */
+    _Alignas(64) _Atomic uint64_t output_taken;
+    /* The last process to load the layer whose output goes straight into that pipe. */
+    _Alignas(64) _Atomic int32_t direct_process;
+    _Alignas(4096) unsigned char records[RING_CAPACITY];
+};
+
+enum record_type { RECORD_ENQUEUED = 1, RECORD_ENDED, RECORD_BUILT, RECORD_DEVICE };
+
+/* Its text is the kernel's name. */
+struct enqueued {
+    int64_t output_position;
+    uint64_t command;
+    uint64_t dimensions;
+    uint64_t global_size[3];
+    uint64_t local_size[3];
+    uint64_t size_bytes;
+};
+
+struct ended {
+    /* Where its struct enqueued was written. */
+    uint64_t id;
+    int64_t error;
+    /* Queued, submit, start and end; zero when unknown. */
+    uint64_t stamps_ns[4];
+};
+
+struct built {
+    int64_t output_position;
+    int64_t duration_ns;
+};
+
+/* A device record has only text: name, driver version and platform, a line each. */
+
+extern struct ring *ring;
+
+bool ring_open(const char *path);
+
+/* Returns the record's place in the stream, or RING_NOT_WRITTEN. The size of the fields is a multiple of eight. */
+uint64_t ring_write(enum record_type type, const void *fields, size_t size, const char *text);
+
+#endif

@@ -1,0 +1,32 @@
+/* The calls after which the program knows that commands have finished. */
+#include "pending.h"
+
+static cl_int CL_API_CALL finish(cl_command_queue queue) {
+    const cl_int result = driver->clFinish(queue);
+    pending_collect();
+    return result;
+}
+
+static cl_int CL_API_CALL wait_for_events(cl_uint count, const cl_event *events) {
+    const cl_int result = driver->clWaitForEvents(count, events);
+    pending_collect();
+    return result;
+}
+
+static cl_int CL_API_CALL get_event_info(cl_event event, cl_event_info name, size_t size, void *value,
+                                         size_t *size_ret) {
+    if (name == CL_EVENT_REFERENCE_COUNT) {
+        return pending_count_references(event, size, value, size_ret);
+    }
+    const cl_int result = driver->clGetEventInfo(event, name, size, value, size_ret);
+    if (result == CL_SUCCESS && value && name == CL_EVENT_COMMAND_EXECUTION_STATUS && *(cl_int *)value <= CL_COMPLETE) {
+        pending_collect();
+    }
+    return result;
+}
+
+void waits_intercept(cl_icd_dispatch *table) {
+    table->clFinish = finish;
+    table->clWaitForEvents = wait_for_events;
+    table->clGetEventInfo = get_event_info;
+}

@@ -1,0 +1,146 @@
+package io.clpulse.executor.trace;
+
+import io.clpulse.schemas.Payloads;
+import io.clpulse.schemas.RunSink;
+import io.clpulse.schemas.avro.Launch;
+import io.clpulse.schemas.avro.RunInfo;
+import io.clpulse.schemas.avro.Severity;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Turns what the layer writes into a run's launches, build times and device. */
+final class LayerTrace implements Trace {
+    private static final String LIBRARY = "libclpulse-trace.so";
+    private static final String RING = "ring";
+    private static final String NOT_LOADED =
+            "the program did not load the OpenCL layer. If it uses OpenCL, put a loader"
+                    + " with layers (ocl-icd 2.3 or later, not the CUDA toolkit's) first on LD_LIBRARY_PATH, and see that the"
+                    + " temporary folder is not mounted noexec";
+
+    /** Shorter than the time a writer waits for room, so that one killed process costs no other a record. */
+    private static final long BROKEN_AFTER_NS = Duration.ofSeconds(1).toNanos();
+
+    private final Path folder;
+    private final Path outputPipe;
+    private final RunSink sink;
+    private final Ring ring;
+    private final Launches launches;
+    private final UsedDevices devices;
+    private long unplaced;
+
+    private LayerTrace(Path folder, Path outputPipe, RunSink sink) throws IOException {
+        this.folder = folder;
+        this.outputPipe = outputPipe;
+        this.sink = sink;
+        this.ring = new Ring(folder.resolve(RING));
+        this.launches = new Launches(sink);
+        this.devices = new UsedDevices(sink);
+    }
+
+    static Trace open(Path folder, Path outputPipe, RunSink sink) throws IOException {
+        String platform = System.getProperty("os.name").toLowerCase(Locale.ROOT) + "-" + System.getProperty("os.arch");
+        try (InputStream library = LayerTrace.class.getResourceAsStream(platform + "/" + LIBRARY)) {
+            if (library == null) {
+                return new NoTrace(sink, "this build has no layer for " + platform + "; on Linux, build clpulse here");
+            }
+            Files.copy(library, folder.resolve(LIBRARY));
+        }
+        return new LayerTrace(folder, outputPipe, sink);
+    }
+
+    @Override
+    public void addTo(Map<String, String> environment) {
+        // First, because ocl-icd cuts the variable in place: a program's children inherit only the first layer.
+        environment.merge("OPENCL_LAYERS", folder.resolve(LIBRARY).toString(), (others, ours) -> ours + ":" + others);
+        environment.put("CLPULSE_TRACE_RING", folder.resolve(RING).toString());
+        environment.put("CLPULSE_TRACE_OUTPUT", outputPipe.toString());
+    }
+
+    @Override
+    public void setOutputTaken(long bytes, boolean takingMore) {
+        ring.setOutputTaken(bytes, takingMore);
+    }
+
+    @Override
+    public boolean isLoaded() {
+        return ring.processes() > 0;
+    }
+
+    @Override
+    public boolean isFillingUp() {
+        return ring.unreadBytes() > Ring.CAPACITY / 4;
+    }
+
+    @Override
+    public void drain(long outputPosition, Scope scope) {
+        take(outputPosition, scope, BROKEN_AFTER_NS);
+    }
+
+    @Override
+    public List<Launch> drainAll(Scope scope) {
+        take(Long.MAX_VALUE, scope, 0);
+        return launches.abandon();
+    }
+
+    private void take(long outputPosition, Scope scope, long patienceNs) {
+        long end = ring.end();
+        while (ring.isBefore(end)) {
+            TraceRecord next = ring.await(patienceNs);
+            if (next == null) {
+                ring.skipBroken();
+            } else if (next.outputPosition() < outputPosition) {
+                ring.advance();
+                emit(next, scope);
+            } else {
+                return;
+            }
+        }
+    }
+
+    private void emit(TraceRecord next, Scope current) {
+        boolean placed = current.wholeProgram() || next.outputPosition() != TraceRecord.UNKNOWN_POSITION;
+        Scope scope = placed ? current : Scope.NONE;
+        if (next instanceof TraceRecord.Enqueued command) {
+            unplaced += placed ? 0 : 1;
+            launches.begin(command, scope);
+        } else if (next instanceof TraceRecord.Ended end) {
+            launches.end(end);
+        } else if (next instanceof TraceRecord.Built build) {
+            double durationNs = (double) build.durationNs();
+            sink.emit(Payloads.measurement(
+                    scope.test(), scope.subtest(), scope.iteration(), "build_time", durationNs, Payloads.NANOSECONDS));
+        } else if (next instanceof TraceRecord.Device device) {
+            devices.add(device);
+        }
+    }
+
+    @Override
+    public void report() {
+        if (!isLoaded()) {
+            new NoTrace(sink, NOT_LOADED).report();
+            return;
+        }
+        RunInfo facts = new RunInfo();
+        facts.setProperties(Map.of(PROPERTY, ON, "trace_dropped", Long.toString(ring.dropped())));
+        sink.describe(facts);
+        devices.report();
+        warn(ring.dropped(), "trace records were dropped, so launches are missing or wrongly in flight");
+        warn(launches.untimed(), "launches have no stamps: the driver gave none, or too many were pending");
+        warn(
+                unplaced,
+                "launches belong to no test, because another process relays their program's output;"
+                        + " give exec the test program itself");
+    }
+
+    private void warn(long count, String what) {
+        if (count > 0) {
+            sink.emit(Payloads.notice(Severity.WARNING, count + " " + what));
+        }
+    }
+}

@@ -1,0 +1,150 @@
+package io.clpulse.executor.wrap;
+
+import static java.util.stream.Collectors.joining;
+
+import io.clpulse.ingest.read.Format;
+import io.clpulse.schemas.avro.Ending;
+import io.clpulse.schemas.avro.Launch;
+import io.clpulse.schemas.avro.Severity;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One process of a run: keeps its clock, and holds what it printed against how it ended. */
+final class Attempt implements Supervisor.Observer {
+    /** How long launches wait for the output to show a harness, before they go to the program as a whole. */
+    private static final long RECOGNITION_NS = Duration.ofSeconds(5).toNanos();
+
+    /** A longer write means that our own output is blocked, as under a pager, which is not the test's fault. */
+    private static final long BLOCKED_NS = Duration.ofMillis(250).toNanos();
+
+    private static final int TAIL_BYTES = 16 * 1024;
+    private static final int MAX_KERNELS_NAMED = 3;
+
+    private final Surroundings around;
+    private final Reading reading;
+    private final OutputTail tail = new OutputTail(TAIL_BYTES);
+    private final long startNs = System.nanoTime();
+    private long stepStartNs = startNs;
+
+    /**
+     * What a process did.
+     *
+     * @param complete no test can be missing
+     * @param died a signal or the timeout ended it
+     * @param executions the number of verdicts, by test
+     */
+    record Result(
+            Optional<Format> format,
+            boolean complete,
+            boolean died,
+            boolean diedOutsideTests,
+            Map<String, Integer> executions,
+            Set<String> failed) {}
+
+    private Attempt(Surroundings around, Set<String> retried) {
+        this.around = around;
+        this.reading = new Reading(
+                around.program(),
+                around.ledger(),
+                around.trace(),
+                retried,
+                around.supervisor().outputTaken());
+    }
+
+    static Result run(Invocation invocation, Set<String> retried, Surroundings around)
+            throws IOException, InterruptedException {
+        ProcessBuilder builder = invocation.builder();
+        around.trace().addTo(builder.environment());
+        Attempt attempt = new Attempt(around, retried);
+        return attempt.conclude(around.supervisor().run(builder, attempt));
+    }
+
+    @Override
+    public void output(byte[] bytes, int length) throws IOException {
+        long beforeNs = System.nanoTime();
+        around.echo().write(bytes, 0, length);
+        long writeNs = System.nanoTime() - beforeNs;
+        stepStartNs += writeNs > BLOCKED_NS ? writeNs : 0;
+        around.rawLog().append(bytes, length);
+        tail.append(bytes, length);
+        long steps = reading.steps();
+        reading.accept(bytes, length);
+        if (reading.steps() != steps) {
+            stepStartNs = System.nanoTime();
+        }
+    }
+
+    @Override
+    public void tick(boolean idle) {
+        long nowNs = System.nanoTime();
+        around.rawLog().flushIfDue(nowNs);
+        if (reading.format().isPresent()
+                || nowNs - startNs > RECOGNITION_NS
+                || around.trace().isFillingUp()) {
+            reading.catchUp();
+        }
+    }
+
+    @Override
+    public @Nullable Duration overrun() {
+        Duration limit = around.settings().timeout();
+        return limit != null && System.nanoTime() - stepStartNs > limit.toNanos() ? limit : null;
+    }
+
+    private Result conclude(Exit exit) {
+        long endNs = System.nanoTime();
+        boolean completed = reading.finish() == Ending.COMPLETED;
+        boolean died = !(exit instanceof Exit.Returned);
+        String fate = "the program " + exit.describe();
+        String inFlight = describe(reading.endTrace());
+        if (reading.format().isEmpty()) {
+            reading.record(PlainProgram.verdict(around.program(), exit, inFlight, tail.text(), endNs - startNs));
+            return reading.result(true, false, died);
+        }
+        boolean inTest = reading.endTestsInFlight(verdict -> {
+            verdict.setStatus(exit.interruptedTest());
+            verdict.setMessage(fate + " during this test" + inFlight);
+            verdict.setDurationNs(verdict.getSubtest() == null ? Math.max(0, endNs - stepStartNs) : null);
+        });
+        if (!inTest && !(exit instanceof Exit.Cancelled)) {
+            explain(exit, completed, inFlight);
+        }
+        return reading.result((completed && !died) || isOnePiglitTest(inTest), !inTest && !completed, died);
+    }
+
+    private void explain(Exit exit, boolean completed, String inFlight) {
+        String fate = "the program " + exit.describe();
+        if (!(exit instanceof Exit.Returned returned)) {
+            around.ledger().notice(Severity.FAILURE, fate + " outside any test" + inFlight);
+        } else if (returned.status() != 0 && !(completed && reading.reportedFailure())) {
+            around.ledger()
+                    .notice(Severity.FAILURE, fate + (completed ? ", though no test failed" : " outside any test"));
+        } else if (!completed) {
+            around.ledger().notice(Severity.INCOMPLETE, fate + " before the end of its tests");
+        }
+    }
+
+    private boolean isOnePiglitTest(boolean inTest) {
+        return inTest
+                && reading.format().equals(Optional.of(Format.PIGLIT))
+                && around.program().name().startsWith("cl-");
+    }
+
+    /** Kernels say more than the transfers queued behind them. */
+    private static String describe(List<Launch> inFlight) {
+        boolean kernels = inFlight.stream().anyMatch(launch -> launch.getKernel() != null);
+        String names = inFlight.stream()
+                .map(launch -> kernels ? launch.getKernel() : launch.getCommand())
+                .filter(Objects::nonNull)
+                .distinct()
+                .limit(MAX_KERNELS_NAMED)
+                .collect(joining(", "));
+        return names.isEmpty() ? "" : "; in flight: " + (kernels ? "kernel " : "") + names;
+    }
+}

@@ -1,0 +1,14 @@
+package io.clpulse.executor.wrap;
+
+import io.clpulse.ingest.expectations.Expectations;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to run a program.
+ *
+ * @param timeout for each test; null is none
+ * @param expectations says which tests to leave out
+ */
+public record ExecSettings(
+        int repeat, int retries, @Nullable Duration timeout, boolean traced, Expectations expectations) {}

@@ -1,0 +1,125 @@
+package io.clpulse.executor.wrap;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** GoogleTest's flags. The last of a flag wins, so ours are appended to the user's. */
+record GoogleTest(Program program, Map<String, String> environment) implements Harness {
+    static final List<String> SIGNS = List.of("_ZN7testing", "--gtest_list_tests");
+
+    private static final String SHARDS = "GTEST_TOTAL_SHARDS";
+    private static final String SHARD = "GTEST_SHARD_INDEX";
+    private static final Pattern SUITE_LINE = Pattern.compile("(\\S.*?\\.)(?:  # .*)?");
+    private static final Pattern TEST_LINE = Pattern.compile("  (\\S.*?)(?:  # .*)?");
+    private static final Pattern DISABLED = Pattern.compile("(?:^|[./])DISABLED_");
+
+    /** A report from us would replace the user's with one that lacks the failures. */
+    private static final String NO_REPORT = "--gtest_output=";
+
+    /** A command that runs one test. */
+    static Invocation rerun(Program program, String test) {
+        Stream<String> others = program.arguments().stream().filter(word -> !word.startsWith("--gtest_filter="));
+        return new Invocation(program.withArguments(
+                Stream.concat(others, Stream.of(filter(List.of(test)))).toList()));
+    }
+
+    @Override
+    public Invocation listing() {
+        return with("--gtest_list_tests", NO_REPORT);
+    }
+
+    @Override
+    public String signOfRunning() {
+        return "[==========]";
+    }
+
+    /** A listing obeys the filter, but holds the disabled tests and those of every shard. */
+    @Override
+    public Suite suite(String listing) {
+        boolean disabledToo = flag("also_run_disabled_tests")
+                .filter(value -> !value.matches("[0fF].*"))
+                .isPresent();
+        List<String> runnable = listed(listing).stream()
+                .filter(test -> disabledToo || !DISABLED.matcher(test).find())
+                .toList();
+        int shards = Math.max(1, number(variable(SHARDS), 1));
+        int shard = number(variable(SHARD), 0);
+        List<String> tests = IntStream.range(0, runnable.size())
+                .filter(index -> index % shards == shard)
+                .mapToObj(runnable::get)
+                .toList();
+        return new Suite(tests, Math.max(1, number(flag("repeat"), 1)), selection(shard, shards), this::select);
+    }
+
+    private Invocation select(List<String> tests, int times) {
+        return with(filter(tests), "--gtest_repeat=" + times, NO_REPORT);
+    }
+
+    private @Nullable String selection(int shard, int shards) {
+        Stream<String> sharding = shards > 1 ? Stream.of("shard " + (shard + 1) + "/" + shards) : Stream.empty();
+        String selection = Stream.concat(flag("filter").filter(filter -> !filter.equals("*")).stream(), sharding)
+                .collect(joining(", "));
+        return selection.isEmpty() ? null : selection;
+    }
+
+    private static List<String> listed(String listing) {
+        List<String> tests = new ArrayList<>();
+        String suite = null;
+        for (String line : listing.lines().toList()) {
+            Matcher test = TEST_LINE.matcher(line);
+            if (suite != null && test.matches()) {
+                tests.add(suite + test.group(1));
+            } else {
+                Matcher heading = SUITE_LINE.matcher(line);
+                suite = heading.matches() ? heading.group(1) : null;
+            }
+        }
+        return tests;
+    }
+
+    /** A filter has no escapes, so a wildcard stands in for each of its own separators. */
+    private static String filter(List<String> tests) {
+        return tests.stream().map(test -> test.replaceAll("[:*-]", "?")).collect(joining(":", "--gtest_filter=", ""));
+    }
+
+    private Invocation with(String... flags) {
+        Stream<String> words = Stream.concat(program.command().stream(), Stream.of(flags));
+        return new Invocation(
+                words.filter(word -> !word.startsWith(SHARDS + "=") && !word.startsWith(SHARD + "="))
+                        .toList(),
+                Set.of(SHARDS, SHARD));
+    }
+
+    private Optional<String> flag(String name) {
+        return lastValue("--gtest_" + name).or(() -> variable("GTEST_" + name.toUpperCase(Locale.ROOT)));
+    }
+
+    /** A command that starts with {@code env} sets variables too. */
+    private Optional<String> variable(String name) {
+        return lastValue(name).or(() -> Optional.ofNullable(environment.get(name)));
+    }
+
+    private Optional<String> lastValue(String name) {
+        return program.command().stream()
+                .filter(word -> word.equals(name) || word.startsWith(name + "="))
+                .map(word -> word.substring(Math.min(word.length(), name.length() + 1)))
+                .reduce((earlier, later) -> later);
+    }
+
+    private static int number(Optional<String> text, int otherwise) {
+        return text.filter(digits -> digits.matches("\\d{1,9}"))
+                .map(Integer::valueOf)
+                .orElse(otherwise);
+    }
+}

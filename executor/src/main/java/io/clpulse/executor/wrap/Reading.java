@@ -1,0 +1,191 @@
+package io.clpulse.executor.wrap;
+
+import io.clpulse.executor.trace.Scope;
+import io.clpulse.executor.trace.Trace;
+import io.clpulse.ingest.read.Format;
+import io.clpulse.ingest.read.LiveLog;
+import io.clpulse.schemas.RunSink;
+import io.clpulse.schemas.Statuses;
+import io.clpulse.schemas.avro.Ending;
+import io.clpulse.schemas.avro.Launch;
+import io.clpulse.schemas.avro.Measurement;
+import io.clpulse.schemas.avro.Notice;
+import io.clpulse.schemas.avro.RunInfo;
+import io.clpulse.schemas.avro.Severity;
+import io.clpulse.schemas.avro.Status;
+import io.clpulse.schemas.avro.TestStarted;
+import io.clpulse.schemas.avro.Totals;
+import io.clpulse.schemas.avro.Verdict;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.avro.specific.SpecificRecord;
+
+/**
+ * Merges what one process prints with what it launches. Both are ordered by position in the output, so before a line
+ * starts or ends a test, the launches made before that line go to the test that was open.
+ */
+final class Reading implements RunSink {
+    private final Program program;
+    private final Ledger ledger;
+    private final Trace trace;
+    private final Set<String> retried;
+    private final long firstPosition;
+    private final LiveLog log;
+    private final Map<String, Scope> open = new HashMap<>();
+    private final Map<String, Integer> executions = new HashMap<>();
+    private final Set<String> failed = new LinkedHashSet<>();
+    private final List<Verdict> cutShort = new ArrayList<>();
+    private Totals totals = new Totals();
+    private long position;
+    private long steps;
+    private boolean failureReported;
+    private boolean finishing;
+
+    Reading(Program program, Ledger ledger, Trace trace, Set<String> retried, long firstPosition) {
+        this.program = program;
+        this.ledger = ledger;
+        this.trace = trace;
+        this.retried = retried;
+        this.firstPosition = firstPosition;
+        this.position = firstPosition;
+        this.log = new LiveLog(this, program.ownCommand());
+    }
+
+    void accept(byte[] bytes, int length) {
+        position += length;
+        log.accept(bytes, 0, length);
+    }
+
+    Optional<Format> format() {
+        return log.format();
+    }
+
+    /** Counts the starts and verdicts of tests. */
+    long steps() {
+        return steps;
+    }
+
+    boolean reportedFailure() {
+        return failureReported;
+    }
+
+    /** Emits the launches of the test that is running. */
+    void catchUp() {
+        trace.drain(position + 1, scope());
+    }
+
+    /** Reads what is left. The verdicts of the tests in flight wait for {@link #endTestsInFlight}. */
+    Ending finish() {
+        finishing = true;
+        Ending ending = log.finish();
+        finishing = false;
+        return ending;
+    }
+
+    /** Emits the last launches, and returns the commands that were in flight. */
+    List<Launch> endTrace() {
+        return trace.drainAll(scope());
+    }
+
+    /** Returns whether there was any. */
+    boolean endTestsInFlight(Consumer<Verdict> fate) {
+        cutShort.forEach(fate.andThen(this::record));
+        return !cutShort.isEmpty();
+    }
+
+    Attempt.Result result(boolean complete, boolean diedOutsideTests, boolean died) {
+        ledger.endProcess(executions, totals);
+        return new Attempt.Result(format(), complete, died, diedOutsideTests, executions, failed);
+    }
+
+    @Override
+    public void describe(RunInfo facts) {
+        ledger.describe(facts);
+    }
+
+    @Override
+    public void emit(SpecificRecord payload) {
+        if (payload instanceof TestStarted started) {
+            start(started);
+        } else if (payload instanceof Verdict verdict && finishing && verdict.getStatus() == Status.INCOMPLETE) {
+            cutShort.add(verdict);
+        } else if (payload instanceof Verdict verdict) {
+            reachLine();
+            record(verdict);
+        } else if (payload instanceof Totals stated) {
+            totals = stated;
+        } else if (payload instanceof Launch launch) {
+            launch.setIteration(ledger.iteration(launch.getTest(), launch.getIteration()));
+            if (!trace.isLoaded()) {
+                ledger.emit(launch);
+            }
+        } else if (payload instanceof Measurement measurement) {
+            measurement.setIteration(ledger.iteration(measurement.getTest(), measurement.getIteration()));
+            ledger.emit(measurement);
+        } else {
+            failureReported |= payload instanceof Notice notice && notice.getSeverity() == Severity.FAILURE;
+            ledger.emit(payload);
+        }
+    }
+
+    private void start(TestStarted started) {
+        reachLine();
+        // The output goes on, so these were not in flight at its end.
+        cutShort.forEach(this::record);
+        cutShort.clear();
+        started.setIteration(ledger.iteration(started.getTest(), started.getIteration()));
+        open.put(started.getTest(), new Scope(started.getTest(), started.getSubtest(), started.getIteration(), false));
+        steps += started.getSubtest() == null ? 1 : 0;
+        ledger.emit(started);
+    }
+
+    /** Takes a verdict as the process numbers it. */
+    void record(Verdict verdict) {
+        String test = verdict.getTest();
+        executions.merge(test, verdict.getIteration(), Math::max);
+        verdict.setIteration(ledger.iteration(test, verdict.getIteration()));
+        verdict.setRetry(verdict.getRetry() || retried.contains(test));
+        if (verdict.getSubtest() == null) {
+            open.remove(test);
+            steps++;
+        } else {
+            open.replace(test, new Scope(test, null, verdict.getIteration(), false));
+        }
+        if (Statuses.isUnexpectedFailure(verdict.getStatus())) {
+            failureReported = true;
+            verdict.setRerun(rerun(test).toShell());
+        }
+        ledger.emit(verdict);
+        // Only now, because the sink's expectations may have found the failure to be a known one.
+        if (Statuses.isUnexpectedFailure(verdict.getStatus())) {
+            failed.add(test);
+        }
+    }
+
+    private Invocation rerun(String test) {
+        return format().equals(Optional.of(Format.GTEST)) && !program.isInterpreter()
+                ? GoogleTest.rerun(program, test)
+                : new Invocation(program.command());
+    }
+
+    private void reachLine() {
+        trace.drain(firstPosition + log.lineEnd(), openTest());
+    }
+
+    private Scope scope() {
+        return format().isEmpty()
+                ? new Scope(program.name(), null, ledger.iteration(program.name(), 1), true)
+                : openTest();
+    }
+
+    /** With several open at once, as under the CTS's worker threads, the output cannot tell. */
+    private Scope openTest() {
+        return open.size() == 1 ? open.values().iterator().next() : Scope.NONE;
+    }
+}

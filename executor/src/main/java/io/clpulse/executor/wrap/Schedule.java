@@ -1,0 +1,143 @@
+package io.clpulse.executor.wrap;
+
+import io.clpulse.schemas.avro.Ending;
+import io.clpulse.schemas.avro.Severity;
+import io.clpulse.schemas.avro.Status;
+import java.io.IOException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Decides which process comes next: the user's command, the tests that it did not reach, or a retry. */
+final class Schedule {
+    /** After this many processes in a row that ran nothing, the fault is in no one fixture. */
+    private static final int MAX_FRUITLESS = 3;
+
+    private final Surroundings around;
+    private final Invocation whole;
+    private @Nullable Suite suite;
+    private boolean listed;
+    private boolean passComplete;
+
+    Schedule(Surroundings around) {
+        this.around = around;
+        this.whole = new Invocation(around.program().command());
+    }
+
+    Ending run() throws IOException, InterruptedException {
+        if (around.settings().expectations().hasSkips()) {
+            list(Harness.of(around.program()));
+        }
+        Suite narrowed = suite != null && suite.tests().stream().anyMatch(this::isSkipped) ? suite : null;
+        if (narrowed != null) {
+            around.ledger().plan(narrowed);
+        }
+        boolean complete = true;
+        for (int pass = 0; pass < around.settings().repeat() && !isCancelled(); pass++) {
+            passComplete = true;
+            Set<String> failed = narrowed == null ? runWhole() : runWithoutSkipped(narrowed);
+            for (int retry = 0; retry < around.settings().retries() && !failed.isEmpty() && !isCancelled(); retry++) {
+                failed = retry(failed);
+            }
+            complete &= passComplete;
+        }
+        if (isCancelled()) {
+            return Ending.INTERRUPTED;
+        }
+        return complete ? Ending.COMPLETED : Ending.TRUNCATED;
+    }
+
+    /** Like every step, returns the tests that failed. */
+    private Set<String> runWhole() throws IOException, InterruptedException {
+        Attempt.Result result = Attempt.run(whole, Set.of(), around);
+        Set<String> failed = new LinkedHashSet<>(result.failed());
+        boolean resumable =
+                !result.complete() && (result.died() || !result.executions().isEmpty());
+        if ((resumable || (around.settings().retries() > 0 && !failed.isEmpty())) && !isCancelled()) {
+            list(result.format().flatMap(format -> Harness.of(format, around.program())));
+        }
+        if (resumable && suite != null && holdsAny(suite, result.executions().keySet())) {
+            Backlog backlog = new Backlog(withoutSkipped(suite), suite.times());
+            backlog.settle(result.executions());
+            failed.addAll(work(suite, backlog, Set.of(), result.diedOutsideTests()));
+        } else if (!result.complete()) {
+            passComplete = false;
+            if (resumable && !isCancelled()) {
+                around.ledger()
+                        .notice(
+                                Severity.WARNING,
+                                "any remaining tests did not run: resuming needs a GoogleTest"
+                                        + " or CTS program, or a script that passes its arguments to one");
+            }
+        }
+        return failed;
+    }
+
+    private Set<String> runWithoutSkipped(Suite known) throws IOException, InterruptedException {
+        known.tests().stream()
+                .filter(this::isSkipped)
+                .forEach(test -> around.ledger().leaveOut(test, Status.SKIP, null));
+        return work(known, new Backlog(withoutSkipped(known), known.times()), Set.of(), false);
+    }
+
+    private Set<String> retry(Set<String> failed) throws IOException, InterruptedException {
+        if (suite != null && Set.copyOf(suite.tests()).containsAll(failed)) {
+            return work(suite, new Backlog(failed, 1), failed, false);
+        }
+        Attempt.Result result = Attempt.run(whole, failed, around);
+        passComplete |= result.complete();
+        return result.failed();
+    }
+
+    private Set<String> work(Suite known, Backlog backlog, Set<String> retried, boolean suspectFixture)
+            throws IOException, InterruptedException {
+        Set<String> failed = new LinkedHashSet<>();
+        boolean oneFixture = suspectFixture;
+        int fruitless = 0;
+        while (!backlog.isEmpty() && !isCancelled()) {
+            Backlog.Batch batch = backlog.next(oneFixture);
+            Attempt.Result result = Attempt.run(known.selector().select(batch.tests(), batch.times()), retried, around);
+            failed.addAll(result.failed());
+            boolean progressed = backlog.settle(result.executions());
+            if (progressed) {
+                fruitless = 0;
+            } else if (oneFixture && !isCancelled()) {
+                giveUp(backlog, ++fruitless < MAX_FRUITLESS ? batch.tests() : backlog.tests());
+            }
+            oneFixture = !progressed || result.diedOutsideTests();
+        }
+        return failed;
+    }
+
+    private void giveUp(Backlog backlog, List<String> tests) {
+        tests.forEach(
+                test -> around.ledger().leaveOut(test, Status.NOT_RUN, "the program ends before it reaches this test"));
+        backlog.drop(tests);
+    }
+
+    private void list(Optional<Harness> harness) throws IOException, InterruptedException {
+        if (!listed && harness.isPresent() && around.program().takesArguments()) {
+            listed = true;
+            suite = Listing.ask(harness.get(), around.supervisor()).orElse(null);
+        }
+    }
+
+    /** A listing that has none of the tests which ran is no listing of them. */
+    private static boolean holdsAny(Suite known, Set<String> ran) {
+        return ran.isEmpty() || known.tests().stream().anyMatch(ran::contains);
+    }
+
+    private List<String> withoutSkipped(Suite known) {
+        return known.tests().stream().filter(test -> !isSkipped(test)).toList();
+    }
+
+    private boolean isSkipped(String test) {
+        return around.settings().expectations().skips(test);
+    }
+
+    private boolean isCancelled() {
+        return around.supervisor().isCancelled();
+    }
+}

@@ -1,0 +1,14 @@
+package io.clpulse.executor.wrap;
+
+import io.clpulse.executor.trace.Trace;
+import java.io.OutputStream;
+
+/** What all the processes of a run share. */
+record Surroundings(
+        Program program,
+        ExecSettings settings,
+        Supervisor supervisor,
+        Trace trace,
+        Ledger ledger,
+        RawLog rawLog,
+        OutputStream echo) {}
