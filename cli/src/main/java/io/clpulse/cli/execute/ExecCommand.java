@@ -1,0 +1,104 @@
+package io.clpulse.cli.execute;
+
+import io.clpulse.cli.options.DeviceLabelOptions;
+import io.clpulse.cli.session.PublishOptions;
+import io.clpulse.cli.session.RecordOption;
+import io.clpulse.cli.session.RunSession;
+import io.clpulse.cli.session.SessionRun;
+import io.clpulse.cli.terminal.TableFormat;
+import io.clpulse.executor.wrap.ExecSettings;
+import io.clpulse.executor.wrap.Program;
+import io.clpulse.executor.wrap.Wrapper;
+import io.clpulse.schemas.problem.InputException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "exec",
+        description = "Run a test program, read its output as it comes and trace its launches.",
+        showEndOfOptionsDelimiterInUsageHelp = true,
+        footer = {"", "Example: clpulse exec --timeout 60 --retry 1 -- ./tests --gtest_filter='Blur.*'"})
+public final class ExecCommand implements Callable<Integer> {
+    private static final double MIN_TIMEOUT_SECONDS = 0.001;
+    private static final double MAX_TIMEOUT_SECONDS = 1e9;
+
+    @Spec
+    CommandSpec spec;
+
+    @Parameters(paramLabel = "COMMAND", arity = "1..*", description = "The program and its arguments, after --.")
+    List<String> command;
+
+    @Option(names = "--repeat", paramLabel = "N", description = "Run the program N times. Default: 1.")
+    int repeat = 1;
+
+    @Option(names = "--retry", paramLabel = "N", description = "Run a failed test up to N more times. Default: 0.")
+    int retries;
+
+    @Option(names = "--timeout", paramLabel = "SECONDS", description = "The limit for each test. Default: none.")
+    @Nullable
+    Double timeoutSeconds;
+
+    @Option(names = "--quiet", description = "Hide the program's output. The run still keeps it.")
+    boolean quiet;
+
+    @Option(names = "--no-trace", description = "Do not load the OpenCL layer that records launches.")
+    boolean untraced;
+
+    @Mixin
+    DeviceLabelOptions labels;
+
+    @Mixin
+    PublishOptions publish;
+
+    @Mixin
+    RecordOption record;
+
+    @Override
+    public Integer call() throws InterruptedException {
+        if (repeat < 1) {
+            throw new InputException("--repeat takes 1 or more, not " + repeat + ".");
+        }
+        if (retries < 0) {
+            throw new InputException("--retry takes 0 or more, not " + retries + ".");
+        }
+        Duration timeout = timeout();
+        Program program = Program.of(command);
+        try (RunSession session = publish.openForTests(record)) {
+            if (!quiet) {
+                session.hideProgress();
+            }
+            ExecSettings settings = new ExecSettings(repeat, retries, timeout, !untraced, session.expectations());
+            SessionRun run = session.start(labels.labels(), program.defaults());
+            run.finish(Wrapper.run(program, settings, run, echo(), session::isCancelled));
+            return session.conclude();
+        }
+    }
+
+    private @Nullable Duration timeout() {
+        if (timeoutSeconds == null) {
+            return null;
+        }
+        if (!(timeoutSeconds >= MIN_TIMEOUT_SECONDS && timeoutSeconds <= MAX_TIMEOUT_SECONDS)) {
+            throw new InputException("--timeout takes a positive number of seconds, not " + timeoutSeconds + ".");
+        }
+        return Duration.ofMillis(Math.round(timeoutSeconds * 1000));
+    }
+
+    /** JSON and CSV have standard output to themselves. */
+    private OutputStream echo() {
+        if (quiet) {
+            return OutputStream.nullOutputStream();
+        }
+        TableFormat format = spec.findOption("--format").getValue();
+        return format == TableFormat.TABLE ? System.out : System.err;
+    }
+}
