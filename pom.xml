@@ -24,6 +24,8 @@
     <module>storage</module>
     <module>server</module>
     <module>cli</module>
+    <module>packaging/slim</module>
+    <module>packaging/full</module>
   </modules>
 
   <properties>
@@ -274,6 +276,16 @@
         <plugin>
           <artifactId>maven-assembly-plugin</artifactId>
           <version>3.8.0</version>
+          <configuration>
+            <descriptors>../assembly.xml</descriptors>
+            <appendAssemblyId>false</appendAssemblyId>
+            <attach>false</attach>
+            <tarLongFileMode>posix</tarLongFileMode>
+            <overrideUid>0</overrideUid>
+            <overrideGid>0</overrideGid>
+            <overrideUserName>root</overrideUserName>
+            <overrideGroupName>root</overrideGroupName>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>

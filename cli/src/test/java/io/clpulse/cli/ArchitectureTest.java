@@ -1,0 +1,96 @@
+package io.clpulse.cli;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.Architectures.LayeredArchitecture;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** The import rules of docs/architecture.md. */
+class ArchitectureTest {
+    private static final JavaClasses CLASSES = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .withImportOption(location -> !location.contains("test-classes") && !location.contains("-tests.jar"))
+            .importPackages("io.clpulse");
+
+    @Test
+    void aModuleUsesOnlyTheModulesBelowIt() {
+        Map<String, String> uses = Map.of(
+                "schemas", "schemas",
+                "ingest", "schemas",
+                "executor", "schemas ingest",
+                "processors", "schemas",
+                "storage", "schemas",
+                "server", "schemas ingest processors storage",
+                "cli", "schemas ingest executor processors storage server");
+        LayeredArchitecture modules = layeredArchitecture().consideringOnlyDependenciesInLayers();
+        for (String module : uses.keySet()) {
+            modules = modules.layer(module).definedBy("io.clpulse." + module + "..");
+        }
+        for (String module : uses.keySet()) {
+            modules = modules.whereLayer(module)
+                    .mayOnlyAccessLayers(uses.get(module).split(" "));
+        }
+        modules.check(CLASSES);
+    }
+
+    @Test
+    void analysisImportsNeitherKafkaNorVertx() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("io.clpulse.processors..", "io.clpulse.storage..", "io.clpulse.executor..")
+                .and()
+                .resideOutsideOfPackage("io.clpulse.processors.kafka")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.apache.kafka..", "io.vertx..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void commandsThatOnlyExecuteTestsImportNoServerClass() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(
+                        "io.clpulse.cli",
+                        "io.clpulse.cli.config",
+                        "io.clpulse.cli.execute",
+                        "io.clpulse.cli.options",
+                        "io.clpulse.cli.process",
+                        "io.clpulse.cli.session",
+                        "io.clpulse.cli.terminal")
+                .and()
+                .doNotHaveSimpleName("PipelineRoute")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("io.clpulse.server..", "io.clpulse.storage..", "io.vertx..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void eachNativeOrHeavyLibraryStaysInItsModule() {
+        Map.of(
+                        "org.jocl..", "io.clpulse.executor..",
+                        "org.duckdb..", "io.clpulse.storage..",
+                        "org.apache.parquet..", "io.clpulse.storage..",
+                        "kafka.server..", "io.clpulse.server.broker",
+                        "picocli..", "io.clpulse.cli..")
+                .forEach((library, home) -> noClasses()
+                        .that()
+                        .resideOutsideOfPackage(home)
+                        .should()
+                        .dependOnClassesThat()
+                        .resideInAPackage(library)
+                        .check(CLASSES));
+    }
+
+    @Test
+    void theCommandLinesPackagesFormNoCycle() {
+        slices().matching("io.clpulse.cli.(*)..").should().beFreeOfCycles().check(CLASSES);
+    }
+}

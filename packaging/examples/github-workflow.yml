@@ -1,0 +1,25 @@
+# A GitHub workflow that fails only on what is new against the default branch's history.
+# The runner needs Java 17, an OpenCL driver, and bin/clpulse of the slim executor on its PATH.
+# Set the variable CLPULSE_SERVER (the server's URL) and the secret CLPULSE_TOKEN (its write token).
+name: OpenCL tests
+on: [push, pull_request]
+permissions:
+  contents: read
+jobs:
+  test:
+    runs-on: [self-hosted, linux]
+    env:
+      CLPULSE_SERVER: ${{ vars.CLPULSE_SERVER }}
+      CLPULSE_TOKEN: ${{ secrets.CLPULSE_TOKEN }}
+      # Empty on the default branch. A pull request's name is NUMBER/merge, whatever its own branch is called.
+      CLPULSE_BRANCH: ${{ github.ref_name != github.event.repository.default_branch && github.ref_name || '' }}
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          # The position is the number of commits, so it needs the whole history.
+          fetch-depth: 0
+      # Build ./build/opencl_tests here.
+      - run: >-
+          clpulse exec --fail-on regression --retry 2
+          --revision "$GITHUB_SHA" --position "$(git rev-list --count --first-parent HEAD)" --job "$GITHUB_RUN_ID"
+          -- ./build/opencl_tests
