@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,19 +27,22 @@ public final class Archive {
     private final Clock clock;
     private final ArchiveCounters counters = new ArchiveCounters();
 
-    Archive(CommitLog log, Clock clock) {
+    private Archive(CommitLog log, Clock clock) {
         this.log = log;
         this.clock = clock;
     }
 
     /** Opens the archive in this folder, creating it if need be, and finishes what a crash left half done. */
     public static Archive open(Path directory) {
-        Folder folder = new Folder(directory);
+        return open(new Folder(directory), CommitLog::open, Clock.systemUTC());
+    }
+
+    static Archive open(Folder folder, Function<Folder, CommitLog> logs, Clock clock) {
         try {
             Layout.create(folder);
-            CommitLog log = CommitLog.open(folder);
+            CommitLog log = logs.apply(folder);
             new Staging(log).recover();
-            return new Archive(log, Clock.systemUTC());
+            return new Archive(log, clock);
         } catch (IOException e) {
             throw folder.writeFailure(e);
         }

@@ -7,6 +7,7 @@ import io.clpulse.storage.commit.CommitLog;
 import io.clpulse.storage.commit.DataFile;
 import io.clpulse.storage.commit.Staging;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -101,10 +102,27 @@ final class Compaction {
         }
     }
 
+    /** Another process that merges or prunes the same files first, or cancels this change, causes no failure. */
     private void merge(Connection connection, List<DataFile> files) throws IOException {
         if (!log.refresh().holdsAll(files)) {
             return;
         }
+        try (Change change = new Change(log, clock.instant())) {
+            try {
+                replace(connection, files, change);
+            } catch (SQLException e) {
+                if (log.refresh().holdsAll(files) && !change.isAbandoned()) {
+                    throw new IOException(DuckDb.firstLine(e), e);
+                }
+            } catch (NoSuchFileException e) {
+                if (!change.isAbandoned()) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private void replace(Connection connection, List<DataFile> files, Change change) throws IOException, SQLException {
         DataFile first = files.get(0);
         Staging staging = new Staging(log);
         List<Path> inputs = files.stream()
@@ -112,26 +130,19 @@ final class Compaction {
                         .orElse(log.folder().published(file)))
                 .toList();
         long expectedRows = files.stream().mapToLong(DataFile::rows).sum();
-        try (Change change = new Change(log, clock.instant())) {
-            Path output = change.stage();
-            try (Statement statement = connection.createStatement()) {
-                long rows = statement.executeLargeUpdate(
-                        MERGE.text().formatted(DuckDb.scan(inputs), DuckDb.literal(output.toString())));
-                if (rows != expectedRows) {
-                    throw new IOException("%d files of %s on %s hold %d rows, not the %d that were committed"
-                            .formatted(files.size(), first.table(), first.date(), rows, expectedRows));
-                }
-            } catch (SQLException e) {
-                if (log.refresh().holdsAll(files) && !change.isAbandoned()) {
-                    throw new IOException(DuckDb.firstLine(e), e);
-                }
-                return;
+        Path output = change.stage();
+        try (Statement statement = connection.createStatement()) {
+            long rows = statement.executeLargeUpdate(
+                    MERGE.text().formatted(DuckDb.scan(inputs), DuckDb.literal(output.toString())));
+            if (rows != expectedRows) {
+                throw new IOException("%d files of %s on %s hold %d rows, not the %d that were committed"
+                        .formatted(files.size(), first.table(), first.date(), rows, expectedRows));
             }
-            change.add(output, first.table(), first.date(), expectedRows);
-            change.remove(files);
-            if (change.commit()) {
-                LOG.debug("Merged {} files of {} on {}", files.size(), first.table(), first.date());
-            }
+        }
+        change.add(output, first.table(), first.date(), expectedRows);
+        change.remove(files);
+        if (change.commit()) {
+            LOG.debug("Merged {} files of {} on {}", files.size(), first.table(), first.date());
         }
     }
 }

@@ -1,6 +1,7 @@
 package io.clpulse.storage;
 
 import io.clpulse.schemas.Table;
+import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.storage.commit.CommitLog;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -9,7 +10,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -43,17 +43,18 @@ public final class Database implements AutoCloseable {
     public Table query(Sql sql, @Nullable Object... parameters) {
         List<String> columns = new ArrayList<>();
         List<List<@Nullable Object>> rows = new ArrayList<>();
-        Runnable restart = () -> {
-            columns.clear();
-            rows.clear();
-        };
-        run(sql, parameters, new Answer(columns::addAll, row -> rows.add(row.cells()), restart));
+        run(sql, Views.neededBy(sql), parameters, new Answer(columns::addAll, row -> rows.add(row.cells())), false);
         return new Table(columns, rows);
     }
 
     public <T> List<T> list(Sql sql, Function<Row, T> mapper, @Nullable Object... parameters) {
         List<T> items = new ArrayList<>();
-        run(sql, parameters, new Answer(columns -> {}, row -> items.add(mapper.apply(row)), items::clear));
+        run(
+                sql,
+                Views.neededBy(sql),
+                parameters,
+                new Answer(columns -> {}, row -> items.add(mapper.apply(row))),
+                false);
         return items;
     }
 
@@ -64,7 +65,7 @@ public final class Database implements AutoCloseable {
 
     /** As {@link #forEach}, with the names of the columns first. */
     public void stream(Sql sql, Consumer<List<String>> header, Consumer<Row> action, @Nullable Object... parameters) {
-        run(sql, parameters, new Answer(header, action, null));
+        run(sql, Views.neededBy(sql), parameters, new Answer(header, action), true);
     }
 
     /** Writes the answer to one SELECT as a Parquet file, over any file of that name. */
@@ -73,7 +74,7 @@ public final class Database implements AutoCloseable {
                 .formatted(
                         DuckDb.literal(sql.text()),
                         DuckDb.literal(file.toAbsolutePath().toString())));
-        run(copy, Views.neededBy(sql), new Object[0], new Answer(columns -> {}, row -> {}, () -> {}));
+        run(copy, Views.neededBy(sql), new Object[0], new Answer(columns -> {}, row -> {}), false);
     }
 
     @Override
@@ -88,66 +89,32 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    /** Where an answer goes. Without a way to restart, a query cannot be tried again once it has given a row. */
-    private static final class Answer {
-        private final Consumer<List<String>> header;
-        private final Consumer<Row> action;
-        private final @Nullable Runnable restart;
-        private boolean begun;
-
-        Answer(Consumer<List<String>> header, Consumer<Row> action, @Nullable Runnable restart) {
-            this.header = header;
-            this.action = action;
-            this.restart = restart;
-        }
-
-        boolean tryRestart() {
-            if (restart != null) {
-                restart.run();
-            }
-            return restart != null || !begun;
-        }
-
-        void read(ResultSet result) throws SQLException {
-            List<String> columns = new ArrayList<>();
-            Map<String, Integer> indexes = new LinkedHashMap<>();
-            for (int index = 0; index < result.getMetaData().getColumnCount(); index++) {
-                String label = result.getMetaData().getColumnLabel(index + 1);
-                String name = label;
-                for (int copy = 1; indexes.putIfAbsent(name, index) != null; copy++) {
-                    name = label + '_' + copy;
-                }
-                columns.add(name);
-            }
-            boolean more = result.next();
-            begun = true;
-            header.accept(columns);
-            for (; more; more = result.next()) {
-                List<@Nullable Object> cells = new ArrayList<>(columns.size());
-                for (int index = 1; index <= columns.size(); index++) {
-                    cells.add(Cells.fromDriver(result.getObject(index)));
-                }
-                action.accept(new Row(indexes, cells));
-            }
-        }
-    }
-
-    private void run(Sql sql, @Nullable Object[] parameters, Answer answer) {
-        run(sql, Views.neededBy(sql), parameters, answer);
-    }
-
-    private void run(Sql sql, Views views, @Nullable Object[] parameters, Answer answer) {
+    private void run(Sql sql, Views views, @Nullable Object[] parameters, Answer answer, boolean streaming) {
         while (true) {
             Snapshot snapshot = Snapshot.take(log, views.tables(), clock.instant());
             try (Connection connection = connect()) {
                 snapshot.createViews(connection, views);
+                DuckDb.setStreaming(connection, streaming);
                 execute(connection, sql, parameters, answer);
                 return;
             } catch (SQLException e) {
-                if (!snapshot.lostAFile() || !answer.tryRestart()) {
+                if (snapshot.lostAFile()) {
+                    requireNotBegun(answer, e);
+                } else if (streaming && !answer.hasBegun() && DuckDb.hidesItsCause(e)) {
+                    run(sql, views, parameters, answer, false);
+                    return;
+                } else {
                     throw new QueryException(e);
                 }
             }
+        }
+    }
+
+    private static void requireNotBegun(Answer answer, SQLException cause) {
+        if (answer.hasBegun()) {
+            throw new EnvironmentException(
+                    "the answer is cut short: a file was compacted or pruned while it was read; run the query again",
+                    cause);
         }
     }
 

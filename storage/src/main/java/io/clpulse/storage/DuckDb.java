@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.clpulse.schemas.problem.EnvironmentException;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -25,7 +26,6 @@ final class DuckDb {
         properties.setProperty("autoload_known_extensions", "false");
         properties.setProperty("custom_extension_repository", scratch.toString());
         properties.setProperty("temp_directory", scratch.toString());
-        properties.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
         DuckDBConnection connection;
         try {
             connection = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", properties);
@@ -39,6 +39,17 @@ final class DuckDb {
             statement.execute("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL parquet_metadata_cache = true");
         }
         return connection;
+    }
+
+    static void setStreaming(Connection connection, boolean streaming) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("SET SESSION " + DuckDBDriver.JDBC_STREAM_RESULTS + " = " + streaming);
+        }
+    }
+
+    /** The driver loses the message of a streamed query that fails before its first row. */
+    static boolean hidesItsCause(SQLException error) {
+        return String.valueOf(error.getMessage()).endsWith("Invalid result set");
     }
 
     static String literal(String text) {

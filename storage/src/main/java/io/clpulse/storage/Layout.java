@@ -8,6 +8,7 @@ import io.clpulse.storage.parquet.ParquetFile;
 import io.clpulse.storage.tables.StoredTable;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.UUID;
@@ -17,6 +18,15 @@ final class Layout {
     private Layout() {}
 
     static void create(Folder folder) throws IOException {
+        try {
+            addWhatIsMissing(folder);
+        } catch (NoSuchFileException e) {
+            // This process was frozen, and another one cleared its drafts away.
+            addWhatIsMissing(folder);
+        }
+    }
+
+    private static void addWhatIsMissing(Folder folder) throws IOException {
         if (Files.exists(Format.file(folder))) {
             Format.requireKnown(folder);
         }

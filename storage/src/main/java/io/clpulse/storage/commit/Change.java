@@ -80,7 +80,7 @@ public final class Change implements AutoCloseable {
 
     /** Whether the change took so long that it was cancelled, which explains a staged file's disappearance. */
     public boolean isAbandoned() {
-        return !mayBeCommitted && !Files.exists(draft);
+        return Files.notExists(draft);
     }
 
     @Override

@@ -37,10 +37,11 @@ public final class CommitLog {
         CommitLog log = new CommitLog(folder, generationManifests);
         try {
             log.loadNewestCheckpoint();
+            log.catchUpWithoutHoles();
         } catch (IOException e) {
             throw folder.readFailure(e);
         }
-        return log.refresh();
+        return log;
     }
 
     /** Starts an empty log unless there is one. */
@@ -116,14 +117,26 @@ public final class CommitLog {
                 startGeneration();
                 continue;
             }
-            try {
-                Files.createLink(generation.manifest(next), draft);
+            if (tryLink(generation.manifest(next), draft)) {
                 contents.apply(manifest);
                 next++;
                 return Optional.of(generation.live());
-            } catch (FileAlreadyExistsException | NoSuchFileException e) {
-                // Another process took the number, retired the generation or abandoned the draft. Look again.
             }
+        }
+    }
+
+    /** False when another process took the number, retired the generation or abandoned the draft. */
+    private static boolean tryLink(Path manifest, Path draft) throws IOException {
+        try {
+            try {
+                Files.createLink(manifest, draft);
+                return true;
+            } catch (FileAlreadyExistsException e) {
+                // A network file system that repeats the request finds our own link in the way.
+                return Files.isSameFile(manifest, draft);
+            }
+        } catch (NoSuchFileException e) {
+            return false;
         }
     }
 
@@ -134,6 +147,15 @@ public final class CommitLog {
 
     private boolean generationIsFull() {
         return next == generation.first() + generationManifests;
+    }
+
+    /** The log ends at the first number that is absent, so a lost manifest would hide all that follow it. */
+    private void catchUpWithoutHoles() throws IOException {
+        long last = generation.lastManifest();
+        catchUp();
+        if (next <= last) {
+            throw new NoSuchFileException(generation.manifest(next).toString());
+        }
     }
 
     private void catchUp() throws IOException {

@@ -42,7 +42,7 @@ public record Folder(Path root) {
 
     public EnvironmentException writeFailure(IOException cause) {
         return new EnvironmentException(
-                "cannot write to the archive %s: %s; check its free space and permissions"
+                "cannot write to the archive %s: %s; check its free space and permissions, and that its file system has hard links"
                         .formatted(root, describe(cause)),
                 cause);
     }

@@ -16,6 +16,8 @@ import java.util.UUID;
  * @param first the number of its first manifest
  */
 record Generation(Folder folder, long first) {
+    private static final String MANIFEST = ".manifest";
+
     static Generation newest(Folder folder) throws IOException {
         long first = Folder.list(folder.manifests()).stream()
                 .map(path -> path.getFileName().toString())
@@ -27,7 +29,21 @@ record Generation(Folder folder, long first) {
     }
 
     Path manifest(long number) {
-        return live().resolve(number + ".manifest");
+        return live().resolve(number + MANIFEST);
+    }
+
+    /** -1 when it has none, or is retired. */
+    long lastManifest() throws IOException {
+        try {
+            return Folder.list(live()).stream()
+                    .map(path -> path.getFileName().toString())
+                    .filter(name -> name.endsWith(MANIFEST) && Character.isDigit(name.charAt(0)))
+                    .mapToLong(name -> Long.parseLong(name.replace(MANIFEST, "")))
+                    .max()
+                    .orElse(-1);
+        } catch (NoSuchFileException e) {
+            return -1;
+        }
     }
 
     boolean exists() {

@@ -74,6 +74,7 @@ public final class Staging {
             if (live.isPresent()) {
                 publish(List.of(live.get()), List.of());
                 Folder.sync(folder.partition(live.get().table(), live.get().date()));
+                Folder.sync(folder.root().resolve(live.get().table()));
             }
             Folder.delete(entry);
         }

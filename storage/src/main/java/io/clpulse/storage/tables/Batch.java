@@ -21,12 +21,14 @@ import org.jspecify.annotations.Nullable;
 /** Rows on their way into one commit, a file for each table and day, with the identities of their records. */
 public final class Batch implements AutoCloseable {
     private static final long DAY_MILLIS = TimeUnit.DAYS.toMillis(1);
+    private static final int MAX_OPEN_FILES = 32;
 
     private final CommitLog log;
     private final Change change;
     private final Map<String, Claim> claims = new HashMap<>();
     private final Map<Day, Output> outputs = new LinkedHashMap<>();
     private final Map<StoredTable, Output> lastOutputs = new EnumMap<>(StoredTable.class);
+    private int files;
     private long repeats;
     private boolean endsRun;
 
@@ -79,20 +81,12 @@ public final class Batch implements AutoCloseable {
     }
 
     public int files() {
-        return outputs.size();
+        return files;
     }
 
     /** False when the batch lost a race. */
     public boolean commit() throws IOException {
-        for (Map.Entry<Day, Output> entry : outputs.entrySet()) {
-            Output output = entry.getValue();
-            output.file.finish();
-            change.add(
-                    output.path,
-                    entry.getKey().table.tableName(),
-                    LocalDate.ofEpochDay(output.epochDay),
-                    output.file.rows());
-        }
+        finishFiles();
         claims.forEach((key, claim) -> change.claim(key, claim.added));
         return change.commit();
     }
@@ -123,6 +117,10 @@ public final class Batch implements AutoCloseable {
             Day day = new Day(table, epochDay);
             output = outputs.get(day);
             if (output == null) {
+                if (outputs.size() == MAX_OPEN_FILES) {
+                    finishFiles();
+                }
+                files++;
                 Path path = change.stage();
                 output = new Output(epochDay, path, new ParquetFile(path, table.columns()));
                 outputs.put(day, output);
@@ -130,5 +128,19 @@ public final class Batch implements AutoCloseable {
             lastOutputs.put(table, output);
         }
         return output.file;
+    }
+
+    private void finishFiles() throws IOException {
+        for (Map.Entry<Day, Output> entry : outputs.entrySet()) {
+            Output output = entry.getValue();
+            output.file.finish();
+            change.add(
+                    output.path,
+                    entry.getKey().table.tableName(),
+                    LocalDate.ofEpochDay(output.epochDay),
+                    output.file.rows());
+        }
+        outputs.clear();
+        lastOutputs.clear();
     }
 }

@@ -1,0 +1,251 @@
+package io.clpulse.storage;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.clpulse.schemas.Topic;
+import io.clpulse.storage.WatchedProvider.Step;
+import io.clpulse.storage.WatchedProvider.Watcher;
+import io.clpulse.storage.commit.CommitLog;
+import io.clpulse.storage.commit.Folder;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Runs the real archive on a real folder, and interferes between any two of its system calls. While one process is
+ * frozen there, others run on the same thread. {@code -Dclpulse.seeds=N} runs more seeds.
+ */
+class CrashSimulationTest {
+    private static final String ROWS =
+            "SELECT run_id, seq FROM launches UNION ALL SELECT topic_id, kafka_offset FROM stored_rejects";
+    private static final Duration IMPATIENT = Duration.ofHours(1);
+    private static final Set<Step> NEED_SPACE = EnumSet.of(Step.CREATE, Step.WRITE, Step.SYNC, Step.LINK, Step.MOVE);
+
+    @TempDir
+    private Path directory;
+
+    private final Random random = new Random(0);
+    private final SimulatedTopic topic = new SimulatedTopic(random);
+    private final Map<Integer, Long> acknowledged = new HashMap<>();
+    private final List<SimulatedArchiver> archivers = new ArrayList<>();
+    private Archive observer;
+    private Database database;
+    // With one manifest to a generation, every commit takes the longest way: it writes a checkpoint and retires one.
+    private int generationManifests = 1;
+    private int stepsToFault;
+
+    enum Fault {
+        CRASH,
+        FULL_DISK,
+        FROZEN_PAST_ITS_TIME
+    }
+
+    @AfterEach
+    void close() {
+        database.close();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aFaultAtAnyStepOfCommitAndCompactionLosesAndDoublesNothing(Fault fault) {
+        observe();
+        SimulatedArchiver other = add(IMPATIENT, step -> {});
+        SimulatedArchiver victim = add(Duration.ZERO, step -> {
+            boolean applies = fault == Fault.FULL_DISK ? NEED_SPACE.contains(step) : step != Step.READ;
+            if (applies && --stepsToFault == 0) {
+                inject(fault, other);
+            }
+        });
+        topic.publishNew();
+        commit(other, 0);
+        int steps = 0;
+        do {
+            commit(victim, 0);
+            topic.publishNew();
+            stepsToFault = ++steps;
+            commit(victim, 0);
+            victim.run(Archive::compact);
+            rowsMatchOffsets();
+            finish(other);
+            outsideReadersAgree();
+        } while (stepsToFault <= 0);
+
+        assertThat(steps).as("steps that were tried").isGreaterThan(30);
+        everythingIsArchivedOnce();
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void racingWritersAndCompactorsWithFaultsKeepTheInvariants(int seed) {
+        random.setSeed(seed);
+        generationManifests = 2 + seed % 4;
+        for (Duration ahead : List.of(Duration.ZERO, Duration.ZERO, Duration.ZERO, IMPATIENT)) {
+            add(ahead, this::interfereAtRandom);
+        }
+        // The first moves race to create the archive.
+        IntStream.range(0, 3).forEach(move -> moveAtRandom());
+        observe();
+        for (int move = 0; move < 25; move++) {
+            moveAtRandom();
+            rowsMatchOffsets();
+        }
+        finish(add(IMPATIENT, step -> {}));
+
+        everythingIsArchivedOnce();
+        outsideReadersAgree();
+    }
+
+    @Test
+    void aLinkThatIsMadeButReportedAsTakenStillCommits() {
+        observe();
+        topic.publishNew();
+
+        commit(
+                add(Duration.ZERO, step -> {
+                    if (step == Step.LINKED) {
+                        throw new FileAlreadyExistsException("repeated request");
+                    }
+                }),
+                0);
+
+        assertThat(acknowledged).containsEntry(0, 1L);
+        rowsMatchOffsets();
+    }
+
+    static IntStream seeds() {
+        return IntStream.range(0, Integer.getInteger("clpulse.seeds", 5));
+    }
+
+    private void inject(Fault fault, SimulatedArchiver other) throws IOException {
+        switch (fault) {
+            case CRASH -> throw SimulatedArchiver.crash();
+            case FULL_DISK -> throw SimulatedArchiver.fullDisk();
+            case FROZEN_PAST_ITS_TIME -> {
+                // Long enough for the generation that the victim knows to be retired.
+                for (int commit = 0; commit < 2; commit++) {
+                    topic.publishNew();
+                    commit(other, 0);
+                }
+                other.run(Archive::compact);
+            }
+        }
+    }
+
+    private void interfereAtRandom(Step step) throws IOException {
+        int draw = random.nextInt(step == Step.READ ? 1500 : 300);
+        if (draw < 2) {
+            throw SimulatedArchiver.crash();
+        } else if (draw < 4 && NEED_SPACE.contains(step)) {
+            throw SimulatedArchiver.fullDisk();
+        } else if (draw < 10) {
+            random.ints(1 + random.nextInt(2)).forEach(move -> moveAtRandom());
+        }
+    }
+
+    private void moveAtRandom() {
+        SimulatedArchiver archiver = archivers.get(random.nextInt(archivers.size()));
+        if (archiver.isBusy()) {
+            return;
+        }
+        random.ints(1 + random.nextInt(4)).forEach(record -> topic.publishAnything());
+        int life = Math.max(0, topic.lives() - (random.nextInt(4) == 0 ? 2 : 1));
+        int draw = random.nextInt(20);
+        if (draw == 0) {
+            topic.recreate();
+        } else if (draw < 3) {
+            archiver.append(life);
+        } else if (draw < 5) {
+            archiver.run(this::aQuerySeesWhatWasAcknowledgedOnce);
+        } else if (draw < 10) {
+            archiver.run(Archive::compact);
+        } else {
+            commit(archiver, life);
+        }
+    }
+
+    private void commit(SimulatedArchiver archiver, int life) {
+        archiver.appendAndCommit(life, offset -> acknowledged.merge(life, offset, Math::max));
+    }
+
+    private void finish(SimulatedArchiver healthy) {
+        for (int life = 0; life < topic.lives(); life++) {
+            // A stale writer learns where the archive stands by losing once.
+            commit(healthy, life);
+            commit(healthy, life);
+        }
+        healthy.run(Archive::compact);
+    }
+
+    private void aQuerySeesWhatWasAcknowledgedOnce(Archive archive) {
+        Set<String> promised = topic.rowsBefore(IntStream.range(0, topic.lives())
+                .mapToObj(life -> acknowledged.getOrDefault(life, 0L))
+                .toList());
+        try (Database reader = archive.openDatabase()) {
+            List<String> rows = Records.rows(reader, ROWS);
+            assertThat(rows).as("a query among other processes").doesNotHaveDuplicates();
+            assertThat(promised).as("acknowledged rows").allMatch(rows::contains);
+        }
+    }
+
+    private void rowsMatchOffsets() {
+        List<Long> offsets = offsets();
+        acknowledged.forEach((life, offset) ->
+                assertThat(offsets.get(life)).as("archived offset").isGreaterThanOrEqualTo(offset));
+        assertThat(Records.rows(database, ROWS))
+                .as("rows at offsets %s", offsets)
+                .containsExactlyInAnyOrderElementsOf(topic.rowsBefore(offsets));
+    }
+
+    private void everythingIsArchivedOnce() {
+        assertThat(offsets())
+                .isEqualTo(
+                        IntStream.range(0, topic.lives()).mapToObj(topic::end).toList());
+        rowsMatchOffsets();
+        observer.compact();
+        assertThat(directory.resolve("_staging")).as("leftovers").isEmptyDirectory();
+    }
+
+    private void outsideReadersAgree() {
+        String everyFile = ROWS.replace("launches", "'" + directory + "/launches/*/*.parquet'")
+                .replace("stored_rejects", "'" + directory + "/rejects/*/*.parquet'");
+        assertThat(Records.rows(database, everyFile))
+                .as("rows in the Hive folders")
+                .containsExactlyInAnyOrderElementsOf(topic.rowsBefore(offsets()));
+    }
+
+    private List<Long> offsets() {
+        return IntStream.range(0, topic.lives())
+                .mapToObj(life -> observer.archivedOffset(Topic.EVENTS, "life" + life, 0))
+                .toList();
+    }
+
+    private SimulatedArchiver add(Duration clockAhead, Watcher watcher) {
+        archivers.add(new SimulatedArchiver(directory, topic, this::openLog, clockAhead, watcher));
+        return archivers.get(archivers.size() - 1);
+    }
+
+    private CommitLog openLog(Folder folder) {
+        return CommitLog.open(folder, generationManifests);
+    }
+
+    private void observe() {
+        observer = Archive.open(new Folder(directory), this::openLog, Clock.offset(Clock.systemUTC(), IMPATIENT));
+        database = observer.openDatabase();
+    }
+}
