@@ -9,13 +9,18 @@ import java.util.stream.Collectors;
 public enum Format {
     GTEST,
     GTEST_JSON,
+    GTEST_PARALLEL,
+    GTEST_PARALLEL_JSON,
     CTS,
     CTS_JSON,
+    CTS_CONFORMANCE,
     PIGLIT,
     PIGLIT_JSON,
+    PIGLIT_PAGE,
     DEQP_CSV,
     ACL,
     ACL_JSON,
+    CTEST,
     JUNIT,
     RECORDING;
 

@@ -1,42 +1,97 @@
 package io.clpulse.ingest.read;
 
+import io.clpulse.ingest.harness.Results;
+import io.clpulse.ingest.piglit.PiglitFolder;
 import io.clpulse.schemas.RunSink;
 import io.clpulse.schemas.avro.Ending;
+import io.clpulse.schemas.avro.Severity;
 import io.clpulse.schemas.problem.InputException;
+import io.clpulse.schemas.problem.Problems;
+import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A log or report whose format is known. Opening refuses bad input, so that no run need be opened for it. */
 public final class Input implements AutoCloseable {
-    private final Format format;
+    private final String name;
+    private final HeldSink held = new HeldSink();
+    private final Results results = new Results(held, List.of());
+    private final @Nullable InputStream source;
+    private final @Nullable Unpacked unpacked;
+    private final Reading reading;
 
-    private Input(Format format) {
-        this.format = format;
+    private Input(Path interrupted) {
+        this.name = interrupted.toString();
+        this.source = null;
+        this.unpacked = null;
+        this.reading = new Reading(Format.PIGLIT_JSON, () -> PiglitFolder.read(interrupted, results));
     }
 
-    /** Opens a file or a piglit results folder. A null format is detected. */
-    public static Input open(Path path, @Nullable Format format) {
-        return open(InputStream.nullInputStream(), path.toString(), format);
-    }
-
-    /** Reads no more of the stream than it takes to tell its format. The name is only for messages. */
-    public static Input open(InputStream stream, String name, @Nullable Format format) {
-        if (format == null) {
-            throw new InputException(name + ": no reader is registered");
+    private Input(InputStream source, String name, @Nullable Format format) throws IOException {
+        this.name = name;
+        this.source = source;
+        this.unpacked = new Unpacked(source);
+        try {
+            this.reading = new Detection(format, results, held).open(unpacked);
+        } catch (InputException refusal) {
+            unpacked.close();
+            throw unpacked.damage().map(InputException::new).orElse(refusal);
         }
-        return new Input(format);
+    }
+
+    /** Opens a file, or the results folder of piglit or deqp-runner. A null format is detected. */
+    public static Input open(Path path, @Nullable Format format) {
+        if (PiglitFolder.isInterrupted(path)) {
+            return new Input(path);
+        }
+        Path file = Files.isDirectory(path) ? ResultsFolder.resultsIn(path) : path;
+        try {
+            return open(Files.newInputStream(file), file.toString(), format);
+        } catch (IOException e) {
+            throw unreadable(file.toString(), e);
+        }
+    }
+
+    /** Reads no more of the stream than it takes to tell its format, and owns it. The name is only for messages. */
+    public static Input open(InputStream stream, String name, @Nullable Format format) {
+        try {
+            return new Input(stream, name, format);
+        } catch (IOException | InputException e) {
+            IOUtils.closeQuietly(stream);
+            throw unreadable(name, e);
+        }
     }
 
     public Format format() {
-        return format;
+        return reading.format();
     }
 
     /** Reads to the end, once. Throws InputException past a limit; what the sink was given by then stands. */
     public Ending readInto(RunSink sink) {
-        return Ending.TRUNCATED;
+        held.release(sink);
+        try {
+            Ending ending = reading.rest().read();
+            results.flush();
+            Optional<String> damage = unpacked == null ? Optional.empty() : unpacked.damage();
+            damage.ifPresent(reason -> results.notice(Severity.INCOMPLETE, "the input ends early: " + reason));
+            return damage.isPresent() ? Ending.TRUNCATED : ending;
+        } catch (IOException | InputException e) {
+            results.notice(Severity.INCOMPLETE, "the rest of the input was refused: " + Problems.reason(e));
+            throw unreadable(name, e);
+        }
     }
 
     @Override
-    public void close() {}
+    public void close() {
+        IOUtils.closeQuietly(unpacked, source);
+    }
+
+    static InputException unreadable(String name, Exception cause) {
+        return new InputException("cannot read %s: %s".formatted(name, Problems.reason(cause)), cause);
+    }
 }

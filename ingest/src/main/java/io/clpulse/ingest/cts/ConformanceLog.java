@@ -1,0 +1,148 @@
+package io.clpulse.ingest.cts;
+
+import io.clpulse.ingest.harness.LineReader;
+import io.clpulse.ingest.harness.Results;
+import io.clpulse.ingest.text.Excerpt;
+import io.clpulse.ingest.text.Times;
+import io.clpulse.schemas.avro.Severity;
+import io.clpulse.schemas.avro.Status;
+import io.clpulse.schemas.avro.Verdict;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The log file or console of run_conformance.py, which runs a list of labelled programs. Tests are named LABEL/test,
+ * because suites share names. A program that shows no tests gets one verdict under its label.
+ */
+public final class ConformanceLog implements LineReader {
+    private static final String TIME = "\\(\\d\\d-\\S{3,5} \\d\\d:\\d\\d:\\d\\d\\) +";
+    private static final Pattern START =
+            Pattern.compile(TIME + "(?:Running Sub Test: (.+)|BEGIN +(.+?) *+:(?= |[.:]*+$|[.:]*+ ?\\())");
+    private static final Pattern END = Pattern.compile(
+            TIME
+                    + "(?:Test .+ (?:passed in ([\\d.e-]+)s|==> FAILED: (-?\\d+))|(PASSED|FAILED) .+?(?:: \\( *(\\d+)s, test.*)?$)");
+    private static final Pattern TOTAL = Pattern.compile(TIME + "Testing complete\\. +(\\d{1,9}) failures for ");
+    private static final Pattern LOG_NAME =
+            Pattern.compile("Logging to file .*_(\\d{4}-\\d\\d-\\d\\d)_(\\d\\d)-(\\d\\d)\\.log");
+
+    private record Program(String label, CtsConsole console, Excerpt output, long verdicts, long failures) {}
+
+    private final Results results;
+    private @Nullable Program program;
+    private boolean killed;
+    private boolean skipped;
+    private long failedPrograms;
+    private boolean ended;
+
+    public ConformanceLog(Results results) {
+        this.results = results;
+        results.facts().harness("cts", "cts");
+    }
+
+    public static boolean opens(String line) {
+        return line.startsWith("Testing on: ['CL_DEVICE_TYPE")
+                || ((line.contains("Running Sub Test: ") || line.contains(" BEGIN "))
+                        && START.matcher(Excerpt.clip(line)).find());
+    }
+
+    @Override
+    public void read(String indented) {
+        String line = Excerpt.clip(indented.strip());
+        Matcher start = START.matcher(line);
+        Matcher end = END.matcher(line);
+        boolean starts = start.lookingAt() && results.line().terminated();
+        if (starts) {
+            begin(Objects.requireNonNullElse(start.group(1), start.group(2)));
+        }
+        if (program == null) {
+            readOutsidePrograms(line);
+        } else if (end.find()) {
+            boolean failed = end.group(2) != null || "FAILED".equals(end.group(3));
+            String seconds = end.group(1) != null ? end.group(1) : Objects.toString(end.group(4), "");
+            end(program, failed ? Status.FAIL : Status.PASS, Times.secondsAsNs(seconds));
+        } else if (!starts && !StringUtils.containsOnly(line, "-*")) {
+            readOutput(program, indented);
+        }
+    }
+
+    @Override
+    public boolean isBetweenPrograms() {
+        return ended;
+    }
+
+    @Override
+    public boolean claims(String line) {
+        return true;
+    }
+
+    @Override
+    public boolean finish(Status fate) {
+        if (program != null) {
+            end(program, fate, null);
+        }
+        return ended;
+    }
+
+    private void begin(String label) {
+        if (program != null) {
+            end(program, Status.INCOMPLETE, null);
+        }
+        CtsConsole console = new CtsConsole(results, label + "/");
+        program = new Program(label, console, Excerpt.ofOutput(), results.verdicts(), results.failures());
+        killed = false;
+        skipped = false;
+        ended = false;
+    }
+
+    /** The console echoes only the lines that hold PASSED, FAILED or ERROR, and those are too few to read tests from. */
+    private void readOutput(Program running, String line) {
+        killed |= line.contains("ERROR: test killed/crashed");
+        skipped |= line.contains("Test skipped while initialization");
+        running.output().add(line.strip());
+        if (!running.console().isIdle()
+                || (CtsConsole.opens(line) && Summary.of(line).isEmpty())) {
+            running.console().read(line);
+        }
+    }
+
+    private void readOutsidePrograms(String line) {
+        Matcher total = TOTAL.matcher(line);
+        Matcher logName = LOG_NAME.matcher(line);
+        if (total.lookingAt()) {
+            ended = true;
+            if (Long.parseLong(total.group(1)) > failedPrograms) {
+                results.notice(
+                        Severity.FAILURE,
+                        "run_conformance.py counts %s failed programs, and the log shows %d"
+                                .formatted(total.group(1), failedPrograms));
+            }
+            failedPrograms = 0;
+        } else if (logName.lookingAt()) {
+            ended = false;
+            Times.instant("%sT%s:%s".formatted(logName.group(1), logName.group(2), logName.group(3)))
+                    .ifPresent(results.facts()::startedAt);
+        }
+    }
+
+    private void end(Program running, Status stated, @Nullable Long durationNs) {
+        program = null;
+        Status status = stated == Status.FAIL && killed ? Status.CRASH : stated;
+        running.console().finish(status == Status.PASS ? Status.INCOMPLETE : status);
+        failedPrograms += stated == Status.FAIL ? 1 : 0;
+        boolean unexplained = stated == Status.FAIL && results.failures() == running.failures();
+        if (results.verdicts() == running.verdicts() || unexplained) {
+            Verdict verdict =
+                    results.next(running.label()).verdict(status == Status.PASS && skipped ? Status.SKIP : status);
+            verdict.setDurationNs(durationNs);
+            verdict.setDurationResolutionNs(durationNs == null ? null : Times.SECOND_NS);
+            if (status != Status.PASS) {
+                verdict.setOutput(running.output().text());
+                verdict.setMessage(running.output().firstWith("ERROR", "FAILED"));
+            }
+            results.emit(verdict);
+        }
+    }
+}

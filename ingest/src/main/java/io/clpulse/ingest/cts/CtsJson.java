@@ -1,0 +1,43 @@
+package io.clpulse.ingest.cts;
+
+import io.clpulse.ingest.harness.JsonDocument;
+import io.clpulse.ingest.harness.Results;
+import io.clpulse.ingest.harness.UnescapedJson;
+import io.clpulse.schemas.avro.Ending;
+import io.clpulse.schemas.avro.Status;
+import java.io.IOException;
+import java.io.Reader;
+
+/** The file that a CTS program writes to CL_CONFORMANCE_RESULTS_FILENAME. */
+public final class CtsJson {
+    private CtsJson() {}
+
+    public static Ending read(Reader text, Results results) throws IOException {
+        Ending ending = JsonDocument.read(
+                new UnescapedJson(text),
+                results,
+                json -> json.members(name -> {
+                    switch (name) {
+                        case "cmd" -> CtsFacts.describeBinary(json.text(), results);
+                        case "args" -> results.facts().property("arguments", json.text());
+                        case "results" ->
+                            json.members(test -> {
+                                Status status = status(json.text());
+                                results.emit(results.next(test).verdict(status));
+                            });
+                        default -> {}
+                    }
+                }));
+        CtsFacts.describeBinary("", results);
+        return ending;
+    }
+
+    private static Status status(String word) {
+        return switch (word) {
+            case "pass" -> Status.PASS;
+            case "fail" -> Status.FAIL;
+            case "skip" -> Status.SKIP;
+            default -> Status.INCOMPLETE;
+        };
+    }
+}

@@ -1,0 +1,49 @@
+package io.clpulse.ingest.read;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import org.apache.commons.io.input.CloseShieldInputStream;
+
+/** The first bytes of a stream, read to tell its format and then put back. */
+final class Lookahead {
+    private static final int STEP_BYTES = 1 << 16;
+
+    private final InputStream stream;
+    private final ByteArrayOutputStream head = new ByteArrayOutputStream();
+    private final byte[] step = new byte[STEP_BYTES];
+
+    Lookahead(InputStream stream) {
+        this.stream = stream;
+    }
+
+    /** Waits for more bytes. Returns false at the end of the stream, or once it holds as many as the limit. */
+    boolean extend(int limit) throws IOException {
+        int count = head.size() < limit ? stream.read(step, 0, Math.min(STEP_BYTES, limit - head.size())) : -1;
+        head.write(step, 0, Math.max(0, count));
+        return count >= 0;
+    }
+
+    /** Reads on until it holds this many bytes, or all that there are. */
+    void fill(int bytes) throws IOException {
+        boolean more = true;
+        while (more) {
+            more = extend(bytes);
+        }
+    }
+
+    /** One character for each byte. */
+    String head() {
+        return head.toString(ISO_8859_1);
+    }
+
+    /** The stream from its first byte. */
+    InputStream whole() {
+        return new SequenceInputStream(
+                new ByteArrayInputStream(head.toByteArray()), CloseShieldInputStream.wrap(stream));
+    }
+}

@@ -1,0 +1,158 @@
+package io.clpulse.ingest.read;
+
+import io.clpulse.ingest.harness.LineReader;
+import io.clpulse.ingest.harness.Results;
+import io.clpulse.ingest.text.Excerpt;
+import io.clpulse.ingest.text.HeldLines;
+import io.clpulse.ingest.text.Line;
+import io.clpulse.schemas.avro.Severity;
+import io.clpulse.schemas.avro.Status;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Passes each part of a log to the reader of its harness.
+ *
+ * <p>Another harness's first line within a program is either something that the program prints, or the sign that it
+ * died. The lines from there on are held until its reader claims one, which proves the first, or there are too many.
+ */
+final class Programs implements LineReader {
+    private static final Pattern DEATH = Pattern.compile(
+            "(?:^|^\\S{1,200}: line \\d++: ++\\d++ )"
+                    + "(?:Segmentation fault|Aborted|Bus error|Illegal instruction|Floating point exception)(?: ++\\(core dumped\\)|$|  )");
+
+    /** A shell's word of a death concerns a program that ended no more than this many lines earlier. */
+    private static final int LINES_TO_DEATH = 10;
+
+    private final Results results;
+    private final List<ConsoleFormat> formats;
+    private final HeldLines preamble = new HeldLines();
+    private final HeldLines doubted = new HeldLines();
+    private @Nullable ConsoleFormat first;
+    private @Nullable ConsoleFormat format;
+    private @Nullable LineReader reader;
+    private long payloadsAtDeath = -1;
+    private int linesBetweenPrograms;
+    private boolean complete = true;
+
+    Programs(Results results, List<ConsoleFormat> formats) {
+        this.results = results;
+        this.formats = formats;
+    }
+
+    Optional<Format> firstFormat() {
+        return Optional.ofNullable(first).map(ConsoleFormat::format);
+    }
+
+    /** Reads on in this format, starting with the lines that no reader has taken. */
+    void switchTo(ConsoleFormat next) {
+        finishReader(Status.INCOMPLETE);
+        LineReader opened = next.reader().apply(results);
+        first = first == null ? next : first;
+        format = next;
+        reader = opened;
+        replay(preamble, opened::read);
+    }
+
+    @Override
+    public void read(String line) {
+        if (reader != null && !doubted.isEmpty()) {
+            doubt(reader, line);
+            return;
+        }
+        boolean inProgram = reader != null && !reader.isBetweenPrograms();
+        ConsoleFormat opened = line.isEmpty() ? null : ConsoleFormat.opening(line, formats);
+        if (opened != null && !opened.equals(format)) {
+            if (reader == null || !inProgram) {
+                switchTo(opened);
+            } else if (!reader.claims(line)) {
+                doubt(reader, line);
+                return;
+            }
+        }
+        pass(line);
+    }
+
+    @Override
+    public boolean isBetweenPrograms() {
+        return reader == null || reader.isBetweenPrograms();
+    }
+
+    @Override
+    public long heldFrom() {
+        return Math.min(doubted.start(), reader == null ? Long.MAX_VALUE : reader.heldFrom());
+    }
+
+    @Override
+    public boolean finish(Status fate) {
+        while (!doubted.isEmpty()) {
+            giveUpOnProgram();
+        }
+        finishReader(fate);
+        return complete && first != null;
+    }
+
+    private void pass(String line) {
+        if (reader != null) {
+            boolean between = reader.isBetweenPrograms();
+            linesBetweenPrograms = between ? Math.min(linesBetweenPrograms + 1, LINES_TO_DEATH + 1) : 0;
+            reader.read(line);
+            noteDeath(line, between);
+        }
+        if (!isBetweenPrograms()) {
+            preamble.clear();
+        } else if (!line.isEmpty()) {
+            preamble.add(results.line().withText(line));
+        }
+    }
+
+    private void noteDeath(String line, boolean betweenPrograms) {
+        boolean mayBe = line.length() < 20
+                || line.contains("(core dumped)")
+                || line.contains(": line ")
+                || line.startsWith("Segm");
+        if (!mayBe || !DEATH.matcher(line).lookingAt()) {
+            return;
+        }
+        if (!betweenPrograms) {
+            payloadsAtDeath = results.payloads();
+        } else if (linesBetweenPrograms <= LINES_TO_DEATH) {
+            results.notice(Severity.FAILURE, "a program died outside any test: " + Excerpt.clip(line));
+        }
+    }
+
+    private void doubt(LineReader running, String line) {
+        doubted.add(results.line().withText(line));
+        if (running.claims(line)) {
+            replay(doubted, this::pass);
+        } else if (doubted.isFull()) {
+            giveUpOnProgram();
+        }
+    }
+
+    private void giveUpOnProgram() {
+        finishReader(Status.INCOMPLETE);
+        replay(doubted, this::read);
+    }
+
+    private void finishReader(Status fate) {
+        if (reader != null) {
+            boolean died = fate == Status.INCOMPLETE && payloadsAtDeath == results.payloads();
+            complete &= reader.finish(died ? Status.CRASH : fate);
+            reader = null;
+            format = null;
+        }
+    }
+
+    private void replay(HeldLines held, Consumer<String> to) {
+        Line current = results.line();
+        for (Line line : held.take()) {
+            results.at(line);
+            to.accept(line.text());
+        }
+        results.at(current);
+    }
+}
