@@ -5,6 +5,7 @@ import io.clpulse.cli.options.ExpectationOptions;
 import io.clpulse.cli.options.FormatOption;
 import io.clpulse.ingest.delivery.DataFolder;
 import io.clpulse.ingest.expectations.Expectations;
+import io.clpulse.schemas.Table;
 import io.clpulse.schemas.problem.InputException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -45,6 +46,11 @@ public final class PublishOptions {
     /** Whether runs may go into the archive of {@link #folder}, and not through another machine's server. */
     public boolean isLocal() {
         return delivery.server == null;
+    }
+
+    /** Prints in the chosen format, for an answer that needs no run. */
+    public void print(Table table) {
+        format.print(table);
     }
 
     public RunSession openForTests(RecordOption record) {

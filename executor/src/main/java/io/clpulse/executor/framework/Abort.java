@@ -15,6 +15,10 @@ public final class Abort extends RuntimeException {
         return new Abort(Result.of(Result.Kind.FAIL, message));
     }
 
+    public static Abort broken(String message) {
+        return new Abort(Result.of(Result.Kind.BROKEN, message));
+    }
+
     public static Abort skip(String reason) {
         return new Abort(Result.of(Result.Kind.SKIP, reason));
     }

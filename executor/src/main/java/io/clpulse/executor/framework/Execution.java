@@ -84,7 +84,7 @@ public final class Execution {
             return Result.of(Result.Kind.FAIL, ApiErrors.describe(e));
         } catch (RuntimeException | OutOfMemoryError e) {
             recorder.suspectDriver();
-            return Result.of(Result.Kind.FAIL, "the test could not be carried out: " + e);
+            return Result.of(Result.Kind.BROKEN, "the test could not be carried out: " + e);
         }
     }
 

@@ -8,11 +8,15 @@ public record Result(
         Kind kind, @Nullable String message, @Nullable String location) implements Serializable {
     public static final Result PASS = new Result(Kind.PASS, null, null);
 
-    /** LENIENT_PASS is a pass that an honest comparison would fail. */
+    /**
+     * LENIENT_PASS is a pass that an honest comparison would fail. BROKEN is a failure of the test itself, which says
+     * nothing of the device and so is never an expected one.
+     */
     public enum Kind {
         PASS,
         LENIENT_PASS,
         FAIL,
+        BROKEN,
         SKIP,
         MISSING_ASSET
     }

@@ -1,0 +1,131 @@
+package io.clpulse.cli.execute;
+
+import io.clpulse.executor.framework.Instrument;
+import io.clpulse.executor.framework.TestSettings;
+import io.clpulse.executor.run.Controls;
+import io.clpulse.schemas.problem.InputException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of {@code run} that say how tests are run. */
+final class ControlOptions {
+    private static final int DEFAULT_TIMEOUT_SECONDS = 60;
+    private static final int LONGEST_TIMEOUT_SECONDS = 1_000_000;
+    private static final int MOST_JOBS = 256;
+
+    @Option(names = "--repeat", paramLabel = "N", description = "Run the tests N times, with a verdict each time.")
+    int repeat = 1;
+
+    @Option(
+            names = "--iterations",
+            paramLabel = "N",
+            description = "Time N passes inside each verdict. The first of several is a warm-up.")
+    @Nullable
+    Integer iterations;
+
+    @Option(
+            names = "--instruments",
+            paramLabel = "NAME",
+            split = "[,\\n]",
+            splitSynopsisLabel = ",",
+            description = {
+                "What else to measure: wall_clock, opencl_timer, opencl_timestamps, opencl_memory, build_time, all or"
+                        + " none. Default: wall_clock with --iterations, else none."
+            })
+    List<String> instruments = new ArrayList<>();
+
+    @Option(names = "--timeout", paramLabel = "SECONDS", description = "The limit for each test. Default: 60.")
+    double timeoutSeconds = DEFAULT_TIMEOUT_SECONDS;
+
+    @Option(names = "--jobs", paramLabel = "N", description = "Tests at a time on each device. Default: 1.")
+    int jobs = 1;
+
+    @Option(names = "--shuffle", description = "Run the tests in an order drawn from the seed.")
+    boolean shuffle;
+
+    @Option(
+            names = "--seed",
+            paramLabel = "N",
+            description = "The seed of the order and of random data. Default: a new one, which the run records.")
+    long seed = ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE);
+
+    @Option(names = "--strict", description = "Fail what only piglit's lenient float comparison would pass.")
+    boolean strict;
+
+    @Option(names = "--stop-on-error", description = "Start no more tests after a failure.")
+    boolean stopOnError;
+
+    @Option(
+            names = "--error-on-missing-assets",
+            description = "Fail a test whose program file is missing. Default: it is not_run.")
+    boolean missingAssetsFail;
+
+    @Option(
+            names = "--fresh-context",
+            paramLabel = "N",
+            description = "Make a new OpenCL context after every N tests. Default: keep one.")
+    int testsPerContext = Integer.MAX_VALUE;
+
+    Controls controls() {
+        if (!(timeoutSeconds >= 0.001 && timeoutSeconds <= LONGEST_TIMEOUT_SECONDS)) {
+            throw new InputException("--timeout takes seconds from 0.001 to " + LONGEST_TIMEOUT_SECONDS + ".");
+        }
+        if (jobs > MOST_JOBS) {
+            throw new InputException("--jobs takes at most " + MOST_JOBS + ", not " + jobs + ".");
+        }
+        TestSettings settings = new TestSettings(
+                seed,
+                strict,
+                iterations == null ? null : Integer.valueOf(positive("--iterations", iterations)),
+                chosenInstruments(),
+                positive("--fresh-context", testsPerContext));
+        return new Controls(
+                settings,
+                Duration.ofMillis(Math.round(timeoutSeconds * 1000)),
+                positive("--repeat", repeat),
+                positive("--jobs", jobs),
+                shuffle,
+                stopOnError,
+                missingAssetsFail);
+    }
+
+    /** The options that can change one test's verdict. */
+    List<String> forRerun() {
+        List<String> words = new ArrayList<>(List.of("--seed", String.valueOf(seed)));
+        if (iterations != null) {
+            words.addAll(List.of("--iterations", String.valueOf(iterations)));
+        }
+        if (timeoutSeconds != DEFAULT_TIMEOUT_SECONDS) {
+            words.addAll(List.of("--timeout", String.valueOf(timeoutSeconds).replaceFirst("\\.0$", "")));
+        }
+        if (strict) {
+            words.add("--strict");
+        }
+        if (missingAssetsFail) {
+            words.add("--error-on-missing-assets");
+        }
+        return words;
+    }
+
+    private Set<Instrument> chosenInstruments() {
+        if (instruments.isEmpty()) {
+            return iterations == null ? Set.of() : Set.of(Instrument.WALL_CLOCK);
+        }
+        Set<Instrument> chosen = EnumSet.noneOf(Instrument.class);
+        instruments.forEach(name -> chosen.addAll(Instrument.named(name)));
+        return chosen;
+    }
+
+    private static int positive(String option, int value) {
+        if (value < 1) {
+            throw new InputException(option + " takes a number from 1, not " + value + ".");
+        }
+        return value;
+    }
+}

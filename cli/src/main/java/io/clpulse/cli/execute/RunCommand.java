@@ -1,0 +1,166 @@
+package io.clpulse.cli.execute;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
+
+import io.clpulse.cli.options.LabelOptions;
+import io.clpulse.cli.process.ExitStatus;
+import io.clpulse.cli.session.PublishOptions;
+import io.clpulse.cli.session.RecordOption;
+import io.clpulse.cli.session.RunSession;
+import io.clpulse.executor.opencl.Device;
+import io.clpulse.executor.run.Assignment;
+import io.clpulse.executor.run.Catalog;
+import io.clpulse.executor.run.Controls;
+import io.clpulse.executor.run.DeviceChoice;
+import io.clpulse.executor.run.DeviceFacts;
+import io.clpulse.executor.run.Entry;
+import io.clpulse.executor.run.Runner;
+import io.clpulse.executor.run.Selection;
+import io.clpulse.executor.worker.WorkerPool;
+import io.clpulse.schemas.Names;
+import io.clpulse.schemas.Table;
+import io.clpulse.schemas.avro.RunInfo;
+import io.clpulse.schemas.problem.EnvironmentException;
+import io.clpulse.schemas.problem.InputException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "run",
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        description = "Run the built-in suites, or piglit's program tests, on OpenCL devices.")
+public final class RunCommand implements Callable<Integer> {
+    @Parameters(
+            paramLabel = "SUITE or PATH",
+            description =
+                    "smoke, profiling or bench (all three by default), or .cl and .program_test files or folders.")
+    List<String> targets = new ArrayList<>();
+
+    @Option(
+            names = "--device",
+            paramLabel = "DEVICE",
+            description =
+                    "An index, a part of a name, or all. Repeatable. Default: the first GPU, else the first device.")
+    List<String> deviceChoices = new ArrayList<>();
+
+    @Option(names = "--list", description = "List the selected tests and run nothing.")
+    boolean list;
+
+    @Mixin
+    SelectionOptions selecting;
+
+    @Mixin
+    ControlOptions controlling;
+
+    @Mixin
+    LabelOptions labelling;
+
+    @Mixin
+    PublishOptions publish;
+
+    @Mixin
+    RecordOption record;
+
+    @Override
+    public Integer call() {
+        Selection selection = selecting.selection();
+        Controls controls = controlling.controls();
+        List<Entry> entries = selection.apply(Catalog.of(targets));
+        if (entries.isEmpty()) {
+            throw new InputException("no test is selected by %s. 'clpulse run --list --mode all' shows what there is."
+                    .formatted(selection.describe().isEmpty() ? "--mode precommit" : selection.describe()));
+        }
+        if (list) {
+            publish.print(listing(entries));
+            return ExitStatus.OK;
+        }
+        try (WorkerPool workers = new WorkerPool()) {
+            List<Device> present = workers.devices();
+            List<Device> devices = DeviceChoice.of(deviceChoices, present);
+            try (RunSession session = publish.openForTests(record)) {
+                Runner runner = new Runner(workers, controls);
+                session.onCancel(runner::cancel);
+                return carryOut(runner, open(session, devices, present.size() > 1, entries, controls), session);
+            }
+        }
+    }
+
+    private static int carryOut(Runner runner, List<Assignment> assignments, RunSession session) {
+        try {
+            runner.run(assignments);
+        } catch (EnvironmentException e) {
+            int broken = ExitStatus.report(e);
+            session.conclude();
+            return assignments.stream().anyMatch(run -> run.target().hasFailed()) ? ExitStatus.NOT_PASSED : broken;
+        }
+        return session.conclude();
+    }
+
+    /** A run for each suite on each device. A --suite label makes one suite of all the tests. */
+    private List<Assignment> open(
+            RunSession session, List<Device> devices, boolean nameDevice, List<Entry> entries, Controls controls) {
+        String label = labelling.labels().getSuite();
+        Map<String, List<Entry>> suites = entries.stream()
+                .collect(groupingBy(entry -> requireNonNullElse(label, entry.suite()), LinkedHashMap::new, toList()));
+        String job = devices.size() * suites.size() > 1
+                ? "run-" + UUID.randomUUID().toString().substring(0, 8)
+                : null;
+        List<Assignment> assignments = new ArrayList<>();
+        for (Device device : devices) {
+            List<String> options = new ArrayList<>(controlling.forRerun());
+            if (nameDevice) {
+                options.addAll(List.of("--device", String.valueOf(device.index())));
+            }
+            suites.forEach((suite, own) -> {
+                RunInfo facts = facts(device, suite, own, controls);
+                facts.setJob(job);
+                SessionTarget target = new SessionTarget(
+                        session.start(labelling.labels(), facts), session.expectations(), new Rerun(options));
+                assignments.add(new Assignment(device, own, target));
+            });
+        }
+        return assignments;
+    }
+
+    /** Paths choose from the one suite of all files, unless the user's label says that they are a suite. */
+    private RunInfo facts(Device device, String suite, List<Entry> entries, Controls controls) {
+        boolean labelled = labelling.labels().getSuite() != null;
+        boolean ofFiles = !labelled && suite.equals(Catalog.FILES);
+        String paths = targets.stream().filter(Catalog::isPath).collect(joining(" "));
+        String selection = ((ofFiles ? paths + " " : "") + selecting.selection().describe()).strip();
+        RunInfo facts = DeviceFacts.of(device);
+        facts.setHarness("jocl");
+        facts.setSuite(suite);
+        facts.setSource(labelled && !targets.isEmpty() ? String.join(" ", targets) : ofFiles ? paths : suite);
+        facts.setSelection(selection.isEmpty() ? null : selection);
+        facts.setSeed(controls.settings().seed());
+        facts.setPlannedTests((long) entries.size() * controls.repeat());
+        return facts;
+    }
+
+    private static Table listing(List<Entry> entries) {
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        for (Entry entry : entries) {
+            rows.add(List.of(
+                    entry.id(),
+                    entry.suite(),
+                    entry.test().name(),
+                    Names.of(entry.test().mode()),
+                    Names.of(entry.test().mark())));
+        }
+        return new Table(List.of("id", "suite", "test", "mode", "status"), rows);
+    }
+}

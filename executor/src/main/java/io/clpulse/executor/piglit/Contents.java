@@ -1,0 +1,33 @@
+package io.clpulse.executor.piglit;
+
+import io.clpulse.executor.opencl.HostMemory;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Random;
+
+/** What an argument holds. */
+sealed interface Contents {
+    Layout layout();
+
+    ByteBuffer toMemory(Random random);
+
+    /** Literals that repeat until the argument is full. */
+    record Listed(Layout layout, List<Long> literals) implements Contents {
+        long literal(int component) {
+            return literals.get(component % literals.size());
+        }
+
+        @Override
+        public ByteBuffer toMemory(Random random) {
+            return layout.fill(component -> layout.scalar().bitsOf(literal(component)));
+        }
+    }
+
+    /** Bytes drawn from the run's seed. */
+    record Arbitrary(Layout layout) implements Contents {
+        @Override
+        public ByteBuffer toMemory(Random random) {
+            return HostMemory.random(layout.bytes(), random);
+        }
+    }
+}

@@ -1,0 +1,7 @@
+package io.clpulse.executor.suites;
+
+/** Of a transfer, seen from the host. */
+enum Direction {
+    READ,
+    WRITE
+}

@@ -1,0 +1,38 @@
+package io.clpulse.executor.suites;
+
+import io.clpulse.executor.framework.Result;
+import io.clpulse.executor.framework.Subtest;
+import io.clpulse.executor.framework.TestBody;
+import io.clpulse.executor.framework.Workbench;
+import io.clpulse.executor.opencl.HostMemory;
+import io.clpulse.executor.opencl.Timing;
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.jocl.cl_mem;
+
+/** Blocking transfers of ordinary, pageable memory, by the host's clock, which includes the driver's staging. */
+record TransferBandwidth(int bytes) implements TestBody {
+    @Override
+    public List<Subtest> prepare(Workbench bench) {
+        BenchSuite.requireRoomFor(bytes, bench);
+        return List.of(new Subtest(bytes / BenchSuite.MEBIBYTE + " MiB", this::setUp));
+    }
+
+    private Subtest.Pass setUp(Workbench bench) {
+        cl_mem buffer = bench.create().buffer(bytes);
+        ByteBuffer data = HostMemory.of(bytes);
+        ByteBuffer actual = HostMemory.of(bytes);
+        return () -> {
+            long salt = bench.random().nextLong();
+            for (int at = 0; at < bytes; at += Long.BYTES) {
+                data.putLong(at, salt + at);
+            }
+            Timing write = bench.queue().write(buffer, data);
+            Timing read = bench.queue().read(buffer, actual);
+            Data.requireEqual(data, actual);
+            bench.measure("write_bandwidth", (double) bytes / (double) write.hostNs(), "GB/s");
+            bench.measure("read_bandwidth", (double) bytes / (double) read.hostNs(), "GB/s");
+            return Result.PASS;
+        };
+    }
+}
