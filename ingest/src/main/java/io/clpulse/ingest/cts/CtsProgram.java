@@ -168,7 +168,7 @@ final class CtsProgram {
         Long counted = summary.counted();
         if (summary.status() == Status.SKIP) {
             results.addTotals(new Totals(counted, null, null, counted));
-            results.notice(Severity.INFO, prefix + "a whole suite skipped itself, and did not name its tests");
+            results.notice(Severity.INFO, "a whole suite skipped itself, and did not name its tests");
             return;
         }
         long tests = counted != null ? counted : Math.max(summary.failed(), Math.min(1, tally.passed()));

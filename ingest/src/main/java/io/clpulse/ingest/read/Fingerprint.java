@@ -1,6 +1,7 @@
 package io.clpulse.ingest.read;
 
 import io.clpulse.ingest.piglit.PiglitFolder;
+import io.clpulse.schemas.avro.RunInfo;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,22 +9,30 @@ import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import org.apache.avro.Schema;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Tells an input that has been ingested before. */
 public final class Fingerprint {
     private Fingerprint() {}
 
-    /** A digest of the path, the bytes and these settings. Empty for what cannot be read twice, such as a pipe. */
-    public static Optional<String> of(Path path, List<String> settings) {
+    /** A digest of the path, the bytes, the labels and any forced format. Empty for what cannot be read twice, such as a pipe. */
+    public static Optional<String> of(Path path, RunInfo labels, @Nullable Format forced) {
         if (!Files.isRegularFile(path) && !Files.isDirectory(path)) {
             return Optional.empty();
         }
         MessageDigest digest = DigestUtils.getSha256Digest();
-        settings.forEach(setting -> DigestUtils.updateDigest(digest, setting + '\0'));
+        for (Schema.Field label : RunInfo.getClassSchema().getFields()) {
+            if (labels.get(label.pos()) != null) {
+                DigestUtils.updateDigest(digest, label.name() + '=' + labels.get(label.pos()) + '\0');
+            }
+        }
+        DigestUtils.updateDigest(digest, forced == null ? "" : forced.label() + '\0');
         try {
-            for (Path file : files(path.toAbsolutePath().normalize())) {
-                DigestUtils.updateDigest(digest, file.toString() + '\0' + Files.size(file) + '\0');
+            for (Path file : files(path)) {
+                DigestUtils.updateDigest(
+                        digest, "%s\0%d\0".formatted(file.toAbsolutePath().normalize(), Files.size(file)));
                 DigestUtils.updateDigest(digest, file);
             }
         } catch (IOException e) {

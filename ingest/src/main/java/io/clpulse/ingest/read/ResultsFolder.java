@@ -25,7 +25,7 @@ final class ResultsFolder {
                 .filter(Files::isRegularFile)
                 .findFirst()
                 .orElseThrow(() -> new InputException(
-                        "%s: it is a folder without piglit's or deqp-runner's results; name the files inside it"
+                        "cannot read %s: it is a folder without piglit's or deqp-runner's results; name the files inside it"
                                 .formatted(folder)));
     }
 }

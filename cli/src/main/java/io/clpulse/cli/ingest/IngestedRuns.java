@@ -1,0 +1,45 @@
+package io.clpulse.cli.ingest;
+
+import io.clpulse.cli.session.SessionRun;
+import io.clpulse.schemas.avro.RunInfo;
+import io.clpulse.storage.Database;
+import io.clpulse.storage.Sql;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** The runs that came from files, by fingerprint. A run gets its fingerprint only once its whole file has been read. */
+final class IngestedRuns {
+    private final Map<String, String> runIds = new HashMap<>();
+
+    private IngestedRuns() {}
+
+    static IngestedRuns none() {
+        return new IngestedRuns();
+    }
+
+    static IngestedRuns in(Path archive) {
+        IngestedRuns runs = new IngestedRuns();
+        if (Files.isDirectory(archive)) {
+            try (Database database = Database.open(archive)) {
+                database.forEach(
+                        Sql.load(IngestedRuns.class, "ingested.sql"),
+                        row -> runs.runIds.put(row.text("fingerprint"), row.text("run_id")));
+            }
+        }
+        return runs;
+    }
+
+    Optional<String> find(String fingerprint) {
+        return Optional.ofNullable(runIds.get(fingerprint));
+    }
+
+    void add(String fingerprint, SessionRun run) {
+        RunInfo facts = new RunInfo();
+        facts.setFingerprint(fingerprint);
+        run.describe(facts);
+        runIds.put(fingerprint, run.id());
+    }
+}
