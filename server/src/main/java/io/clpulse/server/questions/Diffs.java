@@ -4,7 +4,6 @@ import static java.util.Comparator.comparing;
 
 import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.Names;
-import io.clpulse.schemas.problem.InputException;
 import io.clpulse.server.questions.Diff.Change;
 import io.clpulse.server.questions.Diff.Kind;
 import io.clpulse.storage.Database;
@@ -42,11 +41,7 @@ public final class Diffs {
      * word for the earlier side, it is what came before in the same lanes.
      */
     public Sides select(@Nullable String before, String after, Scope scope) {
-        List<Run> runs = new Runs(database).in(scope);
-        if (runs.isEmpty()) {
-            throw Runs.noRuns(scope);
-        }
-        RunSelection selection = new RunSelection(runs);
+        RunSelection selection = new RunSelection(new Runs(database).atLeastOne(scope));
         List<Run> later = selection.select(after);
         return new Sides(before == null ? selection.before(later) : selection.select(before), later);
     }
@@ -55,11 +50,7 @@ public final class Diffs {
     public Diff compare(Sides sides, double threshold, int limit, int offset) {
         List<Run> runs =
                 Stream.concat(sides.before().stream(), sides.after().stream()).toList();
-        for (Run run : runs) {
-            if (run.ending() == null) {
-                throw new InputException("run " + run.runId() + " is still running; compare it once it has ended");
-            }
-        }
+        runs.forEach(Run::requireEnded);
         Function<Run, String> pairing = pairing(sides);
         List<String> keys = runs.stream().map(pairing).distinct().sorted().toList();
         List<Long> pairs = runs.stream()

@@ -2,10 +2,11 @@ package io.clpulse.server.questions;
 
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.naturalOrder;
-import static java.util.Comparator.nullsLast;
+import static java.util.Comparator.nullsFirst;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import io.clpulse.processors.history.Branches;
 import io.clpulse.schemas.Lane;
 import java.util.Comparator;
 import java.util.List;
@@ -13,7 +14,7 @@ import java.util.TreeMap;
 
 /** The latest runs of a lane's history, oldest first: as many as can be read while a person waits. */
 record LaneWindow(Lane lane, List<Run> runs) {
-    static final Comparator<Run> ORDER = comparing(Run::position, nullsLast(naturalOrder()))
+    static final Comparator<Run> ORDER = comparing(Run::position, nullsFirst(naturalOrder()))
             .thenComparing(Run::startedAt)
             .thenComparing(Run::runId);
 
@@ -34,12 +35,13 @@ record LaneWindow(Lane lane, List<Run> runs) {
 
     /** What came before a run. A branch's run with no position follows all that had started by its time. */
     static LaneWindow before(Run run, List<Run> laneRuns) {
+        boolean byTime = run.position() == null && !Branches.isMain(run.branch());
         return latest(
                 run.lane(),
                 laneRuns.stream()
-                        .filter(other -> other.isHistory() && ORDER.compare(other, run) < 0)
+                        .filter(Run::isHistory)
                         .filter(other ->
-                                run.position() != null || !other.startedAt().isAfter(run.startedAt()))
+                                byTime ? !other.startedAt().isAfter(run.startedAt()) : ORDER.compare(other, run) < 0)
                         .toList());
     }
 

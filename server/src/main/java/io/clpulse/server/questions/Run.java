@@ -2,6 +2,7 @@ package io.clpulse.server.questions;
 
 import io.clpulse.processors.history.Branches;
 import io.clpulse.schemas.Lane;
+import io.clpulse.schemas.problem.InputException;
 import io.clpulse.storage.Row;
 import java.time.Instant;
 import java.util.Objects;
@@ -53,6 +54,14 @@ public record Run(
     /** Its revision, else its position, else its id. */
     public String label() {
         return new RunLabel(runId, position, revision).label();
+    }
+
+    /** For a question that needs its summaries. Throws an InputException while it runs. */
+    public Run requireEnded() {
+        if (ending == null) {
+            throw new InputException("run " + runId + " is still running; ask again once it has ended");
+        }
+        return this;
     }
 
     boolean isHistory() {

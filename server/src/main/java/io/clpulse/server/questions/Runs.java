@@ -27,10 +27,7 @@ public final class Runs {
 
     /** Takes an id, the start or the end of one, or {@code latest}. Throws an InputException unless that is one run. */
     public Run find(String reference, Scope scope) {
-        List<Run> runs = in(scope);
-        if (runs.isEmpty()) {
-            throw noRuns(scope);
-        }
+        List<Run> runs = atLeastOne(scope);
         if (reference.equals("latest")) {
             return runs.get(runs.size() - 1);
         }
@@ -48,10 +45,15 @@ public final class Runs {
         return matches.stream().findAny();
     }
 
-    static InputException noRuns(Scope scope) {
-        return new InputException(
-                scope.equals(Scope.ALL)
-                        ? "the archive holds no runs; add one with clpulse run, exec or ingest, or check --data"
-                        : "no run has that suite and device; clpulse runs lists them");
+    /** As {@link #in}, but an InputException says why when there is none. */
+    public List<Run> atLeastOne(Scope scope) {
+        List<Run> runs = in(scope);
+        if (runs.isEmpty()) {
+            throw new InputException(
+                    scope.equals(Scope.ALL)
+                            ? "the archive holds no runs; add one with clpulse run, exec or ingest, or check --data"
+                            : "no run has that suite and device; clpulse runs lists them");
+        }
+        return runs;
     }
 }

@@ -13,7 +13,9 @@ import io.clpulse.storage.Database;
 import io.clpulse.storage.Row;
 import io.clpulse.storage.Sql;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -39,10 +41,12 @@ public final class TestClasses {
      * @param tests flaky ones first, the surest to fail at the top; then broken, fixed and stable ones
      * @param matching the number of tests and subtests in the classes asked for, listed or not
      * @param flakyTests the number of flaky tests, subtests aside
+     * @param brokenTests the number of broken tests, subtests aside
      * @param allTests the number of tests of any class, subtests aside
      * @param runs the number of runs behind the answer
      */
-    public record Answer(List<ClassifiedTest> tests, long matching, long flakyTests, long allTests, int runs) {}
+    public record Answer(
+            List<ClassifiedTest> tests, long matching, long flakyTests, long brokenTests, long allTests, int runs) {}
 
     public TestClasses(Database database) {
         this.database = database;
@@ -58,16 +62,16 @@ public final class TestClasses {
         return over(List.of(new LaneWindow(run.lane(), List.of(run))), classes, nameContains, limit);
     }
 
-    private Answer over(List<LaneWindow> windows, Set<TestClass> classes, @Nullable String nameContains, int limit) {
+    Answer over(List<LaneWindow> windows, Set<TestClass> classes, @Nullable String nameContains, int limit) {
         Leaders<ClassifiedTest> leaders = new Leaders<>(ORDER, limit);
-        long[] flakyTests = {0};
+        Map<TestClass, Long> counts = new EnumMap<>(TestClass.class);
         long allTests = 0;
         for (LaneWindow window : windows) {
             database.forEach(
                     CLASSES,
                     row -> {
                         ClassifiedTest test = classify(window, row);
-                        flakyTests[0] += test.testClass() == TestClass.FLAKY && test.subtest() == null ? 1 : 0;
+                        counts.merge(test.testClass(), test.subtest() == null ? 1L : 0L, Long::sum);
                         if (classes.contains(test.testClass())) {
                             leaders.add(test);
                         }
@@ -80,7 +84,13 @@ public final class TestClasses {
                     .number("tests");
         }
         int runs = windows.stream().mapToInt(window -> window.runs().size()).sum();
-        return new Answer(leaders.sorted(), leaders.seen(), flakyTests[0], allTests, runs);
+        return new Answer(
+                leaders.sorted(),
+                leaders.seen(),
+                counts.getOrDefault(TestClass.FLAKY, 0L),
+                counts.getOrDefault(TestClass.BROKEN, 0L),
+                allTests,
+                runs);
     }
 
     private static ClassifiedTest classify(LaneWindow window, Row row) {

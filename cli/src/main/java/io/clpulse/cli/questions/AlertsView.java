@@ -1,0 +1,130 @@
+package io.clpulse.cli.questions;
+
+import static io.clpulse.cli.questions.document.Document.row;
+import static io.clpulse.cli.terminal.TerminalText.count;
+
+import io.clpulse.cli.questions.document.Document;
+import io.clpulse.schemas.Names;
+import io.clpulse.server.questions.Alerts;
+import io.clpulse.server.questions.RunLabel;
+import io.clpulse.server.questions.StoredAlert;
+import io.clpulse.server.questions.StoredAlert.State;
+import io.clpulse.server.questions.StoredAlert.Test;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Alerts, for programs and for people. */
+final class AlertsView {
+    private static final int DETAIL_LINES = 20;
+
+    private static final Columns<Test> TESTS = new Columns<Test>()
+            .add("test", Test::test)
+            .add("subtest", Test::subtest)
+            .add("series", Test::series)
+            .add("before", Test::before)
+            .add("after", Test::after)
+            .add("recovered", Test::recovered);
+
+    static final Columns<StoredAlert> COLUMNS = new Columns<StoredAlert>()
+            .add("alert_id", StoredAlert::alertId)
+            .add("kind", StoredAlert::kind)
+            .add("state", StoredAlert::state)
+            .add("suite", StoredAlert::suite)
+            .add("device", StoredAlert::device)
+            .add("title", StoredAlert::title)
+            .add("detail", StoredAlert::detail)
+            .add("last_good_position", StoredAlert::lastGood, RunLabel::position)
+            .add("last_good_revision", StoredAlert::lastGood, RunLabel::revision)
+            .add("last_good_run_id", StoredAlert::lastGood, RunLabel::runId)
+            .add("first_bad_position", alert -> alert.firstBad().position())
+            .add("first_bad_revision", alert -> alert.firstBad().revision())
+            .add("first_bad_run_id", alert -> alert.firstBad().runId())
+            .add("raised_position", alert -> alert.raised().position())
+            .add("raised_at", StoredAlert::raisedAt)
+            .add("changes", StoredAlert::changes)
+            .add("muted_until", StoredAlert::mutedUntil)
+            .add("note", StoredAlert::note)
+            .add("test_count", StoredAlert::testCount)
+            .add("tests", alert -> TESTS.table(alert.tests()).objects());
+
+    private AlertsView() {}
+
+    static Document list(Alerts.Answer found) {
+        Document document = new Document();
+        List<StoredAlert> alerts = found.alerts();
+        boolean manyLanes = alerts.stream().map(AlertsView::lane).distinct().count() > 1;
+        document.heading(
+                1,
+                count(found.matching(), "alert")
+                        + (alerts.isEmpty() || manyLanes ? "" : " for " + lane(alerts.get(0))));
+        document.table(
+                List.of("id", "kind", "state", "tests", "first bad", "lane", "title"),
+                alerts.stream()
+                        .map(alert -> row(
+                                alert.alertId(),
+                                Names.of(alert.kind()),
+                                state(alert),
+                                alert.testCount(),
+                                alert.firstBad().label(),
+                                manyLanes ? lane(alert) : null,
+                                Words.gist(alert.title())))
+                        .toList());
+        Words.noteRest(document, alerts.size(), found.matching());
+        return document;
+    }
+
+    static Document inFull(List<StoredAlert> alerts) {
+        Document document = new Document();
+        for (StoredAlert alert : alerts) {
+            document.heading(1, alert.title());
+            document.facts(facts(alert));
+            document.excerpt(Objects.requireNonNullElse(alert.detail(), ""), DETAIL_LINES);
+            document.table(
+                    List.of("test", "series", "before", "after", "change", "now"),
+                    alert.tests().stream()
+                            .map(test -> row(
+                                    Words.name(test.test(), test.subtest()),
+                                    test.series(),
+                                    Words.duration(test.before()),
+                                    Words.duration(test.after()),
+                                    Words.change(test.before(), test.after()),
+                                    test.recovered() ? "recovered" : null))
+                            .toList());
+            Words.noteRest(document, alert.tests().size(), alert.testCount());
+        }
+        return document;
+    }
+
+    private static Map<String, String> facts(StoredAlert alert) {
+        Map<String, String> facts = new LinkedHashMap<>();
+        facts.put("Alert", alert.alertId());
+        facts.put("Kind", Names.of(alert.kind()));
+        facts.put("State", state(alert));
+        if (alert.note() != null) {
+            facts.put("Note", alert.note());
+        }
+        facts.put("Lane", lane(alert));
+        if (alert.lastGood() != null) {
+            facts.put("Last good", alert.lastGood().label());
+        }
+        facts.put("First bad", alert.firstBad().label());
+        if (!alert.changes().isEmpty()) {
+            facts.put("Also changed", String.join("; ", alert.changes()));
+        }
+        facts.put(
+                "Raised", Words.time(alert.raisedAt()) + " by " + alert.raised().label());
+        return facts;
+    }
+
+    private static String state(StoredAlert alert) {
+        return alert.state() == State.MUTED && alert.mutedUntil() != null
+                ? "muted until " + Words.time(alert.mutedUntil())
+                : Names.of(alert.state());
+    }
+
+    private static String lane(StoredAlert alert) {
+        return Words.lane(alert.suite(), alert.device());
+    }
+}

@@ -1,0 +1,172 @@
+package io.clpulse.cli.questions;
+
+import static io.clpulse.cli.questions.document.Document.row;
+import static io.clpulse.cli.terminal.TerminalText.count;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.clpulse.cli.process.ExitStatus;
+import io.clpulse.cli.questions.document.Document;
+import io.clpulse.cli.terminal.Terminal;
+import io.clpulse.schemas.Lane;
+import io.clpulse.schemas.problem.InputException;
+import io.clpulse.server.questions.Diff;
+import io.clpulse.server.questions.Diff.Change;
+import io.clpulse.server.questions.Diff.Kind;
+import io.clpulse.server.questions.Diffs;
+import io.clpulse.server.questions.Run;
+import io.clpulse.storage.Database;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        description = "Compare two runs, revisions or devices: new failures first.",
+        footer = {
+            "",
+            "A side is latest, a run id, or a revision, device, job, position, branch or source.",
+            "Where a word could be several of those, say which: position:12, device:NAME."
+        })
+public final class DiffCommand implements Callable<Integer> {
+    private static final int CHANGES_SHOWN = 60;
+
+    private static final Columns<Change> COLUMNS = new Columns<Change>()
+            .add("change", Change::kind)
+            .add("suite", Change::suite)
+            .add("device", Change::device)
+            .add("test", Change::test)
+            .add("subtest", Change::subtest)
+            .add("before", Change::before)
+            .add("after", Change::after)
+            .add("message", Change::message)
+            .add("series", Change::series)
+            .add("before_ns", Change::beforeNs)
+            .add("after_ns", Change::afterNs);
+
+    @Mixin
+    QueryOptions query = new QueryOptions();
+
+    @Mixin
+    AnswerOptions answer = new AnswerOptions();
+
+    @Parameters(
+            arity = "0..2",
+            paramLabel = "[BEFORE] AFTER",
+            hideParamSyntax = true,
+            description = "Default: the latest run, against what came before it in its lane.")
+    List<String> sides = new ArrayList<>();
+
+    @Option(
+            names = "--threshold",
+            paramLabel = "PERCENT",
+            description = "The smallest change in time to list. Default: 10.")
+    double thresholdPercent = 100 * Diffs.DEFAULT_THRESHOLD;
+
+    @Override
+    public Integer call() {
+        if (!Double.isFinite(thresholdPercent) || thresholdPercent < 0) {
+            throw new InputException("--threshold takes a percentage, 0 or more");
+        }
+        try (Database database = query.open()) {
+            Diffs diffs = new Diffs(database);
+            Diffs.Sides chosen = diffs.select(
+                    sides.size() == 2 ? sides.get(0) : null,
+                    sides.isEmpty() ? "latest" : sides.get(sides.size() - 1),
+                    query.scope(database));
+            Diff diff = diffs.compare(chosen, thresholdPercent / 100, answer.limit(CHANGES_SHOWN), 0);
+            answer.print(() -> COLUMNS.table(diff.changes()), () -> document(diff));
+            diff.after().stream()
+                    .filter(run -> !"completed".equals(run.ending()))
+                    .forEach(run -> Terminal.warn(Words.unfinished(run)));
+        }
+        return ExitStatus.OK;
+    }
+
+    private static Document document(Diff diff) {
+        Document document = new Document();
+        document.heading(
+                1,
+                diff.totals().isEmpty()
+                        ? "No test differs"
+                        : diff.totals().entrySet().stream()
+                                .map(total -> phrase(total.getKey(), total.getValue()))
+                                .collect(joining(", ")));
+        Map<String, String> facts = new LinkedHashMap<>();
+        facts.put("Before", describe(diff.before()));
+        facts.put("After", describe(diff.after()));
+        addIfChanged(facts, "Driver", diff, run -> requireNonNullElse(run.driverVersion(), Lane.UNKNOWN));
+        addIfChanged(facts, "Suite version", diff, run -> requireNonNullElse(run.suiteVersion(), Lane.UNKNOWN));
+        document.facts(facts);
+        boolean manyLanes =
+                diff.changes().stream().map(DiffCommand::lane).distinct().count() > 1;
+        diff.totals().forEach((kind, total) -> {
+            List<Change> changes = diff.changes().stream()
+                    .filter(change -> change.kind() == kind)
+                    .toList();
+            document.heading(2, phrase(kind, total));
+            document.table(
+                    List.of("test", "series", "before", "after", "change", "lane", "message"),
+                    changes.stream().map(change -> cells(change, manyLanes)).toList());
+            Words.noteRest(document, changes.size(), total);
+        });
+        return document;
+    }
+
+    private static List<String> cells(Change change, boolean withLane) {
+        boolean timed = change.series() != null;
+        return row(
+                Words.name(change.test(), change.subtest()),
+                change.series(),
+                timed ? Words.duration(change.beforeNs()) : change.before(),
+                timed ? Words.duration(change.afterNs()) : change.after(),
+                Words.change(change.beforeNs(), change.afterNs()),
+                withLane ? lane(change) : null,
+                Words.gist(change.message()));
+    }
+
+    private static String phrase(Kind kind, long total) {
+        return switch (kind) {
+            case NEW_FAILURE -> count(total, "new failure");
+            case NEW_FLAKE -> count(total, "new flake");
+            case FIXED -> total + " fixed";
+            case MISSING -> total + " missing";
+            case NEWLY_SKIPPED -> total + " newly skipped";
+            case SLOWER -> total + " slower";
+            case FASTER -> total + " faster";
+            case CHANGED -> total + " with another status";
+            case ADDED -> total + " added";
+        };
+    }
+
+    private static String describe(List<Run> runs) {
+        List<String> lanes = distinct(runs, run -> Words.lane(run.suite(), run.device()));
+        return "%s of %s: %s"
+                .formatted(
+                        runs.size() == 1 ? runs.get(0).label() : count(runs.size(), "run"),
+                        lanes.size() == 1 ? lanes.get(0) : count(lanes.size(), "lane"),
+                        String.join(", ", distinct(runs, Run::outcome)));
+    }
+
+    private static void addIfChanged(Map<String, String> facts, String name, Diff diff, Function<Run, String> fact) {
+        List<String> before = distinct(diff.before(), fact);
+        List<String> after = distinct(diff.after(), fact);
+        if (!before.equals(after)) {
+            facts.put(name, String.join(", ", before) + ", then " + String.join(", ", after));
+        }
+    }
+
+    private static List<String> distinct(List<Run> runs, Function<Run, String> fact) {
+        return runs.stream().map(fact).distinct().sorted().toList();
+    }
+
+    private static String lane(Change change) {
+        return Words.lane(change.suite(), change.device());
+    }
+}

@@ -1,0 +1,76 @@
+package io.clpulse.cli.questions;
+
+import static io.clpulse.cli.terminal.TerminalText.count;
+
+import io.clpulse.cli.options.DataOptions;
+import io.clpulse.schemas.problem.InputException;
+import io.clpulse.server.questions.Run;
+import io.clpulse.server.questions.Runs;
+import io.clpulse.server.questions.Scope;
+import io.clpulse.storage.Database;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The archive, and the lanes in it, that a question is about. */
+final class QueryOptions {
+    private static final int NAMES_SHOWN = 8;
+
+    @Mixin
+    DataOptions data = new DataOptions();
+
+    @Option(names = "--suite", paramLabel = "NAME", description = "Only this suite. Part of the name will do.")
+    @Nullable
+    String suite;
+
+    @Option(names = "--device", paramLabel = "NAME", description = "Only this device. Part of the name will do.")
+    @Nullable
+    String device;
+
+    Path archive() {
+        return data.folder().archive();
+    }
+
+    Database open() {
+        return Database.open(archive());
+    }
+
+    /** A name that fits no run is refused, so that a typing error cannot pass for good news. */
+    Scope scope(Database database) {
+        if (suite == null && device == null) {
+            return Scope.ALL;
+        }
+        List<Run> runs = new Runs(database).atLeastOne(Scope.ALL);
+        String wholeSuite = wholeName("suite", suite, runs, Run::suite);
+        List<Run> ofSuite = runs.stream()
+                .filter(run -> wholeSuite == null || run.suite().equals(wholeSuite))
+                .toList();
+        return new Scope(wholeSuite, wholeName("device", device, ofSuite, Run::device));
+    }
+
+    private static @Nullable String wholeName(
+            String label, @Nullable String given, List<Run> runs, Function<Run, String> field) {
+        List<String> names = runs.stream().map(field).distinct().sorted().toList();
+        if (given == null || names.contains(given)) {
+            return given;
+        }
+        List<String> fitting = names.stream()
+                .filter(name -> name.toLowerCase(Locale.ROOT).contains(given.toLowerCase(Locale.ROOT)))
+                .toList();
+        if (fitting.size() == 1) {
+            return fitting.get(0);
+        }
+        List<String> choices = fitting.isEmpty() ? names : fitting;
+        throw new InputException("--%s %s fits %s; choose from: %s%s"
+                .formatted(
+                        label,
+                        given,
+                        fitting.isEmpty() ? "no run" : count(fitting.size(), label),
+                        String.join("; ", choices.subList(0, Math.min(choices.size(), NAMES_SHOWN))),
+                        choices.size() > NAMES_SHOWN ? "; ..." : ""));
+    }
+}

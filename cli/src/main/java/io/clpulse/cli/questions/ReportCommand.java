@@ -1,0 +1,66 @@
+package io.clpulse.cli.questions;
+
+import io.clpulse.cli.process.ExitStatus;
+import io.clpulse.cli.terminal.TableFormat;
+import io.clpulse.cli.terminal.Terminal;
+import io.clpulse.schemas.problem.InputException;
+import io.clpulse.server.questions.Run;
+import io.clpulse.server.questions.Runs;
+import io.clpulse.storage.Database;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(description = "Describe one run: what failed and why, what is flaky, and how long its launches took.")
+public final class ReportCommand implements Callable<Integer> {
+    @Mixin
+    QueryOptions query = new QueryOptions();
+
+    @Mixin
+    AnswerOptions answer = new AnswerOptions();
+
+    @Parameters(arity = "0..1", paramLabel = "RUN", description = "A run's id, or its start or end. Default: latest.")
+    String reference = "latest";
+
+    @Option(
+            names = "--section",
+            paramLabel = "SECTION",
+            description = "Only tests, groups or timing. Default: all, and for csv tests.")
+    @Nullable
+    Section section;
+
+    @Override
+    public Integer call() throws IOException {
+        try (Database database = query.open()) {
+            Run run = new Runs(database).find(reference, query.scope(database));
+            switch (answer.format) {
+                case JUNIT -> {
+                    if (section != null || answer.limit != null) {
+                        throw new InputException("a JUnit report is always whole; leave out --section and --limit");
+                    }
+                    new JunitReport(database, run, answer.out()).print();
+                }
+                case JSON -> {
+                    ReportData data = new ReportData(database, run, answer.limit(0));
+                    if (section == null) {
+                        data.printWholeAsJson(answer.out());
+                    } else {
+                        data.print(section, TableFormat.JSON, answer.out());
+                    }
+                }
+                case CSV ->
+                    new ReportData(database, run, answer.limit(0))
+                            .print(section == null ? Section.TESTS : section, TableFormat.CSV, answer.out());
+                default -> answer.print(new ReportDocument(database, run, answer).of(section));
+            }
+            if (!"completed".equals(run.ending()) && answer.isForPrograms()) {
+                Terminal.warn(Words.unfinished(run));
+            }
+        }
+        return ExitStatus.OK;
+    }
+}

@@ -1,0 +1,156 @@
+package io.clpulse.cli.questions;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.clpulse.cli.terminal.RowPrinter;
+import io.clpulse.cli.terminal.TableFormat;
+import io.clpulse.schemas.Names;
+import io.clpulse.server.questions.FailureGroups;
+import io.clpulse.server.questions.Reports;
+import io.clpulse.server.questions.Run;
+import io.clpulse.server.questions.RunDetails;
+import io.clpulse.server.questions.RunDetails.Finding;
+import io.clpulse.server.questions.RunDetails.Notice;
+import io.clpulse.server.questions.SeriesTiming;
+import io.clpulse.server.questions.TestResult;
+import io.clpulse.storage.Database;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A run's report for programs. Its tests are written as they come, because there can be a million. */
+final class ReportData {
+    private static final Columns<Notice> NOTICES = new Columns<Notice>()
+            .add("severity", Notice::severity)
+            .add("message", Notice::message)
+            .add("test", Notice::test)
+            .add("location", Notice::location);
+
+    private static final Columns<Finding> FINDINGS = new Columns<Finding>()
+            .add("kind", Finding::kind)
+            .add("title", Finding::title)
+            .add("alert_id", Finding::alertId);
+
+    private static final Columns<RunDetails> RUN = new Columns<RunDetails>()
+            .add("run_id", details -> details.run().runId())
+            .add("outcome", details -> details.run().outcome())
+            .add("ending", details -> details.run().ending())
+            .add("source", details -> details.run().source())
+            .add("job", details -> details.run().job())
+            .add("suite", details -> details.run().suite())
+            .add("suite_version", details -> details.run().suiteVersion())
+            .add("host", RunDetails::host)
+            .add("device", details -> details.run().device())
+            .add("platform", RunDetails::platform)
+            .add("driver_version", details -> details.run().driverVersion())
+            .add("revision", details -> details.run().revision())
+            .add("position", details -> details.run().position())
+            .add("branch", details -> details.run().branch())
+            .add("started_at", details -> details.run().startedAt())
+            .add("selection", RunDetails::selection)
+            .add("seed", RunDetails::seed)
+            .add("properties", RunDetails::properties)
+            .add("test_counts", RunDetails::testCounts)
+            .add("subtest_counts", RunDetails::subtestCounts)
+            .add("launches", RunDetails::launches)
+            .add("lenient_passes", RunDetails::lenientPasses)
+            .add("notices", details -> NOTICES.table(details.notices()).objects())
+            .add("regressions", RunDetails::regressions)
+            .add("findings", details -> FINDINGS.table(details.findings()).objects());
+
+    private static final Columns<SeriesTiming> TIMING = new Columns<SeriesTiming>()
+            .addSeries(SeriesTiming::series)
+            .add("unit", SeriesTiming::unit)
+            .add("count", SeriesTiming::count)
+            .add("samples", SeriesTiming::samples)
+            .add("queue_to_submit_ns", SeriesTiming::queueToSubmitNs)
+            .add("submit_to_start_ns", SeriesTiming::submitToStartNs)
+            .add("start_to_end_ns", timing -> timing.series().source().equals("launch") ? timing.median() : null)
+            .add("median", SeriesTiming::median)
+            .add("p95", SeriesTiming::p95);
+
+    private static final Columns<TestResult> TESTS = new Columns<TestResult>()
+            .add("test", TestResult::test)
+            .add("subtest", TestResult::subtest)
+            .add("status", result -> result.standing().status())
+            .add("fails_run", result -> result.standing().failsRun())
+            .add("flaky", result -> result.standing().flaky())
+            .add("executions", TestResult::executions)
+            .add("failures", TestResult::failures)
+            .add("failed_iterations", result -> result.failures() == 0 ? null : result.failedIterations())
+            .add("duration_ns", TestResult::durationNs)
+            .add("location", TestResult::location)
+            .add("message", TestResult::message)
+            .add("rerun", TestResult::rerun);
+
+    private final Database database;
+    private final Reports reports;
+    private final Run run;
+    private final int limit;
+
+    ReportData(Database database, Run run, int limit) {
+        this.database = database;
+        this.reports = new Reports(database);
+        this.run = run;
+        this.limit = limit;
+    }
+
+    void print(Section section, TableFormat format, PrintWriter out) throws IOException {
+        RowPrinter printer = format.start(names(section), out);
+        forEachRow(section, cells -> {
+            try {
+                printer.print(cells);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
+        printer.finish();
+    }
+
+    /** One object: the run's facts, and an array for each section. */
+    void printWholeAsJson(PrintWriter out) throws IOException {
+        JsonGenerator json = new ObjectMapper().createGenerator(out).useDefaultPrettyPrinter();
+        json.writeStartObject();
+        List<@Nullable Object> facts = RUN.cells(reports.details(run));
+        for (int column = 0; column < facts.size(); column++) {
+            json.writeObjectField(RUN.names().get(column), facts.get(column));
+        }
+        for (Section section : Section.values()) {
+            json.writeFieldName(Names.of(section));
+            json.writeRawValue("");
+            json.flush();
+            print(section, TableFormat.JSON, out);
+        }
+        json.writeEndObject();
+        json.flush();
+        out.println();
+    }
+
+    private static List<String> names(Section section) {
+        return switch (section) {
+            case GROUPS -> GroupsView.COLUMNS.names();
+            case TIMING -> TIMING.names();
+            case TESTS -> TESTS.names();
+        };
+    }
+
+    private void forEachRow(Section section, Consumer<List<@Nullable Object>> action) {
+        switch (section) {
+            case GROUPS ->
+                new FailureGroups(database)
+                        .of(run, limit)
+                        .groups()
+                        .forEach(group -> action.accept(GroupsView.COLUMNS.cells(group)));
+            case TIMING -> {
+                Reports.Timings timings = reports.timings(run, limit);
+                Stream.concat(timings.launches().listed().stream(), timings.measurements().listed().stream())
+                        .forEach(timing -> action.accept(TIMING.cells(timing)));
+            }
+            case TESTS -> reports.forEachResult(run, limit, result -> action.accept(TESTS.cells(result)));
+        }
+    }
+}

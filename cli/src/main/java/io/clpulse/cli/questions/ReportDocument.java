@@ -1,0 +1,208 @@
+package io.clpulse.cli.questions;
+
+import static io.clpulse.cli.questions.document.Document.row;
+import static java.util.stream.Collectors.joining;
+
+import io.clpulse.cli.questions.AnswerOptions.Format;
+import io.clpulse.cli.questions.document.Document;
+import io.clpulse.processors.flakiness.TestClass;
+import io.clpulse.schemas.Names;
+import io.clpulse.server.questions.FailureGroups;
+import io.clpulse.server.questions.Reports;
+import io.clpulse.server.questions.Run;
+import io.clpulse.server.questions.RunDetails;
+import io.clpulse.server.questions.TestClasses;
+import io.clpulse.storage.Database;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A run's report for people: what needs attention comes first. */
+final class ReportDocument {
+    private static final int ROWS_SHOWN = 20;
+    private static final int GROUPS_SHOWN = 10;
+    private static final int TESTS_IN_A_GROUP = 10;
+    private static final int TESTS_ON_A_PAGE = 10_000;
+
+    private final Database database;
+    private final Reports reports;
+    private final Run run;
+    private final AnswerOptions answer;
+    private final Document document = new Document();
+
+    ReportDocument(Database database, Run run, AnswerOptions answer) {
+        this.database = database;
+        this.reports = new Reports(database);
+        this.run = run;
+        this.answer = answer;
+    }
+
+    /** The whole lists every test only on a page, where that does not push the rest out of sight. */
+    Document of(@Nullable Section section) {
+        RunDetails details = reports.details(run);
+        String outcome = run.outcome().substring(0, 1).toUpperCase(Locale.ROOT)
+                + run.outcome().substring(1);
+        document.heading(1, outcome + ": " + Words.lane(run.suite(), run.device()));
+        document.facts(facts(details));
+        if (section == null) {
+            addNews(details);
+        }
+        if (section == null || section == Section.GROUPS) {
+            GroupsView.addTo(
+                    document,
+                    "Failures",
+                    new FailureGroups(database).of(run, answer.limit(GROUPS_SHOWN)),
+                    answer.limit(TESTS_IN_A_GROUP));
+        }
+        if (section == null && details.flakyTests() > 0) {
+            document.heading(2, "Flaky in this run");
+            ClassesView.addTo(
+                    document,
+                    new TestClasses(database).within(run, Set.of(TestClass.FLAKY), null, answer.limit(ROWS_SHOWN)));
+        }
+        if (section == null || section == Section.TIMING) {
+            addTiming(reports.timings(run, answer.limit(ROWS_SHOWN)));
+        }
+        if (section == Section.TESTS || (section == null && answer.format == Format.HTML)) {
+            addTests(answer.limit == null ? TESTS_ON_A_PAGE : answer.limit(0));
+        }
+        return document;
+    }
+
+    private Map<String, String> facts(RunDetails details) {
+        Map<String, String> facts = new LinkedHashMap<>();
+        facts.put("Tests", details.testCounts().isEmpty() ? "none" : counts(details.testCounts()));
+        put(facts, "Subtests", details.subtestCounts().isEmpty() ? null : counts(details.subtestCounts()));
+        put(
+                facts,
+                "Lenient passes",
+                details.lenientPasses() == 0 ? null : details.lenientPasses() + " (--strict fails them)");
+        put(facts, "Launches", details.launches() == 0 ? null : details.launches());
+        put(facts, "Ending", "completed".equals(run.ending()) ? null : run.ending());
+        put(facts, "Regressions", details.regressions());
+        facts.put("Run", run.runId());
+        put(facts, "Source", run.source());
+        facts.put("Started", Words.time(run.startedAt()));
+        put(facts, "Revision", run.revision());
+        put(facts, "Position", run.position());
+        put(facts, "Branch", run.branch());
+        put(facts, "Job", run.job());
+        put(facts, "Selection", details.selection());
+        put(facts, "Seed", details.seed());
+        put(facts, "Suite version", run.suiteVersion());
+        put(facts, "Host", details.host());
+        put(facts, "Platform", details.platform());
+        put(facts, "Driver", run.driverVersion());
+        String resolution = details.properties().get("timer_resolution_ns");
+        put(facts, "Timer resolution", resolution == null ? null : resolution + " ns");
+        put(facts, "Launch trace", details.properties().get("trace"));
+        return facts;
+    }
+
+    private void addNews(RunDetails details) {
+        if (!details.notices().isEmpty()) {
+            document.heading(2, "Notices");
+            document.table(
+                    List.of("severity", "test", "location", "message"),
+                    details.notices().stream()
+                            .map(notice -> row(
+                                    Names.of(notice.severity()), notice.test(), notice.location(), notice.message()))
+                            .toList());
+        }
+        if (!details.findings().isEmpty()) {
+            List<List<String>> rows = details.findings().stream()
+                    .limit(answer.limit(ROWS_SHOWN))
+                    .map(finding -> row(finding.kind(), finding.alertId(), finding.title()))
+                    .toList();
+            document.heading(2, "New against history");
+            document.table(List.of("kind", "alert", "what"), rows);
+            Words.noteRest(document, rows.size(), details.findings().size());
+        }
+    }
+
+    private void addTiming(Reports.Timings timings) {
+        if (timings.launches().total() > 0) {
+            document.heading(2, "Launches: medians, the most device time first");
+            document.table(
+                    List.of(
+                            "test",
+                            "kernel or transfer",
+                            "count",
+                            "queue to submit",
+                            "submit to start",
+                            "start to end",
+                            "p95"),
+                    timings.launches().listed().stream()
+                            .map(timing -> row(
+                                    Words.name(timing.series().test(), null),
+                                    timing.series().label(),
+                                    timing.count(),
+                                    Words.duration(timing.queueToSubmitNs()),
+                                    Words.duration(timing.submitToStartNs()),
+                                    Words.duration(timing.median()),
+                                    Words.duration(timing.p95())))
+                            .toList());
+            Words.noteRest(
+                    document,
+                    timings.launches().listed().size(),
+                    timings.launches().total());
+        }
+        if (timings.measurements().total() > 0) {
+            document.heading(2, "Measurements");
+            document.table(
+                    List.of("test", "measurement", "count", "median", "p95"),
+                    timings.measurements().listed().stream()
+                            .map(timing -> row(
+                                    Words.name(timing.series().test(), null),
+                                    timing.series().label(),
+                                    timing.count(),
+                                    Words.quantity(timing.median(), timing.unit()),
+                                    Words.quantity(timing.p95(), timing.unit())))
+                            .toList());
+            Words.noteRest(
+                    document,
+                    timings.measurements().listed().size(),
+                    timings.measurements().total());
+        }
+    }
+
+    private void addTests(int limit) {
+        List<List<String>> rows = new ArrayList<>();
+        reports.forEachResult(
+                run,
+                limit,
+                result -> rows.add(row(
+                        Words.name(result.test(), result.subtest()),
+                        Names.of(result.standing().status()),
+                        result.executions() > 1 ? result.failures() + " of " + result.executions() : null,
+                        Words.duration(result.durationNs()),
+                        Words.gist(result.message()))));
+        document.heading(2, "Tests");
+        document.table(List.of("test", "status", "failed", "duration", "message"), rows);
+        if (rows.size() == limit) {
+            Words.noteRest(
+                    document,
+                    limit,
+                    reports.standings(run).values().stream()
+                            .mapToLong(Long::longValue)
+                            .sum());
+        }
+    }
+
+    private static String counts(Map<String, Long> byStatus) {
+        return byStatus.entrySet().stream()
+                .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+                .map(count -> count.getValue() + " " + count.getKey())
+                .collect(joining(", "));
+    }
+
+    private static void put(Map<String, String> facts, String name, @Nullable Object value) {
+        if (value != null) {
+            facts.put(name, value.toString());
+        }
+    }
+}

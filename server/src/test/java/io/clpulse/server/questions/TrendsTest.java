@@ -1,0 +1,41 @@
+package io.clpulse.server.questions;
+
+import static io.clpulse.schemas.avro.Status.PASS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.clpulse.schemas.Lane;
+import io.clpulse.server.questions.TestArchive.NewRun;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+class TrendsTest extends ArchiveFixture {
+    @Test
+    void theSeriesWithAStepComesFirstWithItsSizeAndPosition() {
+        Random random = new Random(1);
+        for (int position = 1; position <= 40; position++) {
+            NewRun run = archive.run(position)
+                    .launch("t", 1, "slows", "64", (position < 25 ? 100_000 : 150_000) + random.nextInt(500));
+            for (int kernel = 0; kernel < 4; kernel++) {
+                run.launch("t", 1, "steady" + kernel, "64", 900_000 + random.nextInt(500));
+            }
+            run.verdict("t", PASS, verdict -> verdict.setDurationNs(5_000_000L))
+                    .verdict("host", PASS, verdict -> verdict.setDurationNs(9_000_000L))
+                    .end();
+        }
+        Trends trends = new Trends(archive.database());
+
+        List<Trend> found = trends.in(Scope.ALL, null, 10).trends();
+
+        assertThat(found).hasSize(6);
+        assertThat(found.get(0).series().label()).isEqualTo("slows 64");
+        assertThat(found.get(0).steps()).singleElement().satisfies(step -> {
+            assertThat(step.firstAfter().position()).isEqualTo(25);
+            assertThat(step.change()).isBetween(0.48, 0.52);
+        });
+        assertThat(found.subList(1, 6)).allMatch(trend -> trend.steps().isEmpty());
+        assertThat(found.get(5).series()).isEqualTo(new Series("host", "duration", "duration", null, null, null));
+        assertThat(trends.byId(new Lane("suite", "gpu"), found.get(0).id())).contains(found.get(0));
+        assertThat(trends.in(Scope.ALL, "STEADY", 1).matching()).isEqualTo(4);
+    }
+}
