@@ -5,17 +5,12 @@ import io.clpulse.cli.process.ExitStatus;
 import io.clpulse.cli.terminal.TableFormat;
 import io.clpulse.cli.terminal.Terminal;
 import io.clpulse.ingest.delivery.Receipt;
-import io.clpulse.schemas.Names;
-import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.Outcome;
-import io.clpulse.schemas.avro.RunSummary;
-import io.clpulse.schemas.avro.Status;
 import io.clpulse.schemas.problem.EnvironmentException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * How a command ends once its runs have.
@@ -30,7 +25,8 @@ record Conclusion(Purpose purpose, boolean gated, FormatOption format) {
         if (forPeople) {
             runs.forEach(run -> printer.print(run.id(), run.aggregate(), purpose));
         }
-        boolean passed = !runs.isEmpty() && summaries(runs).allMatch(run -> run.getOutcome() == Outcome.PASSED);
+        boolean passed = !runs.isEmpty()
+                && runs.stream().allMatch(run -> run.aggregate().summary().getOutcome() == Outcome.PASSED);
         Map<String, Receipt> receipts = new LinkedHashMap<>();
         try {
             String place = runs.isEmpty() ? "" : store(runs, delivery, receipts);
@@ -47,7 +43,7 @@ record Conclusion(Purpose purpose, boolean gated, FormatOption format) {
                 format.print(RunRows.of(runs, receipts));
             }
         }
-        boolean fine = gated ? passesGate(runs, receipts) : passed || purpose == Purpose.INGEST;
+        boolean fine = gated ? passesGate(receipts) : passed || purpose == Purpose.INGEST;
         return fine ? ExitStatus.OK : ExitStatus.NOT_PASSED;
     }
 
@@ -74,23 +70,8 @@ record Conclusion(Purpose purpose, boolean gated, FormatOption format) {
         receipt.ifPresent(found -> receipts.put(runId, found));
     }
 
-    private static boolean passesGate(List<SessionRun> runs, Map<String, Receipt> receipts) {
-        if (!summaries(runs).allMatch(Conclusion::isWhole)) {
-            Terminal.note("A run did not finish all its tests, so it cannot show that nothing regressed.");
-            return false;
-        }
+    /** The judgement counts a run that did not finish its tests as a regression. */
+    private static boolean passesGate(Map<String, Receipt> receipts) {
         return !receipts.isEmpty() && receipts.values().stream().allMatch(receipt -> receipt.regressions() == 0);
-    }
-
-    /** A known failure makes the outcome failed, which would hide that the rest never ran. */
-    private static boolean isWhole(RunSummary run) {
-        return run.getEnding() == Ending.COMPLETED
-                && run.getOutcome() != Outcome.INCOMPLETE
-                && !run.getTestCounts().containsKey(Names.of(Status.INCOMPLETE))
-                && !run.getTestCounts().containsKey(Names.of(Status.NOT_RUN));
-    }
-
-    private static Stream<RunSummary> summaries(List<SessionRun> runs) {
-        return runs.stream().map(run -> run.aggregate().summary());
     }
 }

@@ -31,7 +31,8 @@ final class SummaryPrinter {
         if (purpose == Purpose.TESTS) {
             section("Failures", TestLines.failures(run));
             section("Flaky", TestLines.flaky(run));
-            section("Slowest kernels (median device time)", KernelLines.slowest(run));
+            section("Slowest kernels (median device time)", TimingLines.slowest(run));
+            section("Measurements (median)", TimingLines.measurements(run));
             out.println();
         }
         String source = purpose == Purpose.INGEST ? " from " + summary.getInfo().getSource() : "";

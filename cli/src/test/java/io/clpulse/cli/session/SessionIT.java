@@ -1,0 +1,154 @@
+package io.clpulse.cli.session;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.clpulse.cli.Launcher;
+import io.clpulse.cli.Launcher.Result;
+import io.clpulse.cli.Launcher.Running;
+import io.clpulse.ingest.publish.Spool;
+import io.clpulse.server.TestPipeline;
+import io.clpulse.server.pipeline.Pipeline;
+import io.clpulse.storage.Sql;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Exit statuses and messages of the commands that make runs, beside a server on their data folder. */
+class SessionIT {
+    private static final String STARTED = "[==========] Running 2 tests from 1 test suite.\n"
+            + "[ RUN      ] Maths.sin\n[       OK ] Maths.sin (1 ms)\n[ RUN      ] Maths.cos\n";
+    private static final String ENDED = "[==========] 2 tests from 1 test suite ran. (2 ms total)\n";
+    private static final String PASSING =
+            STARTED + "[       OK ] Maths.cos (1 ms)\n" + ENDED + "[  PASSED  ] 2 tests.\n";
+    private static final String FAILING = STARTED + "cos.cpp:9: Failure\nwrong\n[  FAILED  ] Maths.cos (1 ms)\n" + ENDED
+            + "[  PASSED  ] 1 test.\n[  FAILED  ] 1 test, listed below:\n[  FAILED  ] Maths.cos\n";
+
+    @TempDir
+    static Path folder;
+
+    private static Launcher clpulse;
+    private static Pipeline server;
+
+    @BeforeAll
+    static void startServer() {
+        clpulse = Launcher.in(folder);
+        server = TestPipeline.start(clpulse.data());
+    }
+
+    @AfterAll
+    static void stopServer() {
+        server.close();
+    }
+
+    @Test
+    void theGateFailsOnWhatIsNewOrUnfinishedHoweverOftenItIsAsked() throws IOException {
+        assertThat(gate(1, PASSING).status()).isZero();
+
+        Result broke = gate(2, FAILING);
+        assertThat(broke.status()).isOne();
+        assertThat(broke.out()).containsSubsequence("FAILED", "New in this run", "Maths.cos");
+        assertThat(gate(2, FAILING).status()).as("the same log again").isOne();
+
+        assertThat(gate(3, FAILING).status()).as("a known failure").isZero();
+
+        String cutShort = STARTED + "cos.cpp:9: Failure\nwrong\n[  FAILED  ] Maths.cos (1 ms)\n";
+        assertThat(gate(4, cutShort).status())
+                .as("a known failure, then nothing")
+                .isOne();
+        assertThat(gate(4, cutShort).status()).as("that log again").isOne();
+    }
+
+    @Test
+    void ctrlCKeepsWhatHadFinishedEvenWhileTheInputIsSilent() throws IOException {
+        String outcomes = "SELECT outcome, test_counts['pass'] FROM runs WHERE suite = 'silent'";
+        try (Running ingest = clpulse.start("ingest", "--suite", "silent", "-")) {
+            ingest.process().getOutputStream().write(STARTED.getBytes());
+            ingest.process().getOutputStream().flush();
+            await().atMost(Launcher.PATIENCE).until(() -> rows(outcomes), List.of(List.of("running", 1L))::equals);
+            ingest.signal("INT");
+
+            assertThat(ingest.finish().status()).isOne();
+        }
+        assertThat(rows(outcomes)).containsExactly(List.of("incomplete", 1L));
+    }
+
+    @Test
+    void withoutItsBrokerACommandRunsItsTestsAndKeepsThemForFlush() throws IOException {
+        Launcher remote = clpulse.with("CLPULSE_DATA", folder.resolve("remote").toString());
+        Launcher other = clpulse.with("CLPULSE_DATA", folder.resolve("other").toString());
+        try (Socket reserved = new Socket()) {
+            reserved.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+            String broker = "127.0.0.1:" + reserved.getLocalPort();
+            try (Running passing = remote.start("exec", "--kafka", broker, "--", "true");
+                    Running failing = other.start("exec", "--kafka", broker, "--", "false")) {
+                Result passed = passing.finish();
+                assertThat(passed.status()).isEqualTo(3);
+                assertThat(passed.out()).contains("PASSED");
+                assertThat(passed.err().lines().filter(line -> line.startsWith("clpulse: ")))
+                        .singleElement()
+                        .asString()
+                        .contains(broker, "clpulse flush");
+                assertThat(passed.err()).doesNotContain("\tat ");
+                assertThat(failing.finish().status()).isOne();
+            }
+        }
+        assertThat(Spool.list(remote.data().resolve("spool"))).hasSize(1);
+
+        Result flushed = remote.run("flush");
+        assertThat(flushed.out()).as(flushed.err()).startsWith("Flushed 1 run");
+        assertThat(remote.sql("SELECT outcome FROM runs")).singleElement().returns("passed", run -> run.get("outcome"));
+    }
+
+    @Test
+    void jsonIsARowForEachRunAndNothingElse() throws IOException {
+        Path log = Files.writeString(folder.resolve("json.log"), FAILING);
+
+        assertThat(clpulse.run("ingest", "--format", "json", "--suite", "json", log)
+                        .rows())
+                .singleElement()
+                .returns("failed", run -> run.get("outcome"))
+                .returns(1, run -> run.get("regressions"));
+    }
+
+    @Test
+    void aDataFolderThatCannotBeWrittenGetsOneLine() throws IOException {
+        Path file = Files.writeString(folder.resolve("file"), "");
+
+        Result result = clpulse.run("exec", "--data", file.resolve("data"), "--", "true");
+
+        assertThat(result.status()).isEqualTo(3);
+        assertThat(result.err()).hasLineCount(1).contains("cannot write the data folder", "--data");
+    }
+
+    @Test
+    void wrongUsageGetsOneLine() {
+        assertUsage("Did you mean ingest?", "injest");
+        assertUsage("--kafka takes HOST:PORT", "flush", "--kafka", "broker");
+        assertUsage("--fail-on needs history", "exec", "--out", "a.avro", "--fail-on", "regression", "--", "true");
+        assertUsage("Add processor and archiver", "serve", "--role", "web");
+    }
+
+    private static void assertUsage(String message, Object... arguments) {
+        Result result = clpulse.run(arguments);
+        assertThat(result.status()).as(result.err()).isEqualTo(2);
+        assertThat(result.err()).hasLineCount(1).contains(message);
+    }
+
+    private static Result gate(int position, String log) throws IOException {
+        Path file = Files.writeString(folder.resolve(position + ".log"), log);
+        return clpulse.run("ingest", "--fail-on", "regression", "--suite", "gate", "--position", position, file);
+    }
+
+    private static List<List<Object>> rows(String query) {
+        return server.database().query(Sql.of(query)).rows();
+    }
+}
