@@ -30,7 +30,8 @@ cl_int launch_end(struct launch *launch, cl_bool blocking, cl_int result) {
         ring_write(RECORD_ENDED, &ended, sizeof ended, "");
     }
     if (blocking) {
-        pending_collect();
+        pending_collect(NO_FINISH);
     }
+    output_note_return();
     return result;
 }

@@ -15,6 +15,8 @@
 #include "ring.h"
 
 #define PATIENCE_NS SECOND_NS
+#define MAX_UNSEEN_NS 250
+#define MAX_USES 32
 
 static int pipe_file = -1;
 static struct stat pipe_status;
@@ -24,6 +26,17 @@ static atomic_bool in_step;
 
 /* The value of output_taken when a thread last gave up waiting for it to change. */
 static _Atomic uint64_t stalled;
+
+/*
+ * Writing to the pipe takes longer than asking how much is in it. So a thread that comes back sooner than the quickest
+ * answer has printed nothing, and keeps its last position. Other threads may have, hence the limit on uses.
+ */
+static _Thread_local struct sample {
+    int64_t position;
+    int64_t returned_ns;
+    int64_t quickest_ask_ns;
+    int uses;
+} last_sample;
 
 /* fstat itself would ask for glibc 2.33. */
 static bool read_status(int file, struct stat *status) {
@@ -59,14 +72,7 @@ static void flush_stdout(void) {
     }
 }
 
-int64_t output_position(void) {
-    if (!in_step) {
-        if (!prints_into_pipe()) {
-            return OUTPUT_UNKNOWN;
-        }
-        in_step = true;
-    }
-    flush_stdout();
+static int64_t ask_position(void) {
     int64_t deadline_ns = 0;
     for (;;) {
         const uint64_t taken = atomic_load(&ring->output_taken);
@@ -87,4 +93,31 @@ int64_t output_position(void) {
             sched_yield();
         }
     }
+}
+
+int64_t output_position(void) {
+    if (!in_step) {
+        if (!prints_into_pipe()) {
+            return OUTPUT_UNKNOWN;
+        }
+        in_step = true;
+    }
+    flush_stdout();
+    struct sample *const sample = &last_sample;
+    const int64_t start_ns = now_ns();
+    if (start_ns - sample->returned_ns < sample->quickest_ask_ns && sample->uses < MAX_USES) {
+        sample->uses++;
+        return sample->position;
+    }
+    sample->position = ask_position();
+    sample->uses = 0;
+    const int64_t ask_ns = now_ns() - start_ns;
+    if (sample->quickest_ask_ns == 0 || ask_ns < sample->quickest_ask_ns) {
+        sample->quickest_ask_ns = ask_ns < MAX_UNSEEN_NS ? ask_ns : MAX_UNSEEN_NS;
+    }
+    return sample->position;
+}
+
+void output_note_return(void) {
+    last_sample.returned_ns = now_ns();
 }

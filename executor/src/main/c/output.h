@@ -11,4 +11,7 @@ void output_open(const char *path);
 /* How many bytes the program has printed, or OUTPUT_UNKNOWN when another process, such as ctest, relays them. */
 int64_t output_position(void);
 
+/* The calling thread is about to return to the program from an enqueue call. */
+void output_note_return(void);
+
 #endif

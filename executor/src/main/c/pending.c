@@ -22,12 +22,14 @@ __asm__(".symver pthread_create,pthread_create@GLIBC_2.17");
 #endif
 
 #define MAX_PENDING 262144
+#define MAX_SLOTS_TRIED 64
 #define WATCH_PERIOD_NS (10 * MILLISECOND_NS)
 #define PATIENCE_NS (100 * MILLISECOND_NS)
 /* How many unfinished commands the watcher looks past, for a queue that runs them out of order. */
 #define WATCH_LOOKAHEAD 16
 
 struct command {
+    atomic_bool taken;
     struct command *next;
     cl_command_queue queue;
     cl_event event;
@@ -42,9 +44,12 @@ struct backlog {
     struct command **end;
 };
 
+/* Taken in turn. An allocation for each command would slow down the driver's own. */
+static struct command slots[MAX_PENDING];
+static atomic_uint next_slot;
+
 /* Newest first. */
 static _Atomic(struct command *) arrivals;
-static atomic_int count;
 static atomic_bool watching;
 static atomic_bool collected_lately;
 
@@ -81,21 +86,35 @@ static void end_collecting(void) {
 static void end(struct command *command, const struct ended *ended) {
     ring_write(RECORD_ENDED, ended, sizeof *ended, "");
     driver->clReleaseEvent(command->event);
-    free(command);
-    atomic_fetch_sub(&count, 1);
+    atomic_store_explicit(&command->taken, false, memory_order_release);
 }
 
-static bool end_if_finished(struct command *command) {
+static cl_int read_status(cl_event event) {
     cl_int status = CL_COMPLETE;
-    driver->clGetEventInfo(command->event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
-    if (status > CL_COMPLETE) {
-        return false;
-    }
-    struct ended ended = {.id = command->id, .error = status};
-    for (cl_uint i = 0; i < 4 && status == CL_COMPLETE; i++) {
+    driver->clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+    return status;
+}
+
+static bool read_stamps(cl_event event, struct ended *ended) {
+    for (cl_uint i = 0; i < 4; i++) {
         const cl_profiling_info stamp = CL_PROFILING_COMMAND_QUEUED + i;
-        if (driver->clGetEventProfilingInfo(command->event, stamp, sizeof(cl_ulong), &ended.stamps_ns[i], NULL)) {
-            ended.stamps_ns[i] = 0;
+        if (driver->clGetEventProfilingInfo(event, stamp, sizeof(cl_ulong), &ended->stamps_ns[i], NULL)) {
+            ended->stamps_ns[i] = 0;
+        }
+    }
+    return ended->stamps_ns[3] != 0;
+}
+
+/* Asking for the stamps of an unfinished command is an error, which some drivers report to the program. */
+static bool end_if_finished(struct command *command, bool waited_for) {
+    struct ended ended = {.id = command->id};
+    if (!waited_for || !read_stamps(command->event, &ended)) {
+        ended.error = read_status(command->event);
+        if (ended.error > CL_COMPLETE) {
+            return false;
+        }
+        if (ended.error == CL_COMPLETE) {
+            read_stamps(command->event, &ended);
         }
     }
     end(command, &ended);
@@ -134,11 +153,11 @@ static void sort_arrivals(void) {
     }
 }
 
-static void collect_backlog(struct backlog *backlog, int lookahead) {
+static void collect_backlog(struct backlog *backlog, int lookahead, uint64_t waited_until) {
     struct command **link = &backlog->first;
     while (*link && lookahead >= 0) {
         struct command *next = (*link)->next;
-        if (end_if_finished(*link)) {
+        if (end_if_finished(*link, (*link)->id < waited_until)) {
             *link = next;
         } else {
             link = &(*link)->next;
@@ -150,14 +169,14 @@ static void collect_backlog(struct backlog *backlog, int lookahead) {
     }
 }
 
-static void collect(int lookahead, bool last) {
-    if ((count == 0 && !last) || !begin_collecting()) {
+static void collect(struct finish finish, int lookahead, bool last) {
+    if (!begin_collecting()) {
         return;
     }
     if (!exited) {
         sort_arrivals();
         for (struct backlog **link = &backlogs, *backlog; (backlog = *link);) {
-            collect_backlog(backlog, lookahead);
+            collect_backlog(backlog, lookahead, backlog->queue == finish.queue ? finish.next_id : 0);
             if (backlog->first) {
                 link = &backlog->next;
             } else {
@@ -174,21 +193,20 @@ static void *watch(void *unused) {
     for (;;) {
         sleep_ns(WATCH_PERIOD_NS);
         if (!atomic_exchange(&collected_lately, false)) {
-            collect(WATCH_LOOKAHEAD, false);
+            collect(NO_FINISH, WATCH_LOOKAHEAD, false);
         }
     }
     return unused;
 }
 
 static void collect_at_exit(void) {
-    collect(MAX_PENDING, true);
+    collect(NO_FINISH, MAX_PENDING, true);
 }
 
 /* The parent's events mean nothing in a child, and its watcher is not there. */
 static void forget_after_fork(void) {
     arrivals = NULL;
     backlogs = NULL;
-    count = 0;
     watching = false;
     end_collecting();
 }
@@ -206,24 +224,36 @@ static void start_watching(void) {
     sigprocmask(SIG_SETMASK, &before, NULL);
 }
 
+static struct command *take_slot(void) {
+    for (int tried = 0; tried < MAX_SLOTS_TRIED; tried++) {
+        struct command *slot = &slots[atomic_fetch_add(&next_slot, 1) % MAX_PENDING];
+        if (!atomic_exchange(&slot->taken, true)) {
+            return slot;
+        }
+    }
+    return NULL;
+}
+
 bool pending_add(cl_command_queue queue, cl_event event, uint64_t id) {
-    struct command *command = count < MAX_PENDING ? malloc(sizeof *command) : NULL;
+    struct command *command = take_slot();
     if (!command) {
         return false;
     }
     if (!watching && !atomic_exchange(&watching, true)) {
         start_watching();
     }
-    atomic_fetch_add(&count, 1);
-    *command = (struct command){.next = arrivals, .queue = queue, .event = event, .id = id};
+    command->queue = queue;
+    command->event = event;
+    command->id = id;
+    command->next = arrivals;
     while (!atomic_compare_exchange_weak(&arrivals, &command->next, command)) {
     }
     return true;
 }
 
-void pending_collect(void) {
+void pending_collect(struct finish finish) {
     atomic_store_explicit(&collected_lately, true, memory_order_relaxed);
-    collect(0, false);
+    collect(finish, 0, false);
 }
 
 static bool is_held(cl_event event) {

@@ -10,8 +10,16 @@
 /* Takes over one reference to the event. False when too many commands are pending: the reference stays the caller's. */
 bool pending_add(cl_command_queue queue, cl_event event, uint64_t id);
 
+/* A call to clFinish: the commands of this queue with a lower id have finished. */
+struct finish {
+    cl_command_queue queue;
+    uint64_t next_id;
+};
+
+#define NO_FINISH ((struct finish){0})
+
 /* Records the stamps of the commands that have finished, and lets go of their events. Never waits for the device. */
-void pending_collect(void);
+void pending_collect(struct finish finish);
 
 /* Answers CL_EVENT_REFERENCE_COUNT without the layer's own reference. */
 cl_int pending_count_references(cl_event event, size_t size, void *value, size_t *size_ret);

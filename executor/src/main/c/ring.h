@@ -10,7 +10,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define RING_CAPACITY (UINT64_C(8) << 20)
+#define RING_CAPACITY (UINT64_C(32) << 20)
 #define RING_MAGIC UINT64_C(0x636c70756c736531)
 #define RING_NOT_WRITTEN UINT64_MAX
 #define RING_MAX_TEXT 4096

@@ -1,15 +1,17 @@
 /* The calls after which the program knows that commands have finished. */
 #include "pending.h"
+#include "ring.h"
 
 static cl_int CL_API_CALL finish(cl_command_queue queue) {
+    const struct finish finish = {queue, ring->head};
     const cl_int result = driver->clFinish(queue);
-    pending_collect();
+    pending_collect(result == CL_SUCCESS ? finish : NO_FINISH);
     return result;
 }
 
 static cl_int CL_API_CALL wait_for_events(cl_uint count, const cl_event *events) {
     const cl_int result = driver->clWaitForEvents(count, events);
-    pending_collect();
+    pending_collect(NO_FINISH);
     return result;
 }
 
@@ -20,7 +22,7 @@ static cl_int CL_API_CALL get_event_info(cl_event event, cl_event_info name, siz
     }
     const cl_int result = driver->clGetEventInfo(event, name, size, value, size_ret);
     if (result == CL_SUCCESS && value && name == CL_EVENT_COMMAND_EXECUTION_STATUS && *(cl_int *)value <= CL_COMPLETE) {
-        pending_collect();
+        pending_collect(NO_FINISH);
     }
     return result;
 }

@@ -26,6 +26,11 @@ final class LayerTrace implements Trace {
     /** Shorter than the time a writer waits for room, so that one killed process costs no other a record. */
     private static final long BROKEN_AFTER_NS = Duration.ofSeconds(1).toNanos();
 
+    /** A burst is about 10,000 launches a second or more. */
+    private static final long BURST_BYTES = 80_000;
+
+    private static final long BURST_NS = Duration.ofMillis(50).toNanos();
+
     private final Path folder;
     private final Path outputPipe;
     private final RunSink sink;
@@ -33,6 +38,9 @@ final class LayerTrace implements Trace {
     private final Launches launches;
     private final UsedDevices devices;
     private long unplaced;
+    private long watchedSinceNs = System.nanoTime();
+    private long watchedFrom;
+    private boolean bursting;
 
     private LayerTrace(Path folder, Path outputPipe, RunSink sink) throws IOException {
         this.folder = folder;
@@ -74,7 +82,19 @@ final class LayerTrace implements Trace {
 
     @Override
     public boolean isFillingUp() {
-        return ring.unreadBytes() > Ring.CAPACITY / 4;
+        return ring.unreadBytes() > Ring.CAPACITY / 4 * 3;
+    }
+
+    @Override
+    public boolean isBursting(long nowNs) {
+        long elapsedNs = nowNs - watchedSinceNs;
+        boolean fast = ring.end() - watchedFrom > BURST_BYTES;
+        if (fast || elapsedNs > BURST_NS) {
+            bursting = fast;
+            watchedSinceNs = nowNs;
+            watchedFrom = ring.end();
+        }
+        return bursting;
     }
 
     @Override

@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
@@ -12,11 +13,12 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.locks.LockSupport;
+import org.apache.commons.io.input.NullInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** The reading end of the file that ring.h describes. For one thread. */
 final class Ring {
-    static final int CAPACITY = 8 << 20;
+    static final int CAPACITY = 32 << 20;
 
     private static final long MAGIC = 0x636c70756c736531L;
     private static final int PROCESSES = 64;
@@ -37,7 +39,9 @@ final class Ring {
 
     Ring(Path path) throws IOException {
         // Written out in full: a hole in the file would kill the program with SIGBUS on a full disk.
-        Files.write(path, new byte[RECORDS + CAPACITY]);
+        try (InputStream zeros = new NullInputStream(RECORDS + CAPACITY)) {
+            Files.copy(zeros, path);
+        }
         try (FileChannel channel = FileChannel.open(path, READ, WRITE)) {
             file = channel.map(FileChannel.MapMode.READ_WRITE, 0, RECORDS + CAPACITY)
                     .order(ByteOrder.nativeOrder());

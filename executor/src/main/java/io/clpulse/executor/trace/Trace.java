@@ -39,6 +39,11 @@ public interface Trace {
         return false;
     }
 
+    /** Whether the program launches so fast that draining now would take processor time from what it measures. */
+    default boolean isBursting(long nowNs) {
+        return false;
+    }
+
     /** Emits what happened while fewer than this many bytes had been printed, as the work of this scope. */
     default void drain(long outputPosition, Scope scope) {}
 

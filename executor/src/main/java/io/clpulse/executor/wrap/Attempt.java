@@ -6,6 +6,7 @@ import io.clpulse.ingest.read.Format;
 import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.Launch;
 import io.clpulse.schemas.avro.Severity;
+import io.clpulse.schemas.avro.Status;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -81,12 +82,12 @@ final class Attempt implements Supervisor.Observer {
     }
 
     @Override
-    public void tick(boolean idle) {
+    public void tick() {
         long nowNs = System.nanoTime();
         around.rawLog().flushIfDue(nowNs);
-        if (reading.format().isPresent()
-                || nowNs - startNs > RECOGNITION_NS
-                || around.trace().isFillingUp()) {
+        boolean recognised = reading.format().isPresent() || nowNs - startNs > RECOGNITION_NS;
+        boolean bursting = around.trace().isBursting(nowNs);
+        if ((recognised && !bursting) || around.trace().isFillingUp()) {
             reading.catchUp();
         }
     }
@@ -108,6 +109,11 @@ final class Attempt implements Supervisor.Observer {
             return reading.result(true, false, died);
         }
         boolean inTest = reading.endTestsInFlight(verdict -> {
+            // A shell may have reported the crash, and gone on.
+            if (verdict.getStatus() == Status.CRASH && !(exit instanceof Exit.Signalled)) {
+                verdict.setMessage(verdict.getMessage() + inFlight);
+                return;
+            }
             verdict.setStatus(exit.interruptedTest());
             verdict.setMessage(fate + " during this test" + inFlight);
             verdict.setDurationNs(verdict.getSubtest() == null ? Math.max(0, endNs - stepStartNs) : null);

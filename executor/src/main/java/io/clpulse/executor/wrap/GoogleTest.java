@@ -28,10 +28,10 @@ record GoogleTest(Program program, Map<String, String> environment) implements H
     private static final String NO_REPORT = "--gtest_output=";
 
     /** A command that runs one test. */
-    static Invocation rerun(Program program, String test) {
+    static List<String> rerun(Program program, String test) {
         Stream<String> others = program.arguments().stream().filter(word -> !word.startsWith("--gtest_filter="));
-        return new Invocation(program.withArguments(
-                Stream.concat(others, Stream.of(filter(List.of(test)))).toList()));
+        return program.withArguments(
+                Stream.concat(others, Stream.of(filter(List.of(test)))).toList());
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.clpulse.executor.wrap;
 
+import io.clpulse.executor.host.ShellWords;
 import io.clpulse.schemas.Payloads;
 import io.clpulse.schemas.avro.Status;
 import io.clpulse.schemas.avro.Verdict;
@@ -22,7 +23,7 @@ final class PlainProgram {
         Verdict verdict = Payloads.verdict(program.name(), null, 1, status(exit));
         verdict.setDurationNs(durationNs);
         if (!program.arguments().isEmpty()) {
-            verdict.setParameters(new Invocation(program.arguments()).toShell());
+            verdict.setParameters(ShellWords.join(program.arguments()));
         }
         if (verdict.getStatus() != Status.PASS) {
             verdict.setMessage("the program " + exit.describe() + inFlight);

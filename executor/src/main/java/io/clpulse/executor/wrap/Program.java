@@ -2,6 +2,8 @@ package io.clpulse.executor.wrap;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.clpulse.executor.host.Host;
+import io.clpulse.executor.host.ShellWords;
 import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.schemas.problem.InputException;
 import java.io.File;
@@ -56,7 +58,8 @@ public final class Program {
     /** What is known of its run before it starts. */
     public RunInfo defaults() {
         RunInfo defaults = new RunInfo();
-        defaults.setSource(new Invocation(command).toShell());
+        defaults.setSource(ShellWords.join(command));
+        defaults.setHost(Host.name());
         defaults.setSuite(name());
         defaults.setHarness("exec");
         return defaults;

@@ -1,5 +1,6 @@
 package io.clpulse.executor.wrap;
 
+import io.clpulse.executor.host.ShellWords;
 import io.clpulse.executor.trace.Scope;
 import io.clpulse.executor.trace.Trace;
 import io.clpulse.ingest.read.Format;
@@ -43,9 +44,9 @@ final class Reading implements RunSink {
     private final List<Verdict> cutShort = new ArrayList<>();
     private Totals totals = new Totals();
     private long position;
+    private long lastLineEnd;
     private long steps;
     private boolean failureReported;
-    private boolean finishing;
 
     Reading(Program program, Ledger ledger, Trace trace, Set<String> retried, long firstPosition) {
         this.program = program;
@@ -58,6 +59,12 @@ final class Reading implements RunSink {
     }
 
     void accept(byte[] bytes, int length) {
+        for (int end = length; end > 0; end--) {
+            if (bytes[end - 1] == '\n') {
+                lastLineEnd = position + end;
+                break;
+            }
+        }
         position += length;
         log.accept(bytes, 0, length);
     }
@@ -75,17 +82,16 @@ final class Reading implements RunSink {
         return failureReported;
     }
 
-    /** Emits the launches of the test that is running. */
+    /** Emits the launches of the test that is running, but none past a line that the reader has yet to decide on. */
     void catchUp() {
-        trace.drain(position + 1, scope());
+        long settled = firstPosition + log.settled();
+        trace.drain((settled >= lastLineEnd || trace.isFillingUp() ? position : settled) + 1, scope());
     }
 
     /** Reads what is left. The verdicts of the tests in flight wait for {@link #endTestsInFlight}. */
     Ending finish() {
-        finishing = true;
-        Ending ending = log.finish();
-        finishing = false;
-        return ending;
+        recordCutShort();
+        return log.finish();
     }
 
     /** Emits the last launches, and returns the commands that were in flight. */
@@ -113,7 +119,7 @@ final class Reading implements RunSink {
     public void emit(SpecificRecord payload) {
         if (payload instanceof TestStarted started) {
             start(started);
-        } else if (payload instanceof Verdict verdict && finishing && verdict.getStatus() == Status.INCOMPLETE) {
+        } else if (payload instanceof Verdict verdict && isCutShort(verdict)) {
             cutShort.add(verdict);
         } else if (payload instanceof Verdict verdict) {
             reachLine();
@@ -136,9 +142,7 @@ final class Reading implements RunSink {
 
     private void start(TestStarted started) {
         reachLine();
-        // The output goes on, so these were not in flight at its end.
-        cutShort.forEach(this::record);
-        cutShort.clear();
+
         started.setIteration(ledger.iteration(started.getTest(), started.getIteration()));
         open.put(started.getTest(), new Scope(started.getTest(), started.getSubtest(), started.getIteration(), false));
         steps += started.getSubtest() == null ? 1 : 0;
@@ -159,7 +163,7 @@ final class Reading implements RunSink {
         }
         if (Statuses.isUnexpectedFailure(verdict.getStatus())) {
             failureReported = true;
-            verdict.setRerun(rerun(test).toShell());
+            verdict.setRerun(ShellWords.join(rerun(test)));
         }
         ledger.emit(verdict);
         // Only now, because the sink's expectations may have found the failure to be a known one.
@@ -168,14 +172,25 @@ final class Reading implements RunSink {
         }
     }
 
-    private Invocation rerun(String test) {
+    private List<String> rerun(String test) {
         return format().equals(Optional.of(Format.GTEST)) && !program.isInterpreter()
                 ? GoogleTest.rerun(program, test)
-                : new Invocation(program.command());
+                : program.command();
     }
 
     private void reachLine() {
         trace.drain(firstPosition + log.lineEnd(), openTest());
+        recordCutShort();
+    }
+
+    /** Such a test has no last line, so it stays open until the next one starts or the program ends. */
+    private static boolean isCutShort(Verdict verdict) {
+        return verdict.getStatus() == Status.INCOMPLETE || verdict.getStatus() == Status.CRASH;
+    }
+
+    private void recordCutShort() {
+        cutShort.forEach(this::record);
+        cutShort.clear();
     }
 
     private Scope scope() {

@@ -19,8 +19,8 @@ final class Supervisor {
     interface Observer {
         void output(byte[] bytes, int length) throws IOException;
 
-        /** Called between reads; idle when the program has printed nothing since the last. */
-        default void tick(boolean idle) {}
+        /** Called between reads. */
+        default void tick() {}
 
         /** The limit that the process has overrun, if any. */
         @Nullable
@@ -68,7 +68,7 @@ final class Supervisor {
     private Exit follow(Process process, Observer observer) throws IOException, InterruptedException {
         while (process.isAlive()) {
             int length = pass(observer);
-            observer.tick(length == 0);
+            observer.tick();
             if (cancelled.getAsBoolean()) {
                 return new Exit.Cancelled();
             }

@@ -1,0 +1,102 @@
+package io.clpulse.executor.trace;
+
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.clpulse.schemas.CollectingSink;
+import io.clpulse.schemas.avro.Measurement;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.Random;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Plays the layer's part, following ring.h. */
+class RingTest {
+    private static final long MAGIC = 0x636c70756c736531L;
+    private static final int PROCESSES = 64;
+    private static final int HEAD = 128;
+    private static final int RECORDS = 4096;
+
+    private final CollectingSink sink = new CollectingSink();
+    private Trace trace;
+    private ByteBuffer file;
+    private int head;
+
+    @BeforeEach
+    void open(@TempDir Path folder) throws IOException {
+        trace = Trace.open(folder, folder.resolve("output"), sink);
+        try (FileChannel channel = FileChannel.open(folder.resolve("ring"), READ, WRITE)) {
+            file = channel.map(FileChannel.MapMode.READ_WRITE, 0, channel.size())
+                    .order(ByteOrder.nativeOrder());
+        }
+        file.putLong(PROCESSES, 1);
+    }
+
+    @Test
+    void aRecordWaitsUntilTheOutputBeforeItHasBeenRead() {
+        writeBuild(10, 1);
+        writeBuild(20, 2);
+
+        trace.drain(20, new Scope("first", null, 1, false));
+        trace.drain(21, new Scope("second", null, 1, false));
+
+        assertThat(sink.all(Measurement.class)).extracting(Measurement::getTest).containsExactly("first", "second");
+    }
+
+    @Test
+    void aWriterKilledInMidRecordCostsThatRecordAlone() {
+        writeBuild(0, 1);
+        head += 96;
+        writeBuild(0, 2);
+
+        trace.drainAll(Scope.NONE);
+        trace.report();
+
+        assertThat(sink.all(Measurement.class))
+                .extracting(Measurement::getValue)
+                .containsExactly(1.0, 2.0);
+        assertThat(sink.info().getProperties()).containsEntry("trace_dropped", "1");
+    }
+
+    @Test
+    void aProgramThatScribblesOnTheRingCannotStopTheReader() {
+        Random random = new Random(4);
+        for (int round = 0; round < 500; round++) {
+            int start = head;
+            for (int count = 0; count < 20; count++) {
+                writeBuild(0, 1);
+            }
+            for (int count = 0; count < 10; count++) {
+                file.put(RECORDS + start + random.nextInt(head - start), (byte) random.nextInt());
+            }
+            trace.drainAll(Scope.NONE);
+        }
+        head += Long.BYTES * 2048;
+        writeBuild(0, 42);
+
+        trace.drainAll(Scope.NONE);
+
+        assertThat(sink.all(Measurement.class))
+                .last()
+                .extracting(Measurement::getValue)
+                .isEqualTo(42.0);
+    }
+
+    private void writeBuild(long outputPosition, long durationNs) {
+        file.position(RECORDS + head)
+                .putLong(head ^ MAGIC)
+                .putShort((short) 3)
+                .putShort((short) 16)
+                .putInt(0)
+                .putLong(outputPosition)
+                .putLong(durationNs);
+        head += 32;
+        file.putLong(HEAD, head);
+    }
+}

@@ -1,0 +1,57 @@
+package io.clpulse.executor.wrap;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Our native sample programs, each compiled once. */
+public final class Samples {
+    private static final Path SOURCES = Path.of("src/test/resources/io/clpulse/executor/wrap");
+    private static final Map<String, String> BUILT = new ConcurrentHashMap<>();
+
+    private Samples() {}
+
+    static String googleTest() {
+        return compile("gtest_sample", "g++", ".cc", "-lgtest_main", "-lgtest");
+    }
+
+    static String cts() {
+        return compile("cts_sample", "gcc", ".c");
+    }
+
+    public static String layer() {
+        return compile("layer_sample", "gcc", ".c");
+    }
+
+    private static String compile(String name, String compiler, String extension, String... libraries) {
+        return BUILT.computeIfAbsent(name, key -> {
+            try {
+                Path program = Files.createDirectories(Path.of("target", "samples"))
+                        .resolve(name)
+                        .toAbsolutePath();
+                List<String> command = new ArrayList<>(List.of(
+                        compiler,
+                        "-o",
+                        program.toString(),
+                        SOURCES.resolve(name + extension).toString()));
+                command.addAll(List.of(libraries));
+                command.addAll(List.of("-lOpenCL", "-pthread"));
+                Process process =
+                        new ProcessBuilder(command).redirectErrorStream(true).start();
+                String complaints = new String(process.getInputStream().readAllBytes(), UTF_8);
+                assertThat(process.onExit().join().exitValue()).as(complaints).isZero();
+                return program.toString();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
+    }
+}
