@@ -6,10 +6,12 @@ import io.clpulse.storage.commit.Change;
 import io.clpulse.storage.commit.CommitLog;
 import io.clpulse.storage.commit.DataFile;
 import io.clpulse.storage.commit.Staging;
+import io.clpulse.storage.tables.StoredTable;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Clock;
@@ -29,6 +31,8 @@ import org.slf4j.LoggerFactory;
 final class Compaction {
     private static final Logger LOG = LoggerFactory.getLogger(Compaction.class);
     private static final Sql MERGE = Sql.load(Compaction.class, "merge.sql");
+    // An open run gets a version every few seconds, and only the last of them is ever shown.
+    private static final Sql WITHOUT_OLD_PROGRESS = Sql.load(Compaction.class, "without-old-progress.sql");
     private static final int MIN_FILES = 8;
     private static final int MAX_FILES = 512;
     private static final long SMALL_ROWS = 500_000;
@@ -129,20 +133,30 @@ final class Compaction {
                 .map(file -> staging.locate(file, clock.instant())
                         .orElse(log.folder().published(file)))
                 .toList();
-        long expectedRows = files.stream().mapToLong(DataFile::rows).sum();
         Path output = change.stage();
         try (Statement statement = connection.createStatement()) {
-            long rows = statement.executeLargeUpdate(
-                    MERGE.text().formatted(DuckDb.scan(inputs), DuckDb.literal(output.toString())));
-            if (rows != expectedRows) {
-                throw new IOException("%d files of %s on %s hold %d rows, not the %d that were committed"
-                        .formatted(files.size(), first.table(), first.date(), rows, expectedRows));
-            }
+            String scan = DuckDb.scan(inputs);
+            requireCommittedRows(statement, scan, files);
+            boolean holdsProgress = first.table().equals(StoredTable.RUN_VERSIONS.tableName());
+            String source = holdsProgress ? WITHOUT_OLD_PROGRESS.text().formatted(scan) : scan;
+            long rows = statement.executeLargeUpdate(MERGE.text().formatted(source, DuckDb.literal(output.toString())));
+            change.add(output, first.table(), first.date(), rows);
         }
-        change.add(output, first.table(), first.date(), expectedRows);
         change.remove(files);
         if (change.commit()) {
             LOG.debug("Merged {} files of {} on {}", files.size(), first.table(), first.date());
+        }
+    }
+
+    private static void requireCommittedRows(Statement statement, String scan, List<DataFile> files)
+            throws IOException, SQLException {
+        long committed = files.stream().mapToLong(DataFile::rows).sum();
+        try (ResultSet count = statement.executeQuery("SELECT count(*) FROM " + scan)) {
+            if (!count.next() || count.getLong(1) != committed) {
+                throw new IOException("%d files of %s on %s do not hold the %d rows that were committed"
+                        .formatted(
+                                files.size(), files.get(0).table(), files.get(0).date(), committed));
+            }
         }
     }
 }

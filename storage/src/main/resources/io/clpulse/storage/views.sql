@@ -24,23 +24,7 @@ UNION ALL SELECT run_id, seq, time, 'notice' FROM stored_notices
 UNION ALL SELECT run_id, seq, time, 'log_chunk' FROM stored_logs
 UNION ALL SELECT run_id, seq, time, kind FROM stored_run_events;
 
--- A version counts once all its parts are stored. Versions of open runs can be stored twice.
-CREATE OR REPLACE VIEW run_versions AS
-SELECT * EXCLUDE (part, parts, parts_stored) REPLACE (
-    coalesce(suite, 'unknown') AS suite,
-    coalesce(device, 'unknown') AS device,
-    properties::JSON::MAP(VARCHAR, VARCHAR) AS properties,
-    test_counts::JSON::MAP(VARCHAR, BIGINT) AS test_counts,
-    subtest_counts::JSON::MAP(VARCHAR, BIGINT) AS subtest_counts,
-    from_json("notices", '[{"severity": "VARCHAR", "message": "VARCHAR", "test": "VARCHAR", "location": "VARCHAR"}]')
-        AS "notices")
-FROM (
-    FROM stored_run_versions
-    QUALIFY row_number() OVER (PARTITION BY run_id, version ORDER BY summary_topic_id, summary_offset) = 1)
-LEFT JOIN (SELECT run_id, version, count(*) AS parts_stored FROM stored_summary_parts GROUP BY ALL)
-    USING (run_id, version)
-WHERE coalesce(parts_stored, 0) >= parts - 1;
-
+-- A version counts once all its parts are stored.
 CREATE OR REPLACE VIEW latest_versions AS
 SELECT run_id, max(version) AS version
 FROM stored_run_versions
@@ -49,8 +33,18 @@ LEFT JOIN (SELECT run_id, version, count(*) AS parts_stored FROM stored_summary_
 WHERE coalesce(parts_stored, 0) >= parts - 1
 GROUP BY run_id;
 
+-- A version of an open run can be stored twice.
 CREATE OR REPLACE VIEW runs AS
-FROM run_versions SEMI JOIN latest_versions USING (run_id, version);
+SELECT * EXCLUDE (part, parts) REPLACE (
+    coalesce(suite, 'unknown') AS suite,
+    coalesce(device, 'unknown') AS device,
+    properties::JSON::MAP(VARCHAR, VARCHAR) AS properties,
+    test_counts::JSON::MAP(VARCHAR, BIGINT) AS test_counts,
+    subtest_counts::JSON::MAP(VARCHAR, BIGINT) AS subtest_counts,
+    from_json("notices", '[{"severity": "VARCHAR", "message": "VARCHAR", "test": "VARCHAR", "location": "VARCHAR"}]')
+        AS "notices")
+FROM stored_run_versions SEMI JOIN latest_versions USING (run_id, version)
+QUALIFY row_number() OVER (PARTITION BY run_id ORDER BY summary_topic_id, summary_offset) = 1;
 
 CREATE OR REPLACE VIEW test_summaries AS
 SELECT * EXCLUDE (part, parts) REPLACE (failed_iterations::INTEGER[] AS failed_iterations)

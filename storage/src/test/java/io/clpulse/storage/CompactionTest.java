@@ -89,6 +89,16 @@ class CompactionTest {
         Files.writeString(before.get(0), "rotten");
 
         assertThatThrownBy(archive::compact).isInstanceOf(EnvironmentException.class);
+
+        Files.write(
+                before.get(0),
+                Files.readAllBytes(directory
+                        .resolve("launches/date=1970-01-01")
+                        .toFile()
+                        .listFiles()[0]
+                        .toPath()));
+
+        assertThatThrownBy(archive::compact).hasMessageContaining("do not hold the 10 rows that were committed");
         assertThat(files()).isEqualTo(before);
     }
 

@@ -124,7 +124,22 @@ class ViewsTest {
 
         assertThat(rows("SELECT version, outcome FROM runs")).containsExactly("[9, passed]");
         assertThat(rows("SELECT test FROM test_summaries")).containsExactly("[new]");
-        assertThat(rows("SELECT version FROM run_versions ORDER BY 1")).containsExactly("[2]", "[5]", "[9]");
+    }
+
+    @Test
+    void compactionDropsOnlyProgressThatNoViewShows() {
+        store(
+                Topic.SUMMARIES,
+                summary("r", 2, 0, 1, run(Outcome.RUNNING)),
+                summary("r", 3, 0, 1, run(Outcome.INCOMPLETE)));
+        byte[] progress = summary("r", 4, 0, 1, run(Outcome.RUNNING));
+        store(Topic.SUMMARIES, progress, progress, summary("r", 9, 1, 2, run(Outcome.PASSED)));
+
+        archive.compact();
+
+        assertThat(rows("SELECT version, outcome FROM runs")).containsExactly("[4, running]");
+        assertThat(rows("SELECT DISTINCT version FROM stored_run_versions ORDER BY 1"))
+                .containsExactly("[3]", "[4]", "[9]");
     }
 
     @Test

@@ -1,7 +1,8 @@
 -- The runs that reached clpulse last. A null filter matches every run.
 WITH counted AS (
     SELECT run_id, date_trunc('second', coalesce(started_at, last_event_at)) AS started_at,
-        suite, device, job, branch, revision, position, outcome, flaky_tests, launches, source,
+        suite, device, job, branch, revision, position, outcome, flaky_tests, source,
+        CASE WHEN launches > 0 OR coalesce(properties['trace'], 'on') = 'on' THEN launches END AS launches,
         map_entries(test_counts) AS counts
     FROM runs
     WHERE suite = coalesce($1::VARCHAR, suite)

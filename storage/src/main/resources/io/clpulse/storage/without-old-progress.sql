@@ -1,0 +1,2 @@
+(FROM %s
+ QUALIFY outcome <> 'running' OR version = max(version) FILTER (outcome = 'running') OVER (PARTITION BY run_id))
