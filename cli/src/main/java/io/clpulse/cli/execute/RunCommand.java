@@ -93,6 +93,9 @@ public final class RunCommand implements Callable<Integer> {
             try (RunSession session = publish.openForTests(record)) {
                 Runner runner = new Runner(workers, controls);
                 session.onCancel(runner::cancel);
+                if (entries.stream().anyMatch(entry -> entry.test().timed())) {
+                    session.keepMachineQuiet();
+                }
                 return carryOut(runner, open(session, devices, present.size() > 1, entries, controls), session);
             }
         }

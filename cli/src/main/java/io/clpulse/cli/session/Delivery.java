@@ -10,6 +10,9 @@ interface Delivery extends AutoCloseable {
     /** The first call starts whatever the runs need. */
     Publisher publisher();
 
+    /** Puts off starting an embedded broker until the runs have ended. */
+    default void startLate() {}
+
     /** Returns once these runs are safe, and says where. Throws an EnvironmentException if they are not. */
     String await(List<String> runIds);
 

@@ -71,6 +71,11 @@ public final class RunSession implements AutoCloseable {
         cancelled.thenRun(action);
     }
 
+    /** For benchmarks, which a broker starting beside them would slow. Call it before the first run starts. */
+    public void keepMachineQuiet() {
+        delivery.startLate();
+    }
+
     /** For a command whose program writes to the terminal itself. */
     public void hideProgress() {
         progress.close();

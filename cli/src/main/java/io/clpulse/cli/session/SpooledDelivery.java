@@ -2,6 +2,8 @@ package io.clpulse.cli.session;
 
 import io.clpulse.ingest.delivery.DataFolder;
 import io.clpulse.ingest.delivery.FolderDelivery;
+import io.clpulse.ingest.delivery.FolderLock;
+import io.clpulse.ingest.delivery.FolderLock.Holder;
 import io.clpulse.ingest.delivery.Receipt;
 import io.clpulse.ingest.publish.Publisher;
 import io.clpulse.ingest.publish.Spool;
@@ -22,6 +24,7 @@ final class SpooledDelivery implements Delivery {
     private final Publisher publisher;
     private final List<Spool> leftovers = new ArrayList<>();
     private @Nullable FolderDelivery delivery;
+    private boolean late;
 
     SpooledDelivery(DataFolder folder, Route route, Duration patience) {
         this.folder = folder;
@@ -46,8 +49,18 @@ final class SpooledDelivery implements Delivery {
 
     @Override
     public Publisher publisher() {
-        started();
+        if (!late) {
+            started();
+        }
         return publisher;
+    }
+
+    /** Not in a folder that may be sending elsewhere, which must be refused before there is a spool to take. */
+    @Override
+    public void startLate() {
+        late = route.destination().equals(Holder.EMBEDDED)
+                && FolderLock.holder(folder).stream()
+                        .allMatch(holder -> holder.destination().equals(Holder.EMBEDDED));
     }
 
     @Override

@@ -33,7 +33,7 @@ public final class Execution {
     /** Runs the subtests from this index on, until they end or the driver can no longer be trusted. */
     public void run(Supplier<DeviceContext> context, int firstSubtest) {
         Result result = attempt(() -> runSubtests(context.get(), firstSubtest));
-        progress.accept(new Progress.Stopped(result, recorder.isDriverSuspect()));
+        progress.accept(new Progress.Stopped(result, recorder.isWorkerSpent()));
     }
 
     private Result runSubtests(DeviceContext context, int first) {

@@ -32,7 +32,7 @@ public sealed interface Progress extends Serializable {
      * The worker has done what it can.
      *
      * @param result of the test apart from its subtests
-     * @param spent the driver may be broken now, so another worker must run whatever is left
+     * @param spent the driver may be broken or changed now, so another worker must run whatever is left
      */
     record Stopped(Result result, boolean spent) implements Progress {}
 }

@@ -16,6 +16,7 @@ final class Recorder implements CommandListener {
     private boolean inKernel;
     private long kernelNs;
     private boolean driverSuspect;
+    private boolean retiring;
 
     Recorder(Consumer<Progress> progress, Set<Instrument> instruments) {
         this.progress = progress;
@@ -61,6 +62,14 @@ final class Recorder implements CommandListener {
 
     void suspectDriver() {
         driverSuspect = true;
+    }
+
+    void retireWorker() {
+        retiring = true;
+    }
+
+    boolean isWorkerSpent() {
+        return driverSuspect || retiring;
     }
 
     @Override

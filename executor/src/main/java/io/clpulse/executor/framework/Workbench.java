@@ -50,6 +50,11 @@ public final class Workbench implements AutoCloseable {
         return strict;
     }
 
+    /** Has a new worker take the next test, because this one may have left something behind in the driver. */
+    public void retireWorker() {
+        recorder.retireWorker();
+    }
+
     public void measure(String name, double value, String unit) {
         recorder.measure(name, value, unit);
     }

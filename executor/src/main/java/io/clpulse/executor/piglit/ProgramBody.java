@@ -16,11 +16,22 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
 import org.jocl.cl_program;
 
 /** A test in piglit's format: a path, or the name of one of our own resources. */
-record ProgramBody(String file, boolean builtIn) implements TestBody {
+record ProgramBody(String file, Origin origin) implements TestBody {
     private static final int MOST_BYTES = 64 << 20;
+
+    /** A compiler may keep these for the rest of its process, as NVIDIA's keeps -Werror. */
+    private static final Pattern COMPILER_SWITCH = Pattern.compile("(?:^|\\s)-(?!D|I|cl-std)");
+
+    enum Origin {
+        BUILT_IN,
+        PIGLIT_TREE,
+        ELSEWHERE
+    }
 
     @Override
     public List<Subtest> prepare(Workbench bench) {
@@ -43,7 +54,7 @@ record ProgramBody(String file, boolean builtIn) implements TestBody {
             bench.create().kernel(program, parsed.kernel());
         }
         return parsed.cases().stream()
-                .map(test -> new Subtest(test.name(), at(test.line()), own -> new KernelPass(test, file, program, own)))
+                .map(test -> new Subtest(name(test), at(test.line()), own -> new KernelPass(test, file, program, own)))
                 .toList();
     }
 
@@ -54,6 +65,11 @@ record ProgramBody(String file, boolean builtIn) implements TestBody {
         } catch (IOException | MalformedException e) {
             return Marks.NONE;
         }
+    }
+
+    /** Piglit's results have subtests in lower case, and ours must match them to share their history. */
+    private String name(KernelCase test) {
+        return origin == Origin.PIGLIT_TREE ? test.name().toLowerCase(Locale.ROOT) : test.name();
     }
 
     private ProgramFile parse() {
@@ -68,12 +84,16 @@ record ProgramBody(String file, boolean builtIn) implements TestBody {
 
     private TestText text() throws IOException {
         return new TestText(
-                builtIn ? Resources.text(file) : TestText.decode(read(Path.of(file))), file.endsWith(".cl"));
+                origin == Origin.BUILT_IN ? Resources.text(file) : TestText.decode(read(Path.of(file))),
+                file.endsWith(".cl"));
     }
 
     private cl_program build(ProgramFile parsed, Workbench bench) {
         ProgramFile.Program program = parsed.program();
         String options = parsed.requirements().buildOptions(parsed.buildOptions(), bench.device());
+        if (COMPILER_SWITCH.matcher(parsed.buildOptions()).find()) {
+            bench.retireWorker();
+        }
         try {
             byte[] bytes = program.inFile()
                     ? read(Path.of(file).resolveSibling(program.text()))

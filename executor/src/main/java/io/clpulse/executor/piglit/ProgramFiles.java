@@ -4,9 +4,10 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.clpulse.executor.framework.TestCase;
+import io.clpulse.executor.piglit.ProgramBody.Origin;
+import io.clpulse.ingest.piglit.PiglitNames;
 import io.clpulse.schemas.problem.InputException;
 import io.clpulse.schemas.problem.Problems;
-import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
@@ -14,22 +15,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 
 /** Finds test files in piglit's format and names them as piglit does. */
 public final class ProgramFiles {
-    /** By the folder of a piglit tree, the more particular first. */
-    private static final List<Map.Entry<String, String>> GROUPS = List.of(
-            Map.entry("/tests/cl/program/build/fail/", "program@build@fail@"),
-            Map.entry("/tests/cl/program/build/", "program@build@"),
-            Map.entry("/tests/cl/program/execute/", "program@execute@"),
-            Map.entry("/generated_tests/cl/builtin/", "program@execute@builtin@"),
-            Map.entry("/generated_tests/cl/store/", "program@execute@store@"),
-            Map.entry("/generated_tests/cl/vload/", "program@execute@vload@"),
-            Map.entry("/generated_tests/cl/vstore/", "program@execute@vstore@"));
-
     private ProgramFiles() {}
 
     /** The tests in these files and folders, each once. Files that would share a name go by their paths. */
@@ -43,25 +33,20 @@ public final class ProgramFiles {
         Map<Path, TestCase> tests = new LinkedHashMap<>();
         for (Path file : distinct.values()) {
             String name = uses.getOrDefault(name(file), 0L) > 1 ? file.toString() : name(file);
-            tests.put(file, declare(name, new ProgramBody(file.toString(), false)));
+            Origin origin = name(file).startsWith("program@") ? Origin.PIGLIT_TREE : Origin.ELSEWHERE;
+            tests.put(file, declare(name, new ProgramBody(file.toString(), origin)));
         }
         return tests;
     }
 
     /** A test from one of our own resources. */
     public static TestCase builtIn(String resource) {
-        return declare(name(Path.of(resource)), new ProgramBody(resource, true));
+        return declare(PiglitNames.ofFile(resource).orElseThrow(), new ProgramBody(resource, Origin.BUILT_IN));
     }
 
-    static String name(Path file) {
-        String fileName = String.valueOf(file.getFileName());
-        String stem = fileName.substring(0, fileName.lastIndexOf('.'));
-        String whole = file.toAbsolutePath().normalize().toString().replace(File.separatorChar, '/');
-        return GROUPS.stream()
-                .filter(group -> whole.contains(group.getKey()))
-                .map(group -> group.getValue() + stem.toLowerCase(Locale.ROOT))
-                .findFirst()
-                .orElse(stem);
+    private static String name(Path file) {
+        return PiglitNames.ofFile(file.toAbsolutePath().normalize().toString())
+                .orElseGet(() -> String.valueOf(file.getFileName()));
     }
 
     private static TestCase declare(String name, ProgramBody body) {

@@ -90,13 +90,20 @@ final class Supervisor implements AutoCloseable {
     }
 
     private @Nullable Death attempt(Worker current, Request request, TestReport report) {
-        Optional<Progress.Stopped> stopped = current.run(request, controls.timeout(), report::take);
-        Death death = stopped.isEmpty() ? current.death() : null;
-        stopped.ifPresent(end -> report.stopped(end.result(), current.takeOutput()));
-        if (stopped.map(Progress.Stopped::spent).orElse(true)) {
-            discardWorker();
+        boolean reusable = false;
+        try {
+            Optional<Progress.Stopped> stopped = current.run(request, controls.timeout(), report::take);
+            if (stopped.isEmpty()) {
+                return current.death();
+            }
+            report.stopped(stopped.get().result(), current.takeOutput());
+            reusable = !stopped.get().spent();
+            return null;
+        } finally {
+            if (!reusable) {
+                discardWorker();
+            }
         }
-        return death;
     }
 
     private void reportDeath(Death death, TestReport report) {

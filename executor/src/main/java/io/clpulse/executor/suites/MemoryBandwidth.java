@@ -10,7 +10,6 @@ import io.clpulse.executor.opencl.Kernel;
 import io.clpulse.executor.opencl.Timing;
 import io.clpulse.executor.opencl.WorkRange;
 import java.nio.ByteBuffer;
-import java.nio.IntBuffer;
 import java.util.List;
 import org.jocl.cl_mem;
 
@@ -33,10 +32,7 @@ record MemoryBandwidth() implements TestBody {
 
     private static Subtest.Pass setUp(int bytes, Workbench bench) {
         ByteBuffer host = HostMemory.of(bytes);
-        IntBuffer words = host.asIntBuffer();
-        for (int index = 0; index < words.capacity(); index++) {
-            words.put(index, index);
-        }
+        Sequence.fill(host, 0);
         cl_mem input = bench.create().buffer(bytes);
         cl_mem output = bench.create().buffer(bytes);
         Kernel copy = BenchSuite.kernel("copy_salted", bench).memory(0, input).memory(1, output);
@@ -45,7 +41,7 @@ record MemoryBandwidth() implements TestBody {
             int salt = bench.random().nextInt();
             Timing launch = bench.queue().launch(copy.value(2, salt), WorkRange.of(bytes / BYTES_IN_A_WORK_ITEM));
             bench.queue().read(output, host);
-            Data.requireWithin(0, "int", words.capacity(), index -> index ^ salt, words::get);
+            Sequence.require(host, salt);
             bench.measure("memory_bandwidth", BenchSuite.rate(2.0 * bytes, launch), "GB/s");
             return Result.PASS;
         };

@@ -23,13 +23,11 @@ record TransferBandwidth(int bytes) implements TestBody {
         ByteBuffer data = HostMemory.of(bytes);
         ByteBuffer actual = HostMemory.of(bytes);
         return () -> {
-            long salt = bench.random().nextLong();
-            for (int at = 0; at < bytes; at += Long.BYTES) {
-                data.putLong(at, salt + at);
-            }
+            int salt = bench.random().nextInt();
+            Sequence.fill(data, salt);
             Timing write = bench.queue().write(buffer, data);
             Timing read = bench.queue().read(buffer, actual);
-            Data.requireEqual(data, actual);
+            Sequence.require(actual, salt);
             bench.measure("write_bandwidth", (double) bytes / (double) write.hostNs(), "GB/s");
             bench.measure("read_bandwidth", (double) bytes / (double) read.hostNs(), "GB/s");
             return Result.PASS;
