@@ -93,7 +93,7 @@ public final class Main {
             OptionDefaults defaults = new OptionDefaults(
                     ConfigFile.locate(arguments, environment, DataOptions.defaultFolder(environment)), environment);
             defaults.check(() -> commandLine(""));
-            return root.setDefaultValueProvider(defaults).execute(arguments);
+            return defaults.applyTo(root).execute(arguments);
         } catch (RuntimeException e) {
             return ExitStatus.report(e);
         } finally {

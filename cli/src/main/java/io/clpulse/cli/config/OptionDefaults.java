@@ -1,6 +1,7 @@
 package io.clpulse.cli.config;
 
 import io.clpulse.schemas.problem.InputException;
+import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,6 +28,12 @@ public final class OptionDefaults implements IDefaultValueProvider {
         this.config = config;
         this.options = config.options();
         this.environment = environment;
+    }
+
+    /** Call it once the root has its commands. */
+    public CommandLine applyTo(CommandLine root) {
+        // Otherwise a flag sets the opposite of its default, and --strict would undo the file's strict: true.
+        return root.setDefaultValueProvider(this).setToggleBooleanFlags(true);
     }
 
     /** The file that gave this command its defaults. */
@@ -117,7 +124,12 @@ public final class OptionDefaults implements IDefaultValueProvider {
         Class<?> type = elementType(option);
         String expected = null;
         if (List.of(int.class, Integer.class, long.class, Long.class).contains(type)) {
-            expected = value.matches("[-+]?\\d{1,19}") ? null : "a whole number";
+            int bits = type == int.class || type == Integer.class ? Integer.SIZE : Long.SIZE;
+            expected = value.matches("[-+]?\\d{1,19}") && new BigInteger(value).bitLength() < bits
+                    ? null
+                    : "a whole number";
+        } else if (type == double.class || type == Double.class) {
+            expected = value.matches("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?") ? null : "a number";
         } else if (type == boolean.class || type == Boolean.class) {
             expected = value.matches("(?i)true|false") ? null : "true or false";
         } else if (type.isEnum()

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.clpulse.cli.questions.document.Document;
 import io.clpulse.schemas.Names;
+import io.clpulse.schemas.avro.Status;
 import io.clpulse.server.questions.FailureGroup;
 import io.clpulse.server.questions.FailureGroup.FailedTest;
 import io.clpulse.server.questions.FailureGroup.Kernel;
@@ -69,24 +70,22 @@ final class GroupsView {
     }
 
     private static void add(Document document, FailureGroup group, int mostTests) {
+        boolean failed = !group.status().equals(Names.of(Status.INCOMPLETE));
+        String noun = failed ? "failure" : "execution";
         document.heading(
                 3,
-                "%s in %s%s (%s, %s)"
-                        .formatted(
-                                count(group.failures(), "failure"),
-                                count(group.testCount(), "test"),
-                                group.location() == null ? "" : " at " + group.location(),
-                                group.status(),
-                                Names.of(group.mark())));
+                count(group.failures(), noun) + " in " + count(group.testCount(), "test")
+                        + (group.location() == null ? "" : " at " + group.location())
+                        + (failed ? " (" + group.status() + ", " + Names.of(group.mark()) + ")" : ""));
         document.excerpt(Objects.requireNonNullElse(group.message(), ""), MESSAGE_LINES);
         List<FailedTest> shown = group.tests().stream().limit(mostTests).toList();
         boolean repeated = shown.stream().anyMatch(test -> !test.iterations().equals(List.of(1)));
         document.table(
-                List.of("test", "history", "failing since", "failed iterations"),
+                List.of("test", "history", "failing since", "iterations"),
                 shown.stream()
                         .map(test -> row(
                                 Words.name(test.test(), test.subtest()),
-                                Names.of(test.mark()),
+                                failed ? Names.of(test.mark()) : null,
                                 test.since() == null ? null : test.since().label(),
                                 repeated ? Words.numbers(test.iterations()) : null))
                         .toList());
@@ -94,7 +93,12 @@ final class GroupsView {
             document.paragraph("And " + count(group.testCount() - shown.size(), "more test") + ".");
         }
         document.table(
-                List.of("launched", "in failures", "in passes", "note", "work sizes (failures, passes)"),
+                List.of(
+                        "launched",
+                        failed ? "in failures" : "in these",
+                        "in passes",
+                        "note",
+                        failed ? "work sizes (failures, passes)" : "work sizes (these, passes)"),
                 group.kernels().stream()
                         .map(kernel -> row(
                                 kernel.name(),

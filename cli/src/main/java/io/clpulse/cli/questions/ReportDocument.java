@@ -7,6 +7,7 @@ import io.clpulse.cli.questions.AnswerOptions.Format;
 import io.clpulse.cli.questions.document.Document;
 import io.clpulse.processors.flakiness.TestClass;
 import io.clpulse.schemas.Names;
+import io.clpulse.schemas.avro.Status;
 import io.clpulse.server.questions.FailureGroups;
 import io.clpulse.server.questions.Reports;
 import io.clpulse.server.questions.Run;
@@ -50,22 +51,13 @@ final class ReportDocument {
         document.facts(facts(details));
         if (section == null) {
             addNews(details);
-        }
-        if (section == null || section == Section.GROUPS) {
-            GroupsView.addTo(
-                    document,
-                    "Failures",
-                    new FailureGroups(database).of(run, answer.limit(GROUPS_SHOWN)),
-                    answer.limit(TESTS_IN_A_GROUP));
-        }
-        if (section == null && details.flakyTests() > 0) {
-            document.heading(2, "Flaky in this run");
-            ClassesView.addTo(
-                    document,
-                    new TestClasses(database).within(run, Set.of(TestClass.FLAKY), null, answer.limit(ROWS_SHOWN)));
-        }
-        if (section == null || section == Section.TIMING) {
-            addTiming(reports.timings(run, answer.limit(ROWS_SHOWN)));
+            addFailures();
+            addDoubts(details);
+            addTiming();
+        } else if (section == Section.GROUPS) {
+            addFailures();
+        } else if (section == Section.TIMING) {
+            addTiming();
         }
         if (section == Section.TESTS || (section == null && answer.format == Format.HTML)) {
             addTests(answer.limit == null ? TESTS_ON_A_PAGE : answer.limit(0));
@@ -124,8 +116,35 @@ final class ReportDocument {
         }
     }
 
-    private void addTiming(Reports.Timings timings) {
-        if (timings.launches().total() > 0) {
+    private void addFailures() {
+        GroupsView.addTo(
+                document,
+                "Failures",
+                new FailureGroups(database).of(run, answer.limit(GROUPS_SHOWN)),
+                answer.limit(TESTS_IN_A_GROUP));
+    }
+
+    private void addDoubts(RunDetails details) {
+        String incomplete = Names.of(Status.INCOMPLETE);
+        if (details.testCounts().containsKey(incomplete)
+                || details.subtestCounts().containsKey(incomplete)) {
+            GroupsView.addTo(
+                    document,
+                    "Unfinished",
+                    new FailureGroups(database).unfinishedIn(run, answer.limit(GROUPS_SHOWN)),
+                    answer.limit(TESTS_IN_A_GROUP));
+        }
+        if (details.flakyTests() > 0) {
+            document.heading(2, "Flaky in this run");
+            ClassesView.addTo(
+                    document,
+                    new TestClasses(database).within(run, Set.of(TestClass.FLAKY), null, answer.limit(ROWS_SHOWN)));
+        }
+    }
+
+    private void addTiming() {
+        Reports.Timings timings = reports.timings(run, answer.limit(ROWS_SHOWN));
+        if (timings.launches().listed().stream().anyMatch(timing -> timing.median() != null)) {
             document.heading(2, "Launches: medians, the most device time first");
             document.table(
                     List.of(

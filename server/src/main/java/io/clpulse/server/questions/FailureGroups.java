@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -112,11 +113,20 @@ public final class FailureGroups {
     }
 
     public Answer of(Run run, int limit) {
+        return grouped(run, Set.of(Status.FAIL, Status.CRASH, Status.TIMEOUT, Status.UNEXPECTED_PASS), limit);
+    }
+
+    /** The executions that started and have no result, which are no failures. */
+    public Answer unfinishedIn(Run run, int limit) {
+        return grouped(run, Set.of(Status.INCOMPLETE), limit);
+    }
+
+    private Answer grouped(Run run, Set<Status> statuses, int limit) {
         LaneWindow window = LaneWindow.before(run, new Runs(database).in(Scope.of(run.lane())));
         String runBefore = window.runs().isEmpty()
                 ? null
                 : window.runIds().get(window.runs().size() - 1);
-        List<Row> rows = database.list(FAILURES, row -> row, run.runId(), runBefore, TESTS_PER_GROUP);
+        List<Row> rows = database.list(FAILURES, row -> row, run.runId(), runBefore, TESTS_PER_GROUP, statuses);
         if (rows.isEmpty()) {
             return new Answer(List.of(), 0);
         }

@@ -1,9 +1,10 @@
--- The failures of a run ($1), by test and by bucket: a first, cheap grouping that masks only numbers which cannot be
--- error codes. A bucket gives its totals and its first $3 tests, those that did not fail in the run before ($2) first.
+-- The verdicts of a run ($1) with some statuses ($4), by test and by bucket: a first, cheap grouping that masks only
+-- numbers which cannot be error codes. A bucket gives its totals and its first $3 tests, those that did not fail in
+-- the run before ($2) first.
 with wrong as materialized (
     select test, subtest, iteration, status, left(message, 2000) as message, location, rerun, retry, declared_flake, seq
     from verdicts
-    where run_id = $1 and status in ('fail', 'crash', 'timeout', 'unexpected_pass', 'incomplete')
+    where run_id = $1 and list_contains($4::varchar[], status)
 ), failures as (
     select *, hash(status, location, regexp_replace(message, '0x[0-9a-f]+|\d+\.\d+|([^-\d])\d{3,}', '\10', 'g')) as bucket
     from wrong

@@ -2,10 +2,12 @@ package io.clpulse.server.questions;
 
 import static io.clpulse.schemas.avro.Status.CRASH;
 import static io.clpulse.schemas.avro.Status.FAIL;
+import static io.clpulse.schemas.avro.Status.INCOMPLETE;
 import static io.clpulse.schemas.avro.Status.PASS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.clpulse.schemas.avro.Ending;
 import io.clpulse.server.questions.FailureGroup.Kernel;
 import io.clpulse.server.questions.FailureGroup.Mark;
 import io.clpulse.server.questions.FailureGroup.WorkSize;
@@ -85,6 +87,18 @@ class FailureGroupsTest extends ArchiveFixture {
         assertThat(groups(run))
                 .extracting(FailureGroup::status, FailureGroup::failures)
                 .containsExactly(tuple("fail", 2L), tuple("crash", 1L));
+    }
+
+    @Test
+    void anUnfinishedExecutionIsNoFailure() {
+        String run = archive.run(1).test("a", FAIL).test("b", INCOMPLETE).end(Ending.TRUNCATED);
+
+        assertThat(groups(run)).extracting(FailureGroup::status).containsExactly("fail");
+        assertThat(new FailureGroups(archive.database())
+                        .unfinishedIn(archive.find(run), 10)
+                        .groups())
+                .extracting(FailureGroup::status)
+                .containsExactly("incomplete");
     }
 
     @Test

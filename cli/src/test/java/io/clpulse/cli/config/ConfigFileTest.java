@@ -1,0 +1,122 @@
+package io.clpulse.cli.config;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.clpulse.processors.notify.NotifyConfig;
+import io.clpulse.processors.notify.Receiver;
+import io.clpulse.schemas.avro.AlertKind;
+import io.clpulse.schemas.problem.InputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ConfigFileTest {
+    private static final String RECEIVERS = """
+            receivers:
+              chat:
+                type: slack
+                url: ${CHAT_URL}
+              hook:
+                type: webhook
+                url: https://hook.example/in
+                secret: whsec_c2VjcmV0
+                timeout: 2.5
+            routes:
+              - device: NVIDIA.*
+                kind: [new_failure, slowdown]
+                to: chat
+            """;
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void readsReceiversAndRoutesEvenAsWindowsSavesThem() throws IOException {
+        NotifyConfig config = read(
+                        "\uFEFF" + RECEIVERS.replace("\n", "\r\n"), Map.of("CHAT_URL", "https://chat.example/x"))
+                .notifications();
+
+        assertThat(config.receivers())
+                .extracting(Receiver::name, receiver -> receiver.url().getHost(), Receiver::timeout)
+                .containsExactly(
+                        tuple("chat", "chat.example", Duration.ofSeconds(10)),
+                        tuple("hook", "hook.example", Duration.ofMillis(2500)));
+        assertThat(config.routes().get(0).kinds()).containsOnly(AlertKind.NEW_FAILURE, AlertKind.SLOWDOWN);
+    }
+
+    @Test
+    void anUnsetVariableStopsAServerAndOnlyWarnsACommand() throws IOException {
+        ConfigFile file = read(RECEIVERS, Map.of());
+        List<String> warnings = new ArrayList<>();
+
+        assertThatThrownBy(file::notifications)
+                .hasMessageContaining("clpulse.yaml:4: url needs the environment variable CHAT_URL");
+        assertThat(file.notifications(warnings::add).receivers())
+                .extracting(Receiver::name)
+                .containsExactly("hook");
+        assertThat(warnings).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            receivers:       | recievers:             | 1: unknown key recievers
+            timeout: 2.5     | timeuot: 2.5           | 9: unknown key timeuot in hook
+            timeout: 2.5     | timeout: 0             | 9: timeout is a number of seconds
+            timeout: 2.5     | secret: HIDDEN         | 9: secret is already set on line 8
+            type: slack      | type: HIDDEN           | 3: type must be one of webhook, slack, alertmanager
+            ${CHAT_URL}      | ftp://host/HIDDEN      | 4: url must be an http:// or https:// URL
+            ${CHAT_URL}      | https://host/HIDDEN x  | 4: url is not a URL
+            ${CHAT_URL}      | *HIDDEN                | 4: not valid YAML
+            ${CHAT_URL}      | !HIDDEN!x y            | 4: not valid YAML
+            ${CHAT_URL}      | a: HIDDEN              | 4: not valid YAML
+            whsec_c2VjcmV0   | whsec_HIDDEN!          | 8: a secret that starts with whsec_
+            NVIDIA.*         | NVIDIA(                | 11: device is not a regular expression
+            slowdown         | speedup                | 12: kind must be one of
+            to: chat         | to: chta               | 13: to must name one of the receivers
+            """)
+    void aMistakeIsRefusedWithFileAndLineAndNoSecret(String right, String wrong, String message) {
+        assertThatThrownBy(
+                        () -> read(RECEIVERS.replace(right, wrong), Map.of("CHAT_URL", "https://chat.example/HIDDEN"))
+                                .notifications())
+                .isInstanceOf(InputException.class)
+                .hasMessageContaining("clpulse.yaml:" + message)
+                .hasMessageNotContaining("HIDDEN")
+                .hasNoCause();
+    }
+
+    @Test
+    void theFileIsNamedOrLiesInTheDataFolderAndAWrappedCommandsOptionsDoNotCount() throws IOException {
+        Path named = Files.writeString(folder.resolve("named.yaml"), "# nothing");
+
+        assertThat(locate("run", "--config=" + named).path()).isEqualTo(named);
+        assertThat(locate("run", "--data", "/data").path()).hasToString("/data/clpulse.yaml");
+        assertThat(locate("exec", "--", "tests", "--config", "theirs").path())
+                .isEqualTo(folder.resolve("clpulse.yaml"));
+        assertThatThrownBy(() -> locate("run", "--config", "absent.yaml"))
+                .hasMessageStartingWith("absent.yaml: no such config file");
+    }
+
+    @Test
+    void endlessNestingIsRefused() {
+        assertThatThrownBy(() -> read("options: " + "[".repeat(200_000), Map.of()))
+                .isInstanceOf(InputException.class);
+    }
+
+    private ConfigFile locate(String... arguments) {
+        return ConfigFile.locate(arguments, Map.of(), folder);
+    }
+
+    private ConfigFile read(String text, Map<String, String> environment) throws IOException {
+        return ConfigFile.read(Files.writeString(folder.resolve("clpulse.yaml"), text), environment);
+    }
+}

@@ -1,0 +1,57 @@
+package io.clpulse.processors.notify;
+
+import io.clpulse.schemas.Lane;
+import io.clpulse.schemas.avro.Alert;
+import io.clpulse.schemas.avro.AlertState;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Alerts in memory. */
+final class FakeAlerts implements AlertSource {
+    final Set<String> silenced = new HashSet<>();
+    private final Map<String, List<Alert>> alerts = new LinkedHashMap<>();
+
+    /** Adds the alert's next version. */
+    Alert add(String id, AlertState state, int testCount) {
+        List<Alert> versions = alerts.computeIfAbsent(id, key -> new ArrayList<>());
+        Alert alert = Notification.sample(Instant.EPOCH, null).alert();
+        alert.setAlertId(id);
+        alert.setVersion(versions.size() + 1);
+        alert.setState(state);
+        alert.setTestCount(testCount);
+        versions.add(alert);
+        return alert;
+    }
+
+    @Override
+    public void forEachVersion(Consumer<Version> action) {
+        alerts.forEach((id, versions) -> {
+            boolean over = versions.get(versions.size() - 1).getState() == AlertState.RESOLVED;
+            for (Alert alert : versions) {
+                action.accept(new Version(
+                        id,
+                        alert.getVersion(),
+                        alert.getKind(),
+                        new Lane(alert.getSuite(), alert.getDevice()),
+                        alert.getState() == AlertState.OPEN,
+                        alert.getTestCount(),
+                        alert.getVersion() == versions.size(),
+                        over,
+                        !over && silenced.contains(id)));
+            }
+        });
+    }
+
+    @Override
+    public List<Content> contents(List<Version> versions) {
+        return versions.stream()
+                .map(version -> new Content(alerts.get(version.alertId()).get(version.version() - 1), Instant.EPOCH))
+                .toList();
+    }
+}
