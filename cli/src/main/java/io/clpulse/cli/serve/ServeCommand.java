@@ -8,10 +8,15 @@ import io.clpulse.cli.terminal.Terminal;
 import io.clpulse.schemas.Names;
 import io.clpulse.server.pipeline.Pipeline;
 import io.clpulse.server.pipeline.PipelineSettings;
+import io.clpulse.server.pipeline.Role;
+import io.clpulse.server.web.WebRole;
+import io.clpulse.server.web.WebSettings;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.logging.Level;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -19,28 +24,55 @@ import picocli.CommandLine.Spec;
 
 @Command(description = "Run the pipeline, the API and the web page until stopped.")
 public final class ServeCommand implements Callable<Integer> {
+    private static final long READY_POLL_MS = 25;
+
     @Spec
     CommandSpec command;
 
     @Mixin
     PipelineOptions options;
 
+    @Mixin
+    WebOptions webOptions;
+
     @Override
     public Integer call() throws InterruptedException {
         PipelineSettings settings =
                 options.settings(OptionDefaults.configOf(command).notifications());
+        WebSettings webSettings = webOptions.settings();
         Logging.echo(Level.WARNING);
         CountDownLatch stop = new CountDownLatch(1);
         Signals.onStopRequest(stop::countDown);
-        try (Pipeline pipeline = Pipeline.start(settings)) {
+        try (Pipeline pipeline = Pipeline.start(settings);
+                WebRole web = listen(pipeline, settings, webSettings)) {
             Terminal.note("Running %s on %s, with the archive in %s"
                     .formatted(
                             settings.roles().stream().sorted().map(Names::of).collect(Collectors.joining(", ")),
                             pipeline.kafka().settings().bootstrapServers(),
                             pipeline.folder().archive()));
+            if (web != null) {
+                announce(web, stop);
+            }
             stop.await();
             Terminal.note("Stopping, after archiving what was accepted.");
         }
         return ExitStatus.OK;
+    }
+
+    /** Several processes with other roles may share a machine, so those take a port only when given one. */
+    private @Nullable WebRole listen(Pipeline pipeline, PipelineSettings settings, WebSettings webSettings) {
+        if (settings.roles().contains(Role.WEB)) {
+            return WebRole.start(pipeline, webSettings);
+        }
+        return webOptions.port == null ? null : WebRole.startProbes(pipeline, webSettings);
+    }
+
+    private static void announce(WebRole web, CountDownLatch stop) throws InterruptedException {
+        while (web.notReady().isPresent()) {
+            if (stop.await(READY_POLL_MS, TimeUnit.MILLISECONDS)) {
+                return;
+            }
+        }
+        Terminal.note("Ready at " + web.url());
     }
 }

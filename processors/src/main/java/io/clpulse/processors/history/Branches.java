@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Which runs make a lane's history. */
 public final class Branches {
-    private static final Set<String> MAIN = Set.of("", "main", "master", "trunk");
+    public static final Set<String> MAIN = Set.of("", "main", "master", "trunk");
 
     private Branches() {}
 

@@ -1,0 +1,50 @@
+package io.clpulse.server.web;
+
+import io.clpulse.server.pipeline.Pipeline;
+import io.clpulse.server.relay.RelayRoutes;
+import io.clpulse.server.web.api.ArchiveApi;
+import io.clpulse.server.web.http.Limits;
+import io.clpulse.server.web.live.EventStreams;
+import io.clpulse.server.web.upload.Uploads;
+import io.vertx.ext.web.Router;
+import java.util.Optional;
+
+/** The routes of the web role, and the services behind them. */
+final class Routes implements Service {
+    private final Pipeline pipeline;
+    private final EventStreams streams;
+    private final Uploads uploads;
+    private final ArchiveApi api;
+
+    Routes(Pipeline pipeline, Limits limits) {
+        this.pipeline = pipeline;
+        this.streams = new EventStreams(pipeline, limits);
+        this.uploads = new Uploads(pipeline, limits);
+        this.api = new ArchiveApi(pipeline, streams.recentRuns(), limits);
+    }
+
+    @Override
+    public void mount(Router router) {
+        router.post("/api/v1/ingest").handler(uploads);
+        router.get("/api/v1/events").handler(streams::streamAll);
+        router.get("/api/v1/runs/:id/events").handler(api::requireRun).handler(streams::streamRun);
+        api.mount(router);
+        RelayRoutes.mount(router, pipeline);
+        new Assets().mount(router);
+    }
+
+    @Override
+    public void close() {
+        uploads.close();
+        streams.close();
+        api.close();
+    }
+
+    @Override
+    public Optional<String> notReady() {
+        return pipeline.notReady()
+                .or(() -> streams.isFollowing()
+                        ? Optional.empty()
+                        : Optional.of("the server is not following the topics yet"));
+    }
+}

@@ -1,0 +1,95 @@
+package io.clpulse.server.web.api;
+
+import io.clpulse.schemas.avro.AlertKind;
+import io.clpulse.server.questions.Alerts;
+import io.clpulse.server.questions.StoredAlert;
+import io.clpulse.server.web.http.Paging;
+import io.clpulse.server.web.http.Query;
+import io.clpulse.server.web.http.Refusal;
+import io.clpulse.storage.AlertAction;
+import io.clpulse.storage.Archive;
+import io.clpulse.storage.Database;
+import io.vertx.ext.web.RoutingContext;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.EnumSet;
+import org.jspecify.annotations.Nullable;
+
+/** Alerts, and what people do about them. */
+final class AlertRoutes {
+    private static final int TESTS_SHOWN = 20;
+    private static final int LONGEST_NOTE = 1000;
+    private static final Instant LAST_MUTE = Instant.parse("9999-12-31T00:00:00Z");
+
+    private final Alerts alerts;
+    private final Statement tests;
+    private final Archive archive;
+
+    AlertRoutes(Database database, Archive archive) {
+        this.alerts = new Alerts(database);
+        this.tests = new Statement(database, "alert-tests.sql");
+        this.archive = archive;
+    }
+
+    Object list(RoutingContext context) {
+        Query query = Query.paged(context, "suite", "device", "state", "kind");
+        Paging paging = query.paging();
+        return paging.of(alerts.in(
+                        QuestionRoutes.scope(query),
+                        query.symbols("state", StoredAlert.State.class, Alerts.UNRESOLVED),
+                        query.symbols("kind", AlertKind.class, EnumSet.allOf(AlertKind.class)),
+                        paging.rowsToRead(),
+                        paging.offset())
+                .alerts());
+    }
+
+    Object one(RoutingContext context) {
+        Query.of(context);
+        return find(context);
+    }
+
+    Object tests(RoutingContext context) {
+        return tests.page(Query.paged(context).paging(), find(context).alertId());
+    }
+
+    Object acknowledge(RoutingContext context) {
+        return act(context, AlertAction.ACK, null, Query.of(context, "note").text("note"));
+    }
+
+    Object mute(RoutingContext context) {
+        Query query = Query.of(context, "note", "until");
+        String until = query.text("until");
+        return act(context, AlertAction.MUTE, until == null ? null : futureTime(until), query.text("note"));
+    }
+
+    Object clear(RoutingContext context) {
+        Query.of(context);
+        return act(context, AlertAction.CLEAR, null, null);
+    }
+
+    private StoredAlert act(
+            RoutingContext context, AlertAction action, @Nullable Instant until, @Nullable String note) {
+        if (note != null && note.length() > LONGEST_NOTE) {
+            throw Refusal.badRequest("a note holds at most " + LONGEST_NOTE + " characters");
+        }
+        archive.recordAlertAction(find(context).alertId(), action, until, note);
+        return find(context);
+    }
+
+    private StoredAlert find(RoutingContext context) {
+        String id = context.pathParam("id");
+        return alerts.byId(id, TESTS_SHOWN).orElseThrow(() -> Refusal.notFound("no alert has the id " + id));
+    }
+
+    private static Instant futureTime(String text) {
+        try {
+            Instant time = Instant.parse(text);
+            if (time.isBefore(Instant.now()) || time.isAfter(LAST_MUTE)) {
+                throw Refusal.badRequest("until must lie ahead; leave it out to mute for good");
+            }
+            return time;
+        } catch (DateTimeParseException e) {
+            throw Refusal.badRequest("until must be a time such as 2030-01-31T09:00:00Z, not '" + text + "'");
+        }
+    }
+}

@@ -1,0 +1,97 @@
+package io.clpulse.server.web.api;
+
+import io.clpulse.server.pipeline.Pipeline;
+import io.clpulse.server.web.http.Json;
+import io.clpulse.server.web.http.Limits;
+import io.clpulse.server.web.live.RecentRuns;
+import io.clpulse.storage.Database;
+import io.vertx.core.Future;
+import io.vertx.core.Handler;
+import io.vertx.core.WorkerExecutor;
+import io.vertx.ext.web.Route;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import java.util.Map;
+import java.util.function.Function;
+
+/** The routes that the archive answers. A few threads run their queries, so that they cannot starve the pipeline. */
+public final class ArchiveApi implements AutoCloseable {
+    private static final String ROOT = "/api/v1";
+    private static final int QUERY_THREADS = 4;
+
+    private final WorkerExecutor queries;
+    private final Limits limits;
+    private final RunRoutes runs;
+    private final TestRoutes tests;
+    private final LogRoutes logs;
+    private final QuestionRoutes questions;
+    private final AlertRoutes alerts;
+
+    public ArchiveApi(Pipeline pipeline, RecentRuns recent, Limits limits) {
+        Database database = pipeline.database();
+        this.queries = pipeline.vertx().createSharedWorkerExecutor("clpulse-web-query", QUERY_THREADS);
+        this.limits = limits;
+        this.runs = new RunRoutes(database, pipeline.archive(), recent);
+        this.tests = new TestRoutes(database);
+        this.logs = new LogRoutes(database);
+        this.questions = new QuestionRoutes(database);
+        this.alerts = new AlertRoutes(database, pipeline.archive());
+    }
+
+    public void mount(Router router) {
+        router.get(ROOT + "/runs").handler(json(runs::list));
+        router.get(ROOT + "/lanes").handler(json(runs::lanes));
+        router.get(ROOT + "/jobs").handler(json(runs::jobs));
+        router.get(ROOT + "/runs/:id").handler(json(runs::one));
+        ofRun(router, "failures").handler(json(questions::failures));
+        ofRun(router, "tests").handler(json(tests::summaries));
+        ofRun(router, "test").handler(json(tests::execution));
+        ofRun(router, "verdicts").handler(json(tests::verdicts));
+        ofRun(router, "grid").handler(json(tests::grid));
+        ofRun(router, "history").handler(json(tests::history));
+        ofRun(router, "launches").handler(json(tests::launches));
+        ofRun(router, "timings").handler(json(tests::timings));
+        ofRun(router, "log").handler(json(logs::tail));
+        ofRun(router, "log.txt").handler(context -> new LogDownload(context, logs, queries, limits).start());
+        router.get(ROOT + "/flaky").handler(json(questions::flaky));
+        router.get(ROOT + "/trends").handler(json(questions::trends));
+        router.get(ROOT + "/diff").handler(json(questions::diff));
+        router.get(ROOT + "/alerts").handler(json(alerts::list));
+        router.get(ROOT + "/alerts/:id").handler(json(alerts::one));
+        router.get(ROOT + "/alerts/:id/tests").handler(json(alerts::tests));
+        router.post(ROOT + "/alerts/:id/ack").handler(json(alerts::acknowledge));
+        router.post(ROOT + "/alerts/:id/mute").handler(json(alerts::mute));
+        router.post(ROOT + "/alerts/:id/clear").handler(json(alerts::clear));
+    }
+
+    /** Lets a request pass only if its run exists: "no failures" must never be the answer for a mistyped id. */
+    public void requireRun(RoutingContext context) {
+        String runId = context.pathParam("id");
+        Future<Boolean> exists = runs.isKnown(runId)
+                ? Future.succeededFuture(true)
+                : queries.executeBlocking(() -> runs.isArchived(runId), false);
+        exists.onFailure(context::fail).onSuccess(found -> {
+            if (found) {
+                context.next();
+            } else {
+                context.fail(RunRoutes.noSuchRun(runId));
+            }
+        });
+    }
+
+    @Override
+    public void close() {
+        queries.close();
+    }
+
+    private Route ofRun(Router router, String part) {
+        return router.get(ROOT + "/runs/:id/" + part).handler(this::requireRun);
+    }
+
+    private Handler<RoutingContext> json(Function<RoutingContext, Object> answer) {
+        return context -> queries.executeBlocking(
+                        () -> context.response().closed() ? Map.of() : answer.apply(context), false)
+                .onSuccess(value -> Json.send(context.response(), value))
+                .onFailure(context::fail);
+    }
+}

@@ -1,0 +1,159 @@
+package io.clpulse.server.web.api;
+
+import io.clpulse.processors.flakiness.FailureRate;
+import io.clpulse.processors.flakiness.TestClass;
+import io.clpulse.schemas.Names;
+import io.clpulse.server.questions.ClassifiedTest;
+import io.clpulse.server.questions.Diff;
+import io.clpulse.server.questions.Diffs;
+import io.clpulse.server.questions.FailureGroups;
+import io.clpulse.server.questions.Run;
+import io.clpulse.server.questions.Runs;
+import io.clpulse.server.questions.Scope;
+import io.clpulse.server.questions.Series;
+import io.clpulse.server.questions.TestClasses;
+import io.clpulse.server.questions.Trend;
+import io.clpulse.server.questions.Trends;
+import io.clpulse.server.web.http.Paging;
+import io.clpulse.server.web.http.Query;
+import io.clpulse.server.web.http.Refusal;
+import io.clpulse.storage.Database;
+import io.vertx.ext.web.RoutingContext;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The answers that the commands report, flaky, timing and diff give too. */
+final class QuestionRoutes {
+    private final Runs runs;
+    private final FailureGroups failureGroups;
+    private final TestClasses classes;
+    private final Trends trends;
+    private final Diffs diffs;
+
+    private record Classified(
+            String suite,
+            String device,
+            String test,
+            @Nullable String subtest,
+            TestClass testClass,
+            Run since,
+            long failures,
+            long executions,
+            double rateLow,
+            double rateHigh,
+            int runs,
+            int failedRuns,
+            ClassifiedTest.@Nullable LastFailure lastFailure) {
+        static Classified of(ClassifiedTest test) {
+            FailureRate rate = test.rate();
+            return new Classified(
+                    test.suite(),
+                    test.device(),
+                    test.test(),
+                    test.subtest(),
+                    test.testClass(),
+                    test.since(),
+                    rate.failures(),
+                    rate.executions(),
+                    rate.low(),
+                    rate.high(),
+                    test.runs(),
+                    test.failedRuns(),
+                    test.lastFailure());
+        }
+    }
+
+    private record Point(
+            String runId,
+            @Nullable String revision,
+            @Nullable Long position,
+            @Nullable String driverVersion,
+            double value) {
+        static Point of(Trend.Point point) {
+            Run run = point.run();
+            return new Point(run.runId(), run.revision(), run.position(), run.driverVersion(), point.value());
+        }
+    }
+
+    private record Line(
+            String id,
+            String suite,
+            String device,
+            Series series,
+            String unit,
+            List<Point> points,
+            List<Trend.Step> steps) {
+        static Line of(Trend trend) {
+            List<Point> points = trend.points().stream().map(Point::of).toList();
+            return new Line(
+                    trend.id(), trend.suite(), trend.device(), trend.series(), trend.unit(), points, trend.steps());
+        }
+    }
+
+    private record Comparison(
+            List<Run> before,
+            List<Run> after,
+            Map<String, Long> totals,
+            List<Diff.Change> items,
+            @Nullable Long nextOffset) {}
+
+    QuestionRoutes(Database database) {
+        this.runs = new Runs(database);
+        this.failureGroups = new FailureGroups(database);
+        this.classes = new TestClasses(database);
+        this.trends = new Trends(database);
+        this.diffs = new Diffs(database);
+    }
+
+    static Scope scope(Query query) {
+        return new Scope(query.text("suite"), query.text("device"));
+    }
+
+    Object failures(RoutingContext context) {
+        Paging paging = Query.paged(context).paging();
+        Run run = runs.byId(context.pathParam("id"))
+                .orElseThrow(() -> new Refusal(503, "the run has only just started; try again shortly"));
+        return paging.cut(failureGroups.of(run, paging.rowsFromStart()).groups());
+    }
+
+    Object flaky(RoutingContext context) {
+        Query query = Query.paged(context, "search", "suite", "device", "class");
+        Paging paging = query.paging();
+        Set<TestClass> wanted = query.symbols("class", TestClass.class, EnumSet.of(TestClass.FLAKY));
+        return paging.cut(classes.in(scope(query), wanted, query.text("search"), paging.rowsFromStart())
+                        .tests())
+                .map(Classified::of);
+    }
+
+    Object trends(RoutingContext context) {
+        Query query = Query.paged(context, "search", "suite", "device");
+        Paging paging = query.paging();
+        return paging.cut(trends.in(scope(query), query.text("search"), paging.rowsFromStart())
+                        .trends())
+                .map(Line::of);
+    }
+
+    /** A page holds up to its limit of each kind of change, or of the kinds asked for. */
+    Object diff(RoutingContext context) {
+        Query query = Query.paged(context, "before", "after", "suite", "device", "kind");
+        Paging paging = query.paging();
+        Set<Diff.Kind> kinds = query.symbols("kind", Diff.Kind.class, EnumSet.allOf(Diff.Kind.class));
+        Diffs.Sides sides = diffs.select(query.text("before"), query.required("after"), scope(query));
+        Diff diff = diffs.compare(sides, Diffs.DEFAULT_THRESHOLD, paging.limit(), paging.offset());
+        Map<String, Long> totals = new LinkedHashMap<>();
+        diff.totals().forEach((kind, total) -> totals.put(Names.of(kind), total));
+        long next = (long) paging.offset() + paging.limit();
+        return new Comparison(
+                diff.before(),
+                diff.after(),
+                totals,
+                diff.changes().stream()
+                        .filter(change -> kinds.contains(change.kind()))
+                        .toList(),
+                kinds.stream().anyMatch(kind -> diff.totals().getOrDefault(kind, 0L) > next) ? next : null);
+    }
+}

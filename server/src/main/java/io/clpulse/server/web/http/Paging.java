@@ -1,0 +1,38 @@
+package io.clpulse.server.web.http;
+
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The part of a list that a client asked for. */
+public record Paging(int limit, int offset) {
+    /** Some of a list. The next offset is null on the last page. */
+    public record Page<T>(List<T> items, @Nullable Long nextOffset) {
+        public <R> Page<R> map(Function<T, R> mapper) {
+            return new Page<>(items.stream().map(mapper).toList(), nextOffset);
+        }
+    }
+
+    /** How many rows to read: one more than the page holds tells whether another page follows. */
+    public int rowsToRead() {
+        return limit + 1;
+    }
+
+    /** The page, from {@link #rowsToRead()} rows that start at the offset. */
+    public <T> Page<T> of(List<T> rows) {
+        return rows.size() > limit ? new Page<>(rows.subList(0, limit), (long) offset + limit) : new Page<>(rows, null);
+    }
+
+    /** How many rows to read of a ranking, which is held in memory from its top. */
+    public int rowsFromStart() {
+        if ((long) offset + limit > Limits.RANKED_ROWS) {
+            throw Refusal.badRequest("this list ends after " + Limits.RANKED_ROWS + " items; narrow it with a filter");
+        }
+        return offset + rowsToRead();
+    }
+
+    /** The page, from {@link #rowsFromStart()} rows. */
+    public <T> Page<T> cut(List<T> all) {
+        return of(all.subList(Math.min(offset, all.size()), all.size()));
+    }
+}

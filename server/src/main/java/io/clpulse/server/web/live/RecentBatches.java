@@ -1,0 +1,58 @@
+package io.clpulse.server.web.live;
+
+import io.clpulse.schemas.problem.EnvironmentException;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The last batches, up to a number of bytes. A client is only a cursor into them, so a slow one costs no memory. */
+final class RecentBatches {
+    private static final int BATCH_OVERHEAD_BYTES = 1024;
+
+    /** The end of the newest batch. */
+    record Head(Layout layout, Cursor cursor) {}
+
+    private final int capacityBytes;
+    private final Map<Cursor, Batch> byStart = new LinkedHashMap<>();
+    private @Nullable Head head;
+    private long bytes;
+
+    RecentBatches(int capacityBytes) {
+        this.capacityBytes = capacityBytes;
+    }
+
+    synchronized void restart(Head start) {
+        byStart.clear();
+        bytes = 0;
+        head = start;
+    }
+
+    synchronized void add(Batch batch) {
+        byStart.put(batch.from(), batch);
+        bytes += batch.bytes() + BATCH_OVERHEAD_BYTES;
+        head = new Head(head().layout(), batch.to());
+        Iterator<Batch> oldestFirst = byStart.values().iterator();
+        while (bytes > capacityBytes && byStart.size() > 1) {
+            bytes -= oldestFirst.next().bytes() + BATCH_OVERHEAD_BYTES;
+            oldestFirst.remove();
+        }
+    }
+
+    synchronized Head head() {
+        if (head == null) {
+            throw new EnvironmentException("the server has not reached Kafka yet; try again shortly");
+        }
+        return head;
+    }
+
+    /** What follows the cursor: an empty batch at the head, and nothing when only Kafka has it. */
+    synchronized Optional<Batch> after(Cursor cursor, Filter filter) {
+        if (cursor.equals(head().cursor())) {
+            return Optional.of(new Batch(cursor, cursor, List.of(), 0, true));
+        }
+        return Optional.ofNullable(byStart.get(cursor)).filter(next -> next.whole() || !filter.wantsEventsTopic());
+    }
+}

@@ -1,0 +1,206 @@
+package io.clpulse.server.web.live;
+
+import io.clpulse.ingest.kafka.KafkaAccess;
+import io.clpulse.server.web.http.Connections;
+import io.clpulse.server.web.http.Limits;
+import io.micrometer.core.instrument.Counter;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One client's stream. It is either served from the recent batches or catching up from Kafka, and it is dropped when
+ * it leaves what it was sent unread until its next batch has left memory. Its state belongs to its event loop.
+ */
+final class Subscriber {
+    /** What all streams share. */
+    record Feed(KafkaAccess kafka, RecentBatches recent, Executor catchUps, Limits limits, Counter drops) {}
+
+    private static final Logger LOG = LoggerFactory.getLogger(Subscriber.class);
+
+    private final Feed feed;
+    private final Filter filter;
+    private final HttpServerRequest request;
+    private final Context eventLoop;
+    private final Set<MessageType> endsSeen = EnumSet.noneOf(MessageType.class);
+    private Cursor cursor;
+    private boolean catchingUp;
+    private boolean awaitingRunStart;
+    private long unreadSinceNs;
+
+    Subscriber(Feed feed, Filter filter, HttpServerRequest request, Context eventLoop) {
+        this.feed = feed;
+        this.filter = filter;
+        this.request = request;
+        this.eventLoop = eventLoop;
+        this.cursor = feed.recent().head().cursor();
+    }
+
+    Filter filter() {
+        return filter;
+    }
+
+    void startNow() {
+        startAt(cursor);
+    }
+
+    void startAt(Cursor start) {
+        cursor = start;
+        open();
+        keepAlive();
+        pump();
+    }
+
+    void startAtRun(String runId) {
+        open();
+        awaitingRunStart = true;
+        catchUp(reader -> reader.startOf(runId));
+    }
+
+    /** Writes what is new, as far as the connection takes it. */
+    void pump() {
+        while (isOpen() && !catchingUp) {
+            Cursor from = cursor;
+            Optional<Batch> next = feed.recent().after(from, filter);
+            boolean stalled = request.response().writeQueueFull();
+            if (next.isEmpty() && stalled) {
+                drop();
+            } else if (next.isEmpty()) {
+                catchUp(reader -> from);
+            } else if (!stalled && !next.get().to().equals(from)) {
+                write(next.get());
+                continue;
+            }
+            return;
+        }
+    }
+
+    /** An id without data moves the client's place past the events that it filters out. */
+    void keepAlive() {
+        if (!isOpen()) {
+            return;
+        }
+        if (!request.response().writeQueueFull()) {
+            send(Buffer.buffer(awaitingRunStart ? ":\n\n" : "id: " + cursor.id() + "\n\n"));
+        } else if (System.nanoTime() - unreadSinceNs > feed.limits().stall().toNanos()) {
+            drop();
+        }
+    }
+
+    void end() {
+        if (isOpen() && request.response().writeQueueFull()) {
+            Connections.cut(request.connection());
+        } else if (isOpen()) {
+            request.response().end();
+        }
+    }
+
+    private void open() {
+        request.response()
+                .setChunked(true)
+                .putHeader(HttpHeaders.CONTENT_TYPE, "text/event-stream; charset=utf-8")
+                .putHeader("X-Accel-Buffering", "no")
+                .drainHandler(drained -> eventLoop.runOnContext(now -> pump()))
+                .write("retry: 1000\n\n");
+    }
+
+    private boolean isOpen() {
+        return !request.response().closed() && !request.response().ended();
+    }
+
+    private void drop() {
+        feed.drops().increment();
+        catchingUp = true;
+        Connections.cut(request.connection());
+    }
+
+    private Future<Void> write(Batch batch) {
+        Buffer text = Buffer.buffer();
+        for (Message message : batch.messages()) {
+            if (message.runId().equals(filter.runId())) {
+                noteOwnRun(message, batch.from(), text);
+            }
+            if (filter.wants(message)) {
+                message.appendTo(text);
+            }
+        }
+        cursor = batch.to();
+        Future<Void> written = text.length() == 0 ? Future.succeededFuture() : send(text);
+        if (endsSeen.containsAll(List.of(MessageType.FINISHED, MessageType.RUN, MessageType.JUDGED))) {
+            request.response().end();
+        }
+        return written;
+    }
+
+    private void noteOwnRun(Message message, Cursor before, Buffer text) {
+        if (awaitingRunStart && message.type() != MessageType.STARTED) {
+            missingStart(before).appendTo(text);
+        }
+        awaitingRunStart = false;
+        if (message.type() != MessageType.RUN || message.isFinalSummary()) {
+            endsSeen.add(message.type());
+        }
+    }
+
+    private static Message missingStart(Cursor cursor) {
+        return Message.gap(cursor, "Kafka no longer holds the start of this run; the archive does");
+    }
+
+    private Future<Void> send(Buffer text) {
+        if (!request.response().writeQueueFull()) {
+            unreadSinceNs = System.nanoTime();
+        }
+        return request.response().write(text);
+    }
+
+    private void catchUp(Function<CatchUp, Cursor> start) {
+        catchingUp = true;
+        feed.catchUps().execute(() -> {
+            try (Consumer<byte[], byte[]> consumer = feed.kafka().newFollower()) {
+                CatchUp reader = new CatchUp(consumer, feed.recent(), filter, this::handOver);
+                Cursor from = start.apply(reader);
+                if (handOver(new Batch(from, from, List.of(), 0, true))) {
+                    reader.readFrom(from);
+                }
+                eventLoop.runOnContext(now -> caughtUp());
+            } catch (RuntimeException e) {
+                LOG.warn("A stream could not catch up; its client will resume", e);
+                Connections.cut(request.connection());
+            }
+        });
+    }
+
+    private void caughtUp() {
+        if (awaitingRunStart && isOpen()) {
+            write(new Batch(cursor, cursor, List.of(missingStart(cursor)), 0, true));
+        }
+        awaitingRunStart = false;
+        catchingUp = false;
+        pump();
+    }
+
+    /** Called on a catch-up thread. The wait is bounded, since a stalled stream is dropped. */
+    private boolean handOver(Batch batch) {
+        CompletableFuture<Boolean> taken = new CompletableFuture<>();
+        eventLoop.runOnContext(now -> {
+            if (isOpen()) {
+                write(batch).onComplete(written -> taken.complete(written.succeeded()));
+            } else {
+                taken.complete(false);
+            }
+        });
+        return taken.join();
+    }
+}

@@ -1,0 +1,160 @@
+package io.clpulse.server.web.upload;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.clpulse.ingest.delivery.Receipt;
+import io.clpulse.ingest.read.Format;
+import io.clpulse.schemas.avro.Outcome;
+import io.clpulse.schemas.avro.RunInfo;
+import io.clpulse.server.pipeline.Pipeline;
+import io.clpulse.server.web.http.Json;
+import io.clpulse.server.web.http.Limits;
+import io.clpulse.server.web.http.Query;
+import io.clpulse.server.web.http.Refusal;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Handler;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.RoutingContext;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a log or report as a request's body, and makes a run of it while it arrives. Each has a thread. */
+public final class Uploads implements Handler<RoutingContext>, AutoCloseable {
+    private static final Duration CLOSING_WAIT = Duration.ofSeconds(10);
+
+    private final Pipeline pipeline;
+    private final Limits limits;
+    private final Set<BodyStream> reading = ConcurrentHashMap.newKeySet();
+    private final ExecutorService readers =
+            Executors.newCachedThreadPool(new DefaultThreadFactory("clpulse-upload", true));
+
+    /** @param receipt null unless the client waited for it */
+    private record Accepted(
+            String runId,
+            String format,
+            Outcome outcome,
+            Map<String, Long> testCounts,
+            @JsonUnwrapped @Nullable Receipt receipt) {}
+
+    public Uploads(Pipeline pipeline, Limits limits) {
+        this.pipeline = pipeline;
+        this.limits = limits;
+        pipeline.metrics().gaugeCollectionSize("clpulse.web.uploads", List.of(), reading);
+    }
+
+    @Override
+    public synchronized void handle(RoutingContext context) {
+        Query query =
+                Query.of(context, "suite", "device", "revision", "position", "job", "branch", "source", "from", "wait");
+        String from = query.text("from");
+        Upload upload = new Upload(pipeline.publisher(), labels(query), from == null ? null : Format.parse(from));
+        boolean wait = query.flag("wait");
+        admit(context.request());
+        Context eventLoop = context.vertx().getOrCreateContext();
+        BodyStream body = new BodyStream(context.request(), eventLoop, limits);
+        reading.add(body);
+        if (context.request().headers().contains(HttpHeaders.EXPECT, HttpHeaders.CONTINUE, true)) {
+            context.response().writeContinue();
+        }
+        CompletableFuture<Upload.Result> read = CompletableFuture.supplyAsync(
+                () -> {
+                    try (body) {
+                        return upload.read(body);
+                    } finally {
+                        reading.remove(body);
+                    }
+                },
+                readers);
+        Future.fromCompletionStage(read, eventLoop)
+                .onSuccess(result -> answerOnceSafe(context, eventLoop, result, wait))
+                .onFailure(context::fail);
+    }
+
+    /** Ends the runs that are still arriving, so that the pipeline drains them with what they have. */
+    @Override
+    public void close() {
+        synchronized (this) {
+            readers.shutdown();
+        }
+        reading.forEach(body -> body.cut(new Refusal(503, "the server stopped before the body ended")));
+        try {
+            readers.awaitTermination(CLOSING_WAIT.toSeconds(), TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void admit(HttpServerRequest request) {
+        String length = request.getHeader(HttpHeaders.CONTENT_LENGTH);
+        if (length != null && Long.parseLong(length) > limits.uploadBytes()) {
+            throw BodyStream.tooLarge(limits);
+        }
+        if (String.valueOf(request.getHeader(HttpHeaders.CONTENT_TYPE)).startsWith("multipart/")) {
+            throw new Refusal(415, "send the file itself as the body, not a form: curl -T FILE -X POST URL");
+        }
+        if (reading.size() >= limits.uploads()) {
+            throw Refusal.tooMany(limits.uploads(), "uploads");
+        }
+        Optional<String> notReady = readers.isShutdown() ? Optional.of("the server is stopping") : pipeline.notReady();
+        if (notReady.isPresent()) {
+            throw new Refusal(503, notReady.get());
+        }
+    }
+
+    private void answerOnceSafe(RoutingContext context, Context eventLoop, Upload.Result result, boolean wait) {
+        Refusal cut = result.cut();
+        if (cut != null) {
+            refuse(
+                    context,
+                    cut.status(),
+                    cut.getMessage() + "; what was read is kept as a run that cannot pass",
+                    result);
+            return;
+        }
+        CompletableFuture<?> safe = wait
+                ? pipeline.judged(result.runId(), result.summary().getLastSeq())
+                : pipeline.acknowledged(result.runId()).copy();
+        Future.fromCompletionStage(safe.orTimeout(limits.answerWait().toMillis(), TimeUnit.MILLISECONDS), eventLoop)
+                .onSuccess(receipt -> Json.send(
+                        context.response(),
+                        new Accepted(
+                                result.runId(),
+                                result.format().label(),
+                                result.summary().getOutcome(),
+                                result.summary().getTestCounts(),
+                                receipt instanceof Receipt judged ? judged : null)))
+                .onFailure(failure -> refuse(
+                        context,
+                        504,
+                        "the run is not %s yet; the server keeps it and will go on, so do not send it again"
+                                .formatted(wait ? "judged" : "in Kafka"),
+                        result));
+    }
+
+    private static void refuse(RoutingContext context, int status, String message, Upload.Result result) {
+        Json.send(context.response().setStatusCode(status), Map.of("error", message, "run_id", result.runId()));
+    }
+
+    private static RunInfo labels(Query query) {
+        RunInfo labels = new RunInfo();
+        labels.setSuite(query.text("suite"));
+        labels.setDevice(query.text("device"));
+        labels.setRevision(query.text("revision"));
+        labels.setPosition(query.integer("position"));
+        labels.setJob(query.text("job"));
+        labels.setBranch(query.text("branch"));
+        labels.setSource(query.text("source"));
+        return labels;
+    }
+}

@@ -1,0 +1,1 @@
+select run_id from latest_versions where run_id = $1

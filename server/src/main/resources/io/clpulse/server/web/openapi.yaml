@@ -1,0 +1,958 @@
+openapi: 3.1.0
+info:
+  title: clpulse
+  version: "1"
+  description: |
+    Results of OpenCL test runs. Times are ISO 8601 and durations are nanoseconds. Unless a schema has a `required`
+    list, every property is present, and null where it is unknown. Later versions may add properties and enum values.
+    A query parameter that a route does not list is refused.
+  license: {name: Apache-2.0, identifier: Apache-2.0}
+servers: [{url: /}]
+security: [{token: []}, {}]
+
+paths:
+  /health/ready:
+    get:
+      summary: Whether uploads are accepted
+      security: []
+      responses:
+        "200":
+          description: They are.
+          content: {application/json: {schema: {type: object, properties: {ready: {const: true}}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /metrics:
+    get:
+      summary: Metrics
+      responses:
+        "200": {description: Prometheus text., content: {text/plain: {}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/openapi.yaml:
+    get:
+      summary: This document
+      responses:
+        "200": {description: OpenAPI 3.1., content: {application/yaml: {}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/session:
+    get:
+      summary: What the caller may do
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Session"}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      summary: Trade the bearer token for a cookie, as the page does
+      responses:
+        "200": {$ref: "#/components/responses/Session"}
+        default: {$ref: "#/components/responses/Error"}
+    delete:
+      summary: Remove that cookie
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Session"}
+        default: {$ref: "#/components/responses/Error"}
+
+  /api/v1/ingest:
+    post:
+      summary: Make a run of a log or report
+      description: |
+        The body is the file itself, plain or compressed. A chunked body is read as it arrives. The answer comes once
+        Kafka has the run. An error that has a `run_id` means that the server kept what it had read.
+      parameters:
+        - {name: suite, in: query, schema: {type: string}, description: Overrides what the file says; so do the other labels.}
+        - {name: device, in: query, schema: {type: string}}
+        - {name: revision, in: query, schema: {type: string}}
+        - {name: position, in: query, schema: {type: integer}, description: The run's place in its lane.}
+        - {name: job, in: query, schema: {type: string}}
+        - {name: branch, in: query, schema: {type: string}}
+        - {name: source, in: query, schema: {type: string, default: upload}, description: The file's name.}
+        - {name: from, in: query, schema: {type: string}, description: The format as in `clpulse ingest --from`.}
+        - {name: wait, in: query, schema: {type: boolean}, description: Answer once the run is judged and archived.}
+      requestBody: {required: true, content: {application/octet-stream: {}}}
+      responses:
+        "200":
+          description: The run is stored, whatever its verdicts.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [run_id, format, outcome, test_counts]
+                properties:
+                  run_id: {type: string}
+                  format: {type: string}
+                  outcome: {$ref: "#/components/schemas/Outcome"}
+                  test_counts: {$ref: "#/components/schemas/Counts"}
+                  regressions: {type: integer, description: Only with wait.}
+                  findings: {type: array, items: {type: string}, description: Only with wait. A line for each thing that is new.}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/events:
+    get:
+      summary: Follow every run
+      parameters: [{$ref: "#/components/parameters/types"}, {$ref: "#/components/parameters/lastEventId"}]
+      responses:
+        "200": {$ref: "#/components/responses/Events"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/runs/{id}/events:
+    parameters: [{$ref: "#/components/parameters/runId"}]
+    get:
+      summary: Follow one run
+      description: A stream that has passed the run's end, its final summary and its judgement is closed.
+      parameters:
+        - {$ref: "#/components/parameters/types"}
+        - {name: from, in: query, schema: {enum: [start, now], default: start}}
+        - {$ref: "#/components/parameters/lastEventId"}
+      responses:
+        "200": {$ref: "#/components/responses/Events"}
+        default: {$ref: "#/components/responses/Error"}
+
+  /api/v1/runs:
+    get:
+      summary: Runs, the last to arrive first
+      parameters:
+        - {$ref: "#/components/parameters/search"}
+        - {$ref: "#/components/parameters/suite"}
+        - {$ref: "#/components/parameters/device"}
+        - {name: job, in: query, schema: {type: string}}
+        - {name: outcome, in: query, schema: {$ref: "#/components/schemas/Outcome"}}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/offset"}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/ListedRun"}}
+                  next_offset: {$ref: "#/components/schemas/NextOffset"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/lanes:
+    get:
+      summary: Each suite on each device, with its latest runs
+      parameters:
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/offset"}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Lane"}}
+                  next_offset: {$ref: "#/components/schemas/NextOffset"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/jobs:
+    get:
+      summary: Jobs, the one with the newest run first
+      parameters:
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/offset"}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Job"}}
+                  next_offset: {$ref: "#/components/schemas/NextOffset"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/runs/{id}:
+    parameters: [{$ref: "#/components/parameters/runId"}]
+    get:
+      summary: One run's latest summary
+      responses:
+        "200": {description: The run., content: {application/json: {schema: {$ref: "#/components/schemas/Run"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/runs/{id}/failures:
+    parameters: [{$ref: "#/components/parameters/runId"}]
+    get:
+      summary: A run's failures by cause, new ones first
+      description: Until the run is `settled`, more may follow.
+      parameters:
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/offset"}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/FailureGroup"}}
+                  next_offset: {$ref: "#/components/schemas/NextOffset"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/runs/{id}/tests:
+    parameters: [{$ref: "#/components/parameters/runId"}]
+    get:
+      summary: The tests of a run that has ended, worst first
+      parameters:
+        - {$ref: "#/components/parameters/search"}
+        - {$ref: "#/components/parameters/status"}
+        - {$ref: "#/components/parameters/level"}
+        - {name: flaky, in: query, schema: {type: boolean}, description: Only those that both passed and failed.}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/offset"}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/TestSummary"}}
+                  next_offset: {$ref: "#/components/schemas/NextOffset"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/runs/{id}/verdicts:
+    parameters: [{$ref: "#/components/parameters/runId"}]
+    get:
+      summary: A run's verdicts so far
+      parameters:
+        - {$ref: "#/components/parameters/search"}
+        - {$ref: "#/components/parameters/status"}
+        - {$ref: "#/components/parameters/level"}
+        - {$ref: "#/components/parameters/test"}
+        - {$ref: "#/components/parameters/subtest"}
+        - {$ref: "#/components/parameters/iteration"}
+        - {name: order, in: query, schema: {enum: [oldest, newest, worst], default: oldest}}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/offset"}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Verdict"}}
+                  next_offset: {$ref: "#/components/schemas/NextOffset"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/runs/{id}/test:
+    parameters: [{$ref: "#/components/parameters/runId"}]
+    get:
+      summary: One execution of a test, with its whole message and output
+      description: With no iteration, the first of those with the worst status.
+      parameters:
+        - {$ref: "#/components/parameters/requiredTest"}
+        - {$ref: "#/components/parameters/subtest"}
+        - {$ref: "#/components/parameters/iteration"}
+      responses:
+        "200": {description: The execution., content: {application/json: {schema: {$ref: "#/components/schemas/Execution"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/runs/{id}/grid:
+    parameters: [{$ref: "#/components/parameters/runId"}]
+    get:
+      summary: The tests that ran more than once, by iteration
+      parameters:
+        - {$ref: "#/components/parameters/search"}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/offset"}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/GridRow"}}
+                  next_offset: {$ref: "#/components/schemas/NextOffset"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/runs/{id}/history:
+    parameters: [{$ref: "#/components/parameters/runId"}]
+    get:
+      summary: A test in the runs of this run's lane, newest first
+      parameters:
+        - {$ref: "#/components/parameters/requiredTest"}
+        - {$ref: "#/components/parameters/subtest"}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/offset"}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/PastResult"}}
+                  next_offset: {$ref: "#/components/schemas/NextOffset"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/runs/{id}/launches:
+    parameters: [{$ref: "#/components/parameters/runId"}]
+    get:
+      summary: A run's launches, in order
+      parameters:
+        - {$ref: "#/components/parameters/test"}
+        - {$ref: "#/components/parameters/subtest"}
+        - {$ref: "#/components/parameters/iteration"}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/offset"}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Launch"}}
+                  next_offset: {$ref: "#/components/schemas/NextOffset"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/runs/{id}/timings:
+    parameters: [{$ref: "#/components/parameters/runId"}]
+    get:
+      summary: The kernels and measurements of a run that has ended, slowest kernels first
+      parameters:
+        - {$ref: "#/components/parameters/search"}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/offset"}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Timing"}}
+                  next_offset: {$ref: "#/components/schemas/NextOffset"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/runs/{id}/log:
+    parameters: [{$ref: "#/components/parameters/runId"}]
+    get:
+      summary: The end of a run's raw output
+      parameters: [{name: before, in: query, schema: {type: integer}, description: The `earlier` of another answer.}]
+      responses:
+        "200":
+          description: About 256 KiB of text at most.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  text: {type: string}
+                  earlier: {type: [integer, "null"], description: Null at the start of the log.}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/runs/{id}/log.txt:
+    parameters: [{$ref: "#/components/parameters/runId"}]
+    get:
+      summary: A run's whole raw output
+      responses:
+        "200": {description: The bytes as they were printed., content: {text/plain: {}}}
+        default: {$ref: "#/components/responses/Error"}
+
+  /api/v1/flaky:
+    get:
+      summary: Tests by what their lane's history says, the surest to fail first
+      parameters:
+        - {$ref: "#/components/parameters/search"}
+        - {$ref: "#/components/parameters/suite"}
+        - {$ref: "#/components/parameters/device"}
+        - {name: class, in: query, explode: false, schema: {type: array, items: {$ref: "#/components/schemas/TestClass"}, default: [flaky]}}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/offset"}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/ClassifiedTest"}}
+                  next_offset: {$ref: "#/components/schemas/NextOffset"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/trends:
+    get:
+      summary: Timing series over their lane's runs, those with a step first
+      parameters:
+        - {$ref: "#/components/parameters/search"}
+        - {$ref: "#/components/parameters/suite"}
+        - {$ref: "#/components/parameters/device"}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/offset"}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Trend"}}
+                  next_offset: {$ref: "#/components/schemas/NextOffset"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/diff:
+    get:
+      summary: What differs between two runs, revisions or devices
+      description: The limit and offset apply to each kind of change.
+      parameters:
+        - {name: before, in: query, schema: {type: string}, description: By default what came before in the same lanes.}
+        - {name: after, in: query, required: true, schema: {type: string}, description: A side as in `clpulse diff`.}
+        - {$ref: "#/components/parameters/suite"}
+        - {$ref: "#/components/parameters/device"}
+        - {name: kind, in: query, explode: false, schema: {type: array, items: {$ref: "#/components/schemas/ChangeKind"}}}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/offset"}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  before: {type: array, items: {$ref: "#/components/schemas/RunFacts"}}
+                  after: {type: array, items: {$ref: "#/components/schemas/RunFacts"}}
+                  totals: {type: object, additionalProperties: {type: integer}, description: The number of changes by kind.}
+                  items: {type: array, items: {$ref: "#/components/schemas/Change"}}
+                  next_offset: {$ref: "#/components/schemas/NextOffset"}
+        default: {$ref: "#/components/responses/Error"}
+
+  /api/v1/alerts:
+    get:
+      summary: Alerts, open ones first
+      parameters:
+        - {$ref: "#/components/parameters/suite"}
+        - {$ref: "#/components/parameters/device"}
+        - {name: state, in: query, explode: false, schema: {type: array, items: {$ref: "#/components/schemas/AlertState"}, default: [open, acknowledged, muted]}}
+        - {name: kind, in: query, explode: false, schema: {type: array, items: {$ref: "#/components/schemas/AlertKind"}}}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/offset"}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Alert"}}
+                  next_offset: {$ref: "#/components/schemas/NextOffset"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/alerts/{id}:
+    parameters: [{$ref: "#/components/parameters/alertId"}]
+    get:
+      summary: One alert
+      responses:
+        "200": {$ref: "#/components/responses/Alert"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/alerts/{id}/tests:
+    parameters: [{$ref: "#/components/parameters/alertId"}]
+    get:
+      summary: All tests of an alert
+      parameters:
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/offset"}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/AffectedTest"}}
+                  next_offset: {$ref: "#/components/schemas/NextOffset"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/alerts/{id}/ack:
+    parameters: [{$ref: "#/components/parameters/alertId"}]
+    post:
+      summary: Acknowledge an alert until it resolves
+      parameters:
+        - {$ref: "#/components/parameters/note"}
+      responses:
+        "200": {$ref: "#/components/responses/Alert"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/alerts/{id}/mute:
+    parameters: [{$ref: "#/components/parameters/alertId"}]
+    post:
+      summary: Mute an alert
+      parameters:
+        - {$ref: "#/components/parameters/note"}
+        - {name: until, in: query, schema: {type: string, format: date-time}, description: By default for good.}
+      responses:
+        "200": {$ref: "#/components/responses/Alert"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/alerts/{id}/clear:
+    parameters: [{$ref: "#/components/parameters/alertId"}]
+    post:
+      summary: Take back an acknowledgement or a mute
+      responses:
+        "200": {$ref: "#/components/responses/Alert"}
+        default: {$ref: "#/components/responses/Error"}
+
+  /api/v1/relay/runs/{id}/events:
+    parameters: [{$ref: "#/components/parameters/runId"}]
+    post:
+      summary: Pass a run's events on to Kafka, as `--server` does
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: array, items: {type: string, contentEncoding: base64}, description: Events in Avro's single-object encoding.}
+      responses:
+        "200":
+          description: Kafka has them.
+          content: {application/json: {schema: {type: object, properties: {events: {type: integer}}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/relay/runs/{id}/receipt:
+    parameters: [{$ref: "#/components/parameters/runId"}]
+    get:
+      summary: Whether a run is judged and archived
+      parameters: [{name: last_seq, in: query, required: true, schema: {type: integer}}]
+      responses:
+        "200":
+          description: It is.
+          content:
+            application/json:
+              schema: {type: object, properties: {regressions: {type: integer}, findings: {type: array, items: {type: string}}}}
+        "202": {description: Not yet.}
+        default: {$ref: "#/components/responses/Error"}
+
+components:
+  securitySchemes:
+    token:
+      type: http
+      scheme: bearer
+      description: Needed if the server has tokens. GET takes either token; all else takes the write token.
+  parameters:
+    limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+    offset: {name: offset, in: query, schema: {type: integer, minimum: 0, default: 0}}
+    search: {name: search, in: query, schema: {type: string}, description: A plain text to look for in any letter case.}
+    suite: {name: suite, in: query, schema: {type: string}}
+    device: {name: device, in: query, schema: {type: string}}
+    runId: {name: id, in: path, required: true, schema: {type: string}, description: A run's id.}
+    status: {name: status, in: query, schema: {$ref: "#/components/schemas/Status"}}
+    level: {name: level, in: query, schema: {enum: [test, subtest]}}
+    test: {name: test, in: query, schema: {type: string}}
+    subtest: {name: subtest, in: query, schema: {type: string}}
+    iteration: {name: iteration, in: query, schema: {type: integer}}
+    requiredTest: {name: test, in: query, required: true, schema: {type: string}}
+    alertId: {name: id, in: path, required: true, schema: {type: string}, description: An alert's id.}
+    note: {name: note, in: query, schema: {type: string, maxLength: 1000}}
+    types:
+      name: types
+      in: query
+      explode: false
+      description: By default all. A gap is always sent.
+      schema: {type: array, items: {enum: [started, progress, verdict, notice, finished, run, alert, judged, gap]}}
+    lastEventId: {name: Last-Event-ID, in: header, schema: {type: string}, description: Resume after this event.}
+  responses:
+    Error:
+      description: The cause and the remedy, in one line.
+      content:
+        application/json:
+          schema: {type: object, required: [error], properties: {error: {type: string}, run_id: {type: string}}}
+    Events:
+      description: Server-sent events, each with one line of JSON as its data.
+      content: {text/event-stream: {}}
+    Alert:
+      description: The alert as it now stands.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Alert"}}}
+    Session:
+      description: The caller's access.
+      content:
+        application/json:
+          schema: {type: object, properties: {access: {enum: [none, read, write]}, token_required: {type: boolean}}}
+
+  schemas:
+    NextOffset: {type: [integer, "null"], description: The offset of the next page; null on the last.}
+    Outcome: {enum: [running, passed, failed, incomplete]}
+    Ending: {enum: [completed, truncated, interrupted, lost, null], description: Null while the run is open.}
+    Status: {enum: [pass, warn, expected_fail, fail, crash, timeout, unexpected_pass, incomplete, not_run, skip, disabled]}
+    Mark: {enum: [new, known, flaky]}
+    TestClass: {enum: [stable, flaky, broken, fixed]}
+    ChangeKind: {enum: [new_failure, new_flake, fixed, missing, newly_skipped, slower, faster, changed, added]}
+    AlertKind: {enum: [new_failure, new_flake, slowdown, device_slowdown, missing_tests, run_lost]}
+    AlertState: {enum: [open, acknowledged, muted, resolved]}
+    Counts: {type: object, additionalProperties: {type: integer}, description: Verdicts by status.}
+    Run:
+      type: object
+      properties:
+        run_id: {type: string}
+        version: {type: integer, description: "A higher version replaces a lower one."}
+        source: {type: [string, "null"]}
+        harness: {type: [string, "null"]}
+        job: {type: [string, "null"]}
+        suite: {type: string}
+        suite_version: {type: [string, "null"]}
+        host: {type: [string, "null"]}
+        device: {type: string}
+        platform: {type: [string, "null"]}
+        driver_version: {type: [string, "null"]}
+        revision: {type: [string, "null"]}
+        position: {type: [integer, "null"]}
+        branch: {type: [string, "null"]}
+        started_at: {type: [string, "null"], format: date-time}
+        selection: {type: [string, "null"], description: "The filter or shard that narrowed the suite."}
+        seed: {type: [integer, "null"]}
+        planned_tests: {type: [integer, "null"]}
+        properties: {type: [object, "null"], additionalProperties: {type: string}}
+        outcome: {$ref: "#/components/schemas/Outcome"}
+        ending: {$ref: "#/components/schemas/Ending"}
+        last_seq: {type: integer}
+        last_event_at: {type: string, format: date-time}
+        test_counts: {$ref: "#/components/schemas/Counts"}
+        subtest_counts: {$ref: "#/components/schemas/Counts"}
+        flaky_tests: {type: integer}
+        lenient_passes: {type: integer}
+        launches: {type: integer}
+        notices: {type: array, items: {$ref: "#/components/schemas/Notice"}}
+        totals: {oneOf: [{$ref: "#/components/schemas/Totals"}, {type: "null"}]}
+        settled: {type: boolean, description: "The run has ended, and the archive has all of it and its judgement."}
+    Notice:
+      type: object
+      description: Something to know that is no verdict.
+      properties:
+        severity: {type: string}
+        message: {type: string}
+        test: {type: [string, "null"]}
+        location: {type: [string, "null"]}
+    Totals:
+      type: object
+      description: The harness's own totals.
+      properties:
+        tests: {type: [integer, "null"]}
+        passed: {type: [integer, "null"]}
+        failed: {type: [integer, "null"]}
+        skipped: {type: [integer, "null"]}
+    ListedRun:
+      type: object
+      properties:
+        run_id: {type: string}
+        source: {type: [string, "null"]}
+        job: {type: [string, "null"]}
+        suite: {type: string}
+        host: {type: [string, "null"]}
+        device: {type: string}
+        driver_version: {type: [string, "null"]}
+        revision: {type: [string, "null"]}
+        position: {type: [integer, "null"]}
+        branch: {type: [string, "null"]}
+        selection: {type: [string, "null"]}
+        started_at: {type: [string, "null"], format: date-time}
+        last_event_at: {type: string, format: date-time}
+        outcome: {$ref: "#/components/schemas/Outcome"}
+        ending: {$ref: "#/components/schemas/Ending"}
+        planned_tests: {type: [integer, "null"]}
+        test_counts: {$ref: "#/components/schemas/Counts"}
+        flaky_tests: {type: integer}
+    RunFacts:
+      type: object
+      description: What places a run among others.
+      properties:
+        run_id: {type: string}
+        suite: {type: string}
+        device: {type: string}
+        source: {type: [string, "null"]}
+        job: {type: [string, "null"]}
+        revision: {type: [string, "null"]}
+        position: {type: [integer, "null"]}
+        branch: {type: [string, "null"]}
+        driver_version: {type: [string, "null"]}
+        suite_version: {type: [string, "null"]}
+        started_at: {type: string, format: date-time}
+        outcome: {$ref: "#/components/schemas/Outcome"}
+        ending: {$ref: "#/components/schemas/Ending"}
+        verdicts: {type: integer}
+    RunLabel:
+      type: object
+      properties:
+        run_id: {type: string}
+        position: {type: [integer, "null"]}
+        revision: {type: [string, "null"]}
+    Lane:
+      type: object
+      properties:
+        suite: {type: string}
+        device: {type: string}
+        outcome: {$ref: "#/components/schemas/Outcome", description: "The worst among the runs of its latest build."}
+        run_id: {type: string, description: "The run with that outcome."}
+        runs: {type: array, items: {$ref: "#/components/schemas/LaneRun"}, description: "The last ten, newest first; of the main branch if it has any."}
+    LaneRun:
+      type: object
+      properties:
+        run_id: {type: string}
+        revision: {type: [string, "null"]}
+        position: {type: [integer, "null"]}
+        outcome: {$ref: "#/components/schemas/Outcome"}
+    Job:
+      type: object
+      properties:
+        job: {type: string}
+        outcome: {$ref: "#/components/schemas/Outcome", description: "The worst of its runs'."}
+        run_count: {type: integer}
+        running: {type: integer}
+        started_at: {type: [string, "null"], format: date-time}
+        test_counts: {$ref: "#/components/schemas/Counts"}
+        runs: {type: array, items: {$ref: "#/components/schemas/JobRun"}, description: "The first 40, worst first."}
+    JobRun:
+      type: object
+      properties:
+        run_id: {type: string}
+        suite: {type: string}
+        device: {type: string}
+        selection: {type: [string, "null"]}
+        outcome: {$ref: "#/components/schemas/Outcome"}
+    FailureGroup:
+      type: object
+      description: Failures that share a status, a normalised message and a location.
+      properties:
+        id: {type: string, description: "The same for the same cause in any run."}
+        status: {$ref: "#/components/schemas/Status"}
+        message: {type: [string, "null"]}
+        location: {type: [string, "null"]}
+        mark: {$ref: "#/components/schemas/Mark"}
+        failures: {type: integer}
+        test_count: {type: integer}
+        tests: {type: array, items: {$ref: "#/components/schemas/FailedTest"}}
+        failures_compared: {type: integer}
+        passes_compared: {type: integer}
+        kernels: {type: array, items: {$ref: "#/components/schemas/Kernel"}}
+    FailedTest:
+      type: object
+      properties:
+        test: {type: string}
+        subtest: {type: [string, "null"]}
+        mark: {$ref: "#/components/schemas/Mark"}
+        since: {oneOf: [{$ref: "#/components/schemas/RunFacts"}, {type: "null"}]}
+        failures: {type: integer}
+        iterations: {type: array, items: {type: integer}}
+        rerun: {type: [string, "null"]}
+    Kernel:
+      type: object
+      description: How many of a group's compared executions launched a kernel.
+      properties:
+        name: {type: string}
+        failing: {type: integer}
+        passing: {type: integer}
+        in_flight: {type: integer}
+        errors: {type: array, items: {type: string}}
+        sizes: {type: array, items: {$ref: "#/components/schemas/KernelSize"}}
+    KernelSize:
+      type: object
+      properties:
+        global_size: {type: [string, "null"]}
+        local_size: {type: [string, "null"]}
+        failing: {type: integer}
+        passing: {type: integer}
+    TestSummary:
+      type: object
+      properties:
+        test: {type: string}
+        subtest: {type: [string, "null"]}
+        status: {$ref: "#/components/schemas/Status", description: "The worst of its executions."}
+        executions: {type: integer}
+        failures: {type: integer}
+        flaky: {type: boolean}
+        median_duration_ns: {type: [integer, "null"]}
+        message: {type: [string, "null"], description: "The first 1,000 characters."}
+    Verdict:
+      type: object
+      properties:
+        seq: {type: integer}
+        time: {type: string, format: date-time}
+        test: {type: string}
+        subtest: {type: [string, "null"]}
+        iteration: {type: integer}
+        status: {$ref: "#/components/schemas/Status"}
+        duration_ns: {type: [integer, "null"]}
+        message: {type: [string, "null"], description: "The first 1,000 characters."}
+    Execution:
+      type: object
+      properties:
+        test: {type: string}
+        subtest: {type: [string, "null"]}
+        iteration: {type: integer}
+        status: {$ref: "#/components/schemas/Status"}
+        duration_ns: {type: [integer, "null"]}
+        message: {type: [string, "null"]}
+        location: {type: [string, "null"]}
+        output: {type: [string, "null"]}
+        parameters: {type: [string, "null"]}
+        rerun: {type: [string, "null"]}
+        retry: {type: boolean}
+        declared_flake: {type: boolean}
+        lenient: {type: boolean}
+        executions: {type: integer, description: "In this run; so are failures and flaky."}
+        failures: {type: integer}
+        flaky: {type: boolean}
+        subtests: {type: integer, description: "The subtests' verdicts in this iteration."}
+    GridRow:
+      type: object
+      properties:
+        test: {type: string}
+        executions: {type: integer}
+        failures: {type: integer}
+        flaky: {type: boolean}
+        iterations_per_cell: {type: integer}
+        cells: {type: array, items: {$ref: "#/components/schemas/GridCell"}}
+    GridCell:
+      type: object
+      description: The worst of the iterations in one column.
+      properties:
+        column: {type: integer}
+        iteration: {type: integer}
+        status: {$ref: "#/components/schemas/Status"}
+    PastResult:
+      type: object
+      properties:
+        run_id: {type: string}
+        revision: {type: [string, "null"]}
+        position: {type: [integer, "null"]}
+        branch: {type: [string, "null"]}
+        driver_version: {type: [string, "null"]}
+        started_at: {type: [string, "null"], format: date-time}
+        status: {$ref: "#/components/schemas/Status"}
+        executions: {type: integer}
+        failures: {type: integer}
+        flaky: {type: boolean}
+        median_duration_ns: {type: [integer, "null"]}
+    Launch:
+      type: object
+      description: The four stamps count from the earliest on the page.
+      properties:
+        seq: {type: integer}
+        test: {type: [string, "null"]}
+        subtest: {type: [string, "null"]}
+        iteration: {type: integer}
+        command: {type: string}
+        kernel: {type: [string, "null"]}
+        global_size: {type: [string, "null"]}
+        local_size: {type: [string, "null"]}
+        size_bytes: {type: [integer, "null"]}
+        queued_ns: {type: [integer, "null"]}
+        submit_ns: {type: [integer, "null"]}
+        start_ns: {type: [integer, "null"]}
+        end_ns: {type: [integer, "null"]}
+        device_ns: {type: [integer, "null"]}
+        error: {type: [integer, "null"]}
+        error_name: {type: [string, "null"]}
+        warmup: {type: boolean}
+        in_flight: {type: boolean}
+    Timing:
+      type: object
+      properties:
+        test: {type: [string, "null"]}
+        source: {type: string}
+        name: {type: string}
+        global_size: {type: [string, "null"]}
+        local_size: {type: [string, "null"]}
+        size_bytes: {type: [integer, "null"]}
+        unit: {type: string}
+        count: {type: integer}
+        median: {type: [number, "null"]}
+        p95: {type: [number, "null"]}
+        median_queue_ns: {type: [number, "null"]}
+        median_submit_ns: {type: [number, "null"]}
+    ClassifiedTest:
+      type: object
+      properties:
+        suite: {type: string}
+        device: {type: string}
+        test: {type: string}
+        subtest: {type: [string, "null"]}
+        test_class: {$ref: "#/components/schemas/TestClass"}
+        since: {$ref: "#/components/schemas/RunFacts"}
+        failures: {type: integer}
+        executions: {type: integer}
+        rate_low: {type: number, description: "With rate_high, the failure rate's 95% interval."}
+        rate_high: {type: number}
+        runs: {type: integer}
+        failed_runs: {type: integer}
+        last_failure: {oneOf: [{$ref: "#/components/schemas/LastFailure"}, {type: "null"}]}
+    LastFailure:
+      type: object
+      properties:
+        run: {$ref: "#/components/schemas/RunFacts"}
+        status: {$ref: "#/components/schemas/Status"}
+        iterations: {type: array, items: {type: integer}}
+        message: {type: [string, "null"]}
+        location: {type: [string, "null"]}
+    Trend:
+      type: object
+      properties:
+        id: {type: string}
+        suite: {type: string}
+        device: {type: string}
+        series: {$ref: "#/components/schemas/Series"}
+        unit: {type: string}
+        points: {type: array, items: {$ref: "#/components/schemas/Point"}, description: "Each run's median, oldest first."}
+        steps: {type: array, items: {$ref: "#/components/schemas/Step"}}
+    Series:
+      type: object
+      properties:
+        test: {type: [string, "null"]}
+        source: {type: string, description: "launch, measurement or duration."}
+        name: {type: string}
+        global_size: {type: [string, "null"]}
+        local_size: {type: [string, "null"]}
+        size_bytes: {type: [integer, "null"]}
+    Point:
+      type: object
+      properties:
+        run_id: {type: string}
+        revision: {type: [string, "null"]}
+        position: {type: [integer, "null"]}
+        driver_version: {type: [string, "null"]}
+        value: {type: number}
+    Step:
+      type: object
+      description: A lasting change, with the typical values on either side.
+      properties:
+        last_before: {$ref: "#/components/schemas/RunFacts"}
+        first_after: {$ref: "#/components/schemas/RunFacts"}
+        before: {type: number}
+        after: {type: number}
+    Change:
+      type: object
+      description: A change of status, where null is absent, or in the time of a series.
+      properties:
+        kind: {$ref: "#/components/schemas/ChangeKind"}
+        suite: {type: string}
+        device: {type: string}
+        test: {type: [string, "null"]}
+        subtest: {type: [string, "null"]}
+        before: {type: [string, "null"]}
+        after: {type: [string, "null"]}
+        message: {type: [string, "null"]}
+        series: {type: [string, "null"]}
+        before_ns: {type: [number, "null"]}
+        after_ns: {type: [number, "null"]}
+    Alert:
+      type: object
+      properties:
+        alert_id: {type: string}
+        kind: {$ref: "#/components/schemas/AlertKind"}
+        state: {$ref: "#/components/schemas/AlertState"}
+        suite: {type: string}
+        device: {type: string}
+        title: {type: string}
+        detail: {type: [string, "null"]}
+        last_good: {oneOf: [{$ref: "#/components/schemas/RunLabel"}, {type: "null"}]}
+        first_bad: {$ref: "#/components/schemas/RunLabel"}
+        raised: {$ref: "#/components/schemas/RunLabel"}
+        raised_at: {type: string, format: date-time}
+        updated_at: {type: string, format: date-time}
+        changes: {type: array, items: {type: string}, description: "What else differs between the last good and the first bad run."}
+        test_count: {type: integer}
+        tests: {type: array, items: {$ref: "#/components/schemas/AffectedTest"}, description: "The first 20."}
+        muted_until: {type: [string, "null"], format: date-time}
+        note: {type: [string, "null"]}
+    AffectedTest:
+      type: object
+      properties:
+        test: {type: [string, "null"]}
+        subtest: {type: [string, "null"]}
+        series: {type: [string, "null"]}
+        before: {type: [number, "null"]}
+        after: {type: [number, "null"]}
+        recovered: {type: boolean}

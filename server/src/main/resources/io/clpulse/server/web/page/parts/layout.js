@@ -1,0 +1,50 @@
+import { h } from "../core/dom.js";
+import { setTitle } from "../core/router.js";
+
+export function heading(title, about) {
+  setTitle(title);
+  return h("header.heading", h("h1", title), about && h("p.muted", about));
+}
+
+export function card(title, content, aside) {
+  return h("section.card", title && h("header", h("h2", title), aside), content);
+}
+
+/** Says what is absent, and how to get some. */
+export function empty(title, hint, command) {
+  return h("div.empty", h("strong", title), hint && h("p", hint), command && h("pre", command));
+}
+
+/**
+ * @template Row
+ * @param {[title: string, cell: (row: Row) => import("../core/dom.js").Content, style?: string][]} columns
+ * @param {Row[]} rows
+ */
+export function table(columns, rows) {
+  const head = columns.map(([title, , style]) => h("th", { scope: "col", class: style }, title));
+  const line = (row) => columns.map(([, cell, style]) => h("td", { class: style }, cell(row)));
+  const body = rows.map((row) => h("tr", line(row)));
+  return h("div.scroll", h("table", h("thead", h("tr", head)), h("tbody", body)));
+}
+
+/** Names with their values, less those that have none. */
+export function facts(entries, style = "facts") {
+  const known = entries.filter(([, value]) => value != null && value !== "" && value !== false);
+  return h(
+    `dl.${style}`,
+    known.map(([name, value]) => h("div", h("dt", name), h("dd", value))),
+  );
+}
+
+/** @param {[label: string, href: string, current: boolean][]} entries */
+export function tabs(label, entries) {
+  return h(
+    "nav.tabs",
+    { "aria-label": label },
+    entries.map(([name, href, current]) => h("a", { href, "aria-current": current && "page" }, name)),
+  );
+}
+
+export function problem(error) {
+  return h("p.problem", { role: "alert" }, error.message);
+}

@@ -1,0 +1,96 @@
+import { withQuery } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { ago, count, duration, moment, plural, revisionOf, sum, words } from "../core/format.js";
+
+/** The colour of each status, outcome and mark. What is not listed is never shown as good. */
+const TONES = {
+  bad: [
+    "fail",
+    "crash",
+    "timeout",
+    "unexpected_pass",
+    "failed",
+    "failure",
+    "new",
+    "new_failure",
+    "broken",
+    "open",
+    "slower",
+  ],
+  good: ["pass", "warn", "passed", "fixed", "resolved", "faster"],
+  quiet: ["skip", "disabled", "expected_fail", "known", "stable", "muted", "acknowledged", "info", "added"],
+  flaky: ["flaky", "new_flake"],
+  busy: ["running"],
+};
+export const STATUSES = [
+  ...["crash", "timeout", "fail", "unexpected_pass", "incomplete", "not_run"],
+  ...["expected_fail", "warn", "pass", "skip", "disabled"],
+];
+
+export function toneOf(symbol) {
+  return Object.keys(TONES).find((tone) => TONES[tone].includes(symbol)) ?? "unsure";
+}
+
+export function badge(symbol, label = words(symbol)) {
+  return h(`span.badge.${toneOf(symbol)}`, label);
+}
+
+/** One square of a grid or history. Its mark tells the tone without colour. */
+export function cell(symbol, title, href, attributes) {
+  return h(`a.cell.${toneOf(symbol)}`, { href, title, "aria-label": title, ...attributes });
+}
+
+export function time(iso) {
+  return iso && h("time", { datetime: iso, title: moment(iso) }, ago(iso));
+}
+
+export const runUrl = (runId) => `/runs/${encodeURIComponent(runId)}`;
+
+export function testUrl(runId, { test, subtest }, iteration) {
+  return withQuery(`${runUrl(runId)}/test`, { test, subtest, iteration });
+}
+
+export function runLink(run) {
+  return h("a.mono", { href: runUrl(run.run_id) }, revisionOf(run));
+}
+
+export function testName({ test, subtest }) {
+  return [test, subtest != null && h("span.subtest", ` › ${subtest}`)];
+}
+
+export function testLink(runId, row, iteration) {
+  return h("a.mono", { href: testUrl(runId, row, iteration) }, testName(row));
+}
+
+export function excerpt(message) {
+  return message && h("span.excerpt", { title: message.slice(0, 1000) }, message.slice(0, 300));
+}
+
+const present = (counts) => STATUSES.filter((status) => counts[status] > 0);
+
+export const total = (counts) => sum(Object.values(counts));
+
+/** Verdicts by status, with the part that is still to come left empty. */
+export function countsBar(counts, planned) {
+  const parts = present(counts).map((status) => h(`span.${toneOf(status)}`, { style: { flexGrow: counts[status] } }));
+  const waiting = (planned ?? 0) - total(counts);
+  return h("div.bar", { "aria-hidden": "true" }, parts, waiting > 0 && h("span", { style: { flexGrow: waiting } }));
+}
+
+export function countsText(counts, href) {
+  const part = (status) => {
+    const text = `${count(counts[status])} ${words(status)}`;
+    return h(`${href ? "a" : "span"}.${toneOf(status)}`, { href: href?.(status) }, text);
+  };
+  return h("span.counts", total(counts) === 0 ? h("span.quiet", "no verdicts") : present(counts).map(part));
+}
+
+/** How far a running run has got, and how long the rest will take at its pace so far. */
+export function progressText(run) {
+  const done = total(run.test_counts);
+  if (!run.planned_tests || done > run.planned_tests) return `${plural(done, "test")} so far`;
+  const elapsedMs = Date.parse(run.last_event_at) - Date.parse(run.started_at);
+  const leftSeconds = Math.ceil((elapsedMs / 1000 / done) * (run.planned_tests - done));
+  const eta = Number.isFinite(leftSeconds) && leftSeconds > 0 ? `, about ${duration(leftSeconds * 1e9)} left` : "";
+  return `${count(done)} of ${count(run.planned_tests)}${eta}`;
+}

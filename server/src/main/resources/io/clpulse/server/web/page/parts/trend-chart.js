@@ -1,0 +1,64 @@
+import { quantity, revisionOf, seriesName } from "../core/format.js";
+import { navigate } from "../core/router.js";
+import { chart, stepped } from "./chart.js";
+import { runUrl } from "./results.js";
+
+const LABEL_LENGTH = 12;
+
+/** Each run's median, with the typical level between steps drawn over it. A click opens the run under the pointer. */
+export function trendChart(visit, trend) {
+  const { points, unit } = trend;
+  const label = (index) => (points[index] ? revisionOf(points[index]).slice(0, LABEL_LENGTH) : "");
+  const value = (_, number) => quantity(number, unit) || "–";
+  const describe = (colour) => ({
+    data: [points.map((_, index) => index), points.map((point) => point.value), levels(trend)],
+    options: {
+      height: 190,
+      cursor: { y: false, drag: { x: false } },
+      scales: {
+        x: { time: false, range: [-0.5, points.length - 0.5] },
+        y: { range: (_, least, most) => [Math.min(0, least), Math.max(0, most) * 1.15 || 1] },
+      },
+      series: [
+        { label: "Run", value: (_, index) => label(index) || "–" },
+        { label: "Median", value, stroke: colour("accent"), width: 1.5, points: { size: 5, fill: colour("accent") } },
+        {
+          label: "Level",
+          value,
+          stroke: colour("bad"),
+          width: 1.5,
+          dash: [6, 4],
+          paths: stepped,
+          points: { show: false },
+        },
+      ],
+      axes: [
+        { space: 100, incrs: [1, 2, 5, 10, 20, 50, 100], values: (_, ticks) => ticks.map(label), size: 30 },
+        { size: 75, values: (_, ticks) => ticks.map((tick) => quantity(tick, unit)) },
+      ],
+      hooks: {
+        ready: [
+          (plot) =>
+            plot.over.addEventListener(
+              "click",
+              () => points[plot.cursor.idx] && navigate(runUrl(points[plot.cursor.idx].run_id)),
+            ),
+        ],
+      },
+    },
+  });
+  const last = points.at(-1);
+  return chart(
+    visit,
+    `${seriesName(trend.series)} over ${points.length} runs, last ${quantity(last.value, unit)}`,
+    describe,
+  );
+}
+
+function levels({ points, steps }) {
+  let level = steps[0]?.before ?? null;
+  return points.map((point) => {
+    level = steps.find((step) => step.first_after.run_id === point.run_id)?.after ?? level;
+    return level;
+  });
+}

@@ -1,0 +1,104 @@
+import { get, withQuery } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { change, duration, words } from "../core/format.js";
+import { setTitle } from "../core/router.js";
+import { alertActions, alertSummary, kindBadge, stateBadge } from "../parts/alert.js";
+import { choice, filters, laneChoices } from "../parts/filters.js";
+import { card, empty, facts, heading, table } from "../parts/layout.js";
+import { pagedRegion, region } from "../parts/region.js";
+import { badge, runLink, testLink, time } from "../parts/results.js";
+
+const STATES = ["open", "acknowledged", "muted", "resolved"];
+const KINDS = ["new_failure", "new_flake", "slowdown", "device_slowdown", "missing_tests", "run_lost"];
+
+export function alertsView(visit) {
+  const parameters = () => {
+    const { state, kind, suite, device } = visit.query;
+    return { state, kind, suite, device };
+  };
+  const item = (alert) => h("li.row", alertSummary(alert), alertActions(alert));
+  const list = pagedRegion(visit, {
+    path: "/alerts",
+    parameters,
+    render: (alerts) => h("ul.list", alerts.map(item)),
+    empty: () =>
+      Object.values(parameters()).some(Boolean)
+        ? empty("No alert matches", h("a", { href: "/alerts" }, "Clear the filters"))
+        : empty(
+            "No unresolved alerts",
+            "An alert is raised when a run differs from its lane's history, so a lane needs two runs or more.",
+          ),
+  });
+  const options = (symbols) => symbols.map((symbol) => [symbol, words(symbol)]);
+  const controls = [
+    choice(visit, "state", [["", "Unresolved"], ...options(STATES)]),
+    choice(visit, "kind", [["", "All kinds"], ...options(KINDS)]),
+    laneChoices(visit),
+  ];
+  return [
+    heading("Alerts", "Each alert is one cause in one lane. It resolves by itself when the cause is gone."),
+    card(null, [filters(visit, list, controls), list]),
+  ];
+}
+
+export function alertView(visit) {
+  const path = `/alerts/${visit.parts[0]}`;
+  const note = h("input", { type: "text", maxlength: 1000, placeholder: "Note (optional)", "aria-label": "Note" });
+  let tests = null;
+  setTitle("Alert");
+  const render = (alert) => {
+    setTitle(alert.title);
+    tests ??= alert.test_count > 0 ? affectedTests(visit, path, alert) : null;
+    const actions = alertActions(alert, () => note.value);
+    return [
+      h("p.crumbs", h("a", { href: "/alerts" }, "Alerts")),
+      h("header.heading", h("h1", stateBadge(alert), kindBadge(alert), alert.title)),
+      card(null, [evidence(alert), actions && h("div.pager", note, actions)]),
+      tests,
+    ];
+  };
+  return region(visit, () => get(path, {}, visit.signal), render);
+}
+
+function evidence(alert) {
+  const { suite, device, last_good: good, first_bad: bad } = alert;
+  const diff = good && withQuery("/diff", { before: `run:${good.run_id}`, after: `run:${bad.run_id}` });
+  return [
+    facts([
+      ["Lane", h("a", { href: withQuery("/runs", { suite, device }) }, `${suite} on ${device}`)],
+      ["Last good run", good && runLink(good)],
+      ["First bad run", [runLink(bad), diff && [" · ", h("a", { href: diff }, "Diff with the last good run")]]],
+      ["Also changed", alert.changes.join("; ")],
+      ["Raised", [time(alert.raised_at), " by ", runLink(alert.raised)]],
+      ["Note", alert.note],
+    ]),
+    alert.detail && h("div.padded", h("pre", { tabindex: 0 }, alert.detail)),
+  ];
+}
+
+function affectedTests(visit, path, alert) {
+  const { suite, device } = alert;
+  // A missing test has no verdict in the run that missed it.
+  const shownIn = alert.kind === "missing_tests" ? (alert.last_good ?? alert.raised) : alert.raised;
+  const series = (test) =>
+    test.series && h("a.mono", { href: withQuery("/trends", { suite, device, search: test.test }) }, test.series);
+  const timing = [
+    ["Series", series],
+    ["Before", (test) => duration(test.before), "number"],
+    ["After", (test) => duration(test.after), "number"],
+    ["Change", (test) => test.before > 0 && change(test.before, test.after), "number"],
+  ];
+  const columns = [
+    [
+      "Test",
+      (test) => [test.test && testLink(shownIn.run_id, test), " ", test.recovered && badge("fixed", "recovered")],
+    ],
+    ...(alert.kind.endsWith("slowdown") ? timing : []),
+  ];
+  const list = pagedRegion(visit, {
+    path: `${path}/tests`,
+    render: (tests) => table(columns, tests),
+    empty: () => empty("No more tests"),
+  });
+  return card("Affected tests", list);
+}

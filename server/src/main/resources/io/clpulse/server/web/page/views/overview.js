@@ -1,0 +1,128 @@
+import { get, withQuery } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { plural, revisionOf } from "../core/format.js";
+import { alertSummary } from "../parts/alert.js";
+import { card, empty, heading, table } from "../parts/layout.js";
+import { region } from "../parts/region.js";
+import { badge, cell, countsBar, countsText, progressText, runUrl, time } from "../parts/results.js";
+import { runTable } from "../parts/run-table.js";
+
+export function overviewView(visit) {
+  const load = async () => {
+    const ask = (path, parameters) => get(path, parameters, visit.signal);
+    const [running, alerts, lanes, jobs, recent] = await Promise.all([
+      ask("/runs", { outcome: "running", limit: 12 }),
+      ask("/alerts", { state: "open", limit: 5 }),
+      ask("/lanes", { limit: 1000 }),
+      ask("/jobs", { limit: 6 }),
+      ask("/runs", { limit: 8 }),
+    ]);
+    return { running, alerts, lanes, jobs, recent };
+  };
+  return [heading("Overview"), region(visit, load, (data) => (data.recent.items.length > 0 ? board(data) : welcome()))];
+}
+
+function welcome() {
+  const stream = `./my_test | curl -T - -X POST '${location.origin}/api/v1/ingest?suite=my_test'`;
+  return h(
+    "div.columns",
+    card(
+      null,
+      empty(
+        "Run tests on this machine",
+        "The built-in suites, or a test program of yours:",
+        "clpulse run\nclpulse exec -- ./my_test",
+      ),
+    ),
+    card(
+      null,
+      empty(
+        "Or send a log",
+        ["Drop it on this page, ", h("a", { href: "/ingest" }, "choose a file"), ", or stream it from a board:"],
+        stream,
+      ),
+    ),
+  );
+}
+
+function board({ running, alerts, lanes, jobs, recent }) {
+  const more = (href, label) => h("a", { href }, label);
+  const live =
+    running.items.length > 0
+      ? h("ul.list", running.items.map(liveRun))
+      : empty("Nothing is running", "A run shows here as soon as it starts.");
+  const open =
+    alerts.items.length > 0
+      ? h(
+          "ul.list",
+          alerts.items.map((alert) => h("li", alertSummary(alert))),
+        )
+      : empty("No open alerts", "New failures, flakes and slow-downs show here.");
+  return [
+    h(
+      "div.columns",
+      card("Running now", live, running.next_offset && more("/runs?outcome=running", "All running")),
+      card("Open alerts", open, more("/alerts", alerts.next_offset ? "More alerts" : "All alerts")),
+    ),
+    card("Suites by device", matrix(lanes.items), lanes.next_offset && h("span.muted", "The first 1,000 lanes")),
+    jobs.items.length > 0 && card("Jobs", jobTable(jobs.items)),
+    card("Latest runs", runTable(recent.items), more("/runs", "All runs")),
+  ];
+}
+
+function liveRun(run) {
+  return h(
+    "li",
+    h("div.spread", h("a.strong", { href: runUrl(run.run_id) }, run.suite), h("span.muted", progressText(run))),
+    countsBar(run.test_counts, run.planned_tests),
+    h("div.spread.small", h("span.muted.clip", `${run.device} · ${revisionOf(run)}`), countsText(run.test_counts)),
+  );
+}
+
+function matrix(lanes) {
+  const names = (key) => [...new Set(lanes.map((lane) => lane[key]))].sort();
+  const laneCell = (suite, device) => {
+    const lane = lanes.find((candidate) => candidate.suite === suite && candidate.device === device);
+    if (!lane) return h("span.muted", { title: "No runs" }, "–");
+    const history = lane.runs.map((run) =>
+      cell(run.outcome, `${revisionOf(run)}: ${run.outcome}`, runUrl(run.run_id), { tabindex: -1 }),
+    );
+    return h(
+      "div.lane",
+      h("a", { href: runUrl(lane.run_id) }, badge(lane.outcome)),
+      history.length > 1 && h("span.strip", history.reverse()),
+    );
+  };
+  const suiteLink = (suite) => h("a", { href: withQuery("/runs", { suite }) }, suite);
+  const deviceColumn = (device) => [
+    h("div.clip", { title: device }, device),
+    (suite) => laneCell(suite, device),
+    "as-written",
+  ];
+  return table([["Suite", suiteLink], ...names("device").map(deviceColumn)], names("suite"));
+}
+
+function jobTable(jobs) {
+  const shards = (job) =>
+    job.runs.map((run) =>
+      cell(run.outcome, `${run.suite} on ${run.device}: ${run.outcome}`, runUrl(run.run_id), { tabindex: -1 }),
+    );
+  return table(
+    [
+      ["Outcome", (job) => badge(job.outcome), "tight"],
+      ["Job", (job) => h("a", { href: withQuery("/runs", { job: job.job }) }, job.job)],
+      [
+        "Runs",
+        (job) =>
+          h(
+            "div.lane",
+            h("span.strip", shards(job)),
+            h("span.muted", plural(job.run_count, "run"), job.running > 0 && `, ${job.running} running`),
+          ),
+      ],
+      ["Tests", (job) => countsText(job.test_counts)],
+      ["Started", (job) => time(job.started_at), "number"],
+    ],
+    jobs,
+  );
+}

@@ -1,0 +1,154 @@
+import { get, withQuery } from "../core/api.js";
+import { fill, h } from "../core/dom.js";
+import { capital, count, moment, plural, revisionOf } from "../core/format.js";
+import { news } from "../core/live.js";
+import { setTitle } from "../core/router.js";
+import { card, facts, tabs } from "../parts/layout.js";
+import { region } from "../parts/region.js";
+import { badge, countsBar, countsText, progressText, runUrl, time, toneOf, total } from "../parts/results.js";
+import { failureGroups } from "./run-failures.js";
+import { iterationGrid } from "./run-grid.js";
+import { kernelTimes } from "./run-kernels.js";
+import { rawLog } from "./run-log.js";
+import { liveVerdicts, testList } from "./run-tests.js";
+
+const ENDINGS = {
+  truncated: "The output stops short, so tests may be missing.",
+  interrupted: "The run was stopped early, so tests may be missing.",
+  lost: "The executor died or fell silent. The run is corrected if its spool arrives later.",
+};
+
+const TABS = {
+  tests: (visit, run) => [failureGroups(visit, run), run.settled ? testList(visit, run) : liveVerdicts(visit, run)],
+  iterations: iterationGrid,
+  kernels: kernelTimes,
+  facts: (_, run) => runFacts(run),
+  log: rawLog,
+};
+
+export function runView(visit) {
+  const [runId, tab = "tests"] = visit.parts;
+  const body = h("div");
+  let phase = null;
+  let leavingPhase = new AbortController();
+  const render = (run) => {
+    // The body is rebuilt only when the run ends or is corrected, so that typing in it is not disturbed.
+    const nextPhase = run.settled ? run.version : "open";
+    if (phase !== nextPhase) {
+      phase = nextPhase;
+      leavingPhase.abort();
+      leavingPhase = new AbortController();
+      fill(body, TABS[tab]({ ...visit, signal: AbortSignal.any([visit.signal, leavingPhase.signal]) }, run));
+    }
+    return runHeader(run, tab);
+  };
+  const header = region(visit, () => get(`/runs/${runId}`, {}, visit.signal), render);
+  const onRun = ({ detail }) => detail.run_id === runId && header.refresh();
+  news.addEventListener("run", onRun, { signal: visit.signal });
+  return [header, body];
+}
+
+function runHeader(run, tab) {
+  setTitle(`${run.suite} ${revisionOf(run)}: ${run.outcome}`);
+  const base = runUrl(run.run_id);
+  const tabEntry = (name) => [capital(name), name === "tests" ? base : `${base}/${name}`, name === tab];
+  const laneUrl = withQuery("/runs", { suite: run.suite, device: run.device });
+  const diffUrl = withQuery("/diff", { after: `run:${run.run_id}` });
+  return [
+    h(
+      "header.heading.spread",
+      h("h1", badge(run.outcome), run.suite, h("span.muted", `on ${run.device}`)),
+      h(
+        "div.actions",
+        h("a.button", { href: laneUrl }, "Runs of this lane"),
+        run.settled && h("a.button", { href: diffUrl }, "Diff with previous"),
+      ),
+    ),
+    facts(
+      [
+        ["Revision", run.revision],
+        ["Position", run.position],
+        ["Branch", run.branch],
+        ["Driver", run.driver_version],
+        ["Job", run.job && h("a", { href: withQuery("/runs", { job: run.job }) }, run.job)],
+        ["Host", run.host],
+        ["Started", time(run.started_at)],
+      ],
+      "inline-facts",
+    ),
+    card(null, [tally(run), notices(run)]),
+    tabs("Parts of the run", Object.keys(TABS).map(tabEntry)),
+  ];
+}
+
+function tally(run) {
+  const filtered = (status) => withQuery(runUrl(run.run_id), { status });
+  const running = run.outcome === "running";
+  return h(
+    "div.padded",
+    h(
+      "div.spread",
+      facts(
+        [
+          ["Tests", countsText(run.test_counts, filtered)],
+          ["Subtests", total(run.subtest_counts) > 0 && countsText(run.subtest_counts, filtered)],
+          ["Flaky", run.flaky_tests > 0 && h("a.flaky", { href: filtered("flaky") }, plural(run.flaky_tests, "test"))],
+          ["Lenient passes", run.lenient_passes > 0 && count(run.lenient_passes)],
+          ["Launches", run.launches > 0 && count(run.launches)],
+        ],
+        "inline-facts",
+      ),
+      running && h("span.muted", progressText(run)),
+    ),
+    countsBar(run.test_counts, running ? run.planned_tests : null),
+  );
+}
+
+function notices(run) {
+  const all = run.notices.map((notice) => ({
+    ...notice,
+    message: [notice.test, notice.message].filter(Boolean).join(": "),
+  }));
+  if (ENDINGS[run.ending]) all.unshift({ severity: "incomplete", message: ENDINGS[run.ending] });
+  const item = (notice) =>
+    h(
+      `li.notice.${toneOf(notice.severity)}`,
+      notice.message,
+      notice.location && h("span.muted", ` (${notice.location})`),
+    );
+  return all.length > 0 && h("ul.notices", all.map(item));
+}
+
+function runFacts(run) {
+  const stated = Object.entries(run.totals ?? {}).filter(([, number]) => number != null);
+  const properties = Object.entries(run.properties ?? {}).sort();
+  return h(
+    "div.columns",
+    card(
+      "Run",
+      facts([
+        ["Id", run.run_id],
+        ["Source", run.source],
+        ["Harness", run.harness],
+        ["Suite", run.suite],
+        ["Suite version", run.suite_version],
+        ["Selection", run.selection],
+        ["Seed", run.seed],
+        ["Started", run.started_at && moment(run.started_at)],
+        ["Last event", moment(run.last_event_at)],
+        ["Ending", run.ending],
+        ["The harness's totals", stated.map(([name, number]) => `${count(number)} ${name}`).join(", ")],
+      ]),
+    ),
+    card(
+      "Device and driver",
+      facts([
+        ["Device", run.device],
+        ["Platform", run.platform],
+        ["Driver", run.driver_version],
+        ["Host", run.host],
+        ...properties,
+      ]),
+    ),
+  );
+}

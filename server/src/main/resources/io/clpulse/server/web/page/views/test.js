@@ -1,0 +1,180 @@
+import { get, withQuery } from "../core/api.js";
+import { fill, h } from "../core/dom.js";
+import { count, duration, plural, revisionOf, words, workSize } from "../core/format.js";
+import { setTitle } from "../core/router.js";
+import { card, empty, facts, table } from "../parts/layout.js";
+import { pagedRegion, region } from "../parts/region.js";
+import { badge, cell, excerpt, runUrl, testLink, testName, testUrl, toneOf } from "../parts/results.js";
+import { phaseNs, timeline } from "../parts/timeline.js";
+
+export function testView(visit) {
+  const path = `/runs/${visit.parts[0]}`;
+  const name = { test: visit.query.test, subtest: visit.query.subtest };
+  const details = h("div");
+  let shown = null;
+  setTitle(name.subtest ?? name.test ?? "Test");
+  const load = async () => {
+    const [run, execution] = await Promise.all([
+      get(path, {}, visit.signal),
+      get(`${path}/test`, { ...name, iteration: visit.query.iteration }, visit.signal),
+    ]);
+    return { run, execution };
+  };
+  const render = ({ run, execution }) => {
+    if (shown !== execution.iteration) {
+      shown = execution.iteration;
+      fill(details, [
+        executions(visit, run, name, execution),
+        name.subtest == null && execution.subtests > 0 && subtests(visit, run, name, shown),
+        history(visit, run, name),
+        launches(visit, run, name, shown),
+      ]);
+    }
+    return [header(run, name, execution), verdictCard(execution)];
+  };
+  return [region(visit, load, render, ({ run }) => !run.settled), details];
+}
+
+function header(run, name, execution) {
+  const parent = name.subtest != null && [" / ", testLink(run.run_id, { test: name.test }, execution.iteration)];
+  const trendUrl = withQuery("/trends", { suite: run.suite, device: run.device, search: name.test });
+  return [
+    h("p.crumbs", h("a", { href: runUrl(run.run_id) }, `${run.suite} on ${run.device}, ${revisionOf(run)}`), parent),
+    h(
+      "header.heading.spread",
+      h("h1.mono", badge(execution.status), execution.flaky && badge("flaky"), h("span", testName(name))),
+      h("a.button", { href: trendUrl }, "Timing trend"),
+    ),
+  ];
+}
+
+function verdictCard(execution) {
+  const block = (title, text) => text && [h("h3", title), h("pre", { tabindex: 0 }, text)];
+  const marks = [
+    execution.retry && "a retry",
+    execution.declared_flake && "a declared flake",
+    execution.lenient && "passed only by the lenient comparison",
+  ];
+  return card(
+    execution.executions > 1 ? `Iteration ${count(execution.iteration)}` : "Result",
+    h(
+      "div.padded",
+      facts(
+        [
+          ["Status", words(execution.status)],
+          ["Duration", duration(execution.duration_ns)],
+          ["Location", execution.location],
+          ["Parameters", execution.parameters],
+          ["Note", marks.filter(Boolean).join(", ")],
+        ],
+        "inline-facts",
+      ),
+      block("Message", execution.message),
+      block("Output", execution.output),
+      block("Run it again", execution.rerun),
+    ),
+  );
+}
+
+function executions(visit, run, name, shown) {
+  if (shown.executions < 2) return null;
+  const square = ({ status, iteration }) =>
+    cell(status, `Iteration ${count(iteration)}: ${words(status)}`, testUrl(run.run_id, name, iteration), {
+      "aria-current": iteration === shown.iteration && "true",
+      tabindex: toneOf(status) === "good" && iteration > 1 && -1,
+    });
+  const list = pagedRegion(visit, {
+    path: `${runUrl(run.run_id)}/verdicts`,
+    parameters: () => ({ ...name, level: name.subtest == null ? "test" : null }),
+    key: "executions",
+    limit: 500,
+    render: (verdicts) => h("div.padded.strip.large", verdicts.map(square)),
+    empty: () => empty("No more executions"),
+    mayChange: () => !run.settled,
+  });
+  return card(
+    "In this run",
+    list,
+    h("span.muted", `${count(shown.failures)} of ${plural(shown.executions, "execution")} failed`),
+  );
+}
+
+function subtests(visit, run, name, iteration) {
+  const columns = [
+    ["Status", (verdict) => badge(verdict.status), "tight"],
+    [
+      "Subtest",
+      (verdict) => [
+        h("a.mono", { href: testUrl(run.run_id, verdict, iteration) }, verdict.subtest),
+        excerpt(verdict.message),
+      ],
+    ],
+    ["Duration", (verdict) => duration(verdict.duration_ns), "number"],
+  ];
+  const list = pagedRegion(visit, {
+    path: `${runUrl(run.run_id)}/verdicts`,
+    parameters: () => ({ test: name.test, iteration, level: "subtest", order: "worst" }),
+    key: "subtests",
+    limit: 20,
+    render: (verdicts) => table(columns, verdicts),
+    empty: () => empty("No more subtests"),
+    mayChange: () => !run.settled,
+  });
+  return card("Subtests", list);
+}
+
+function history(visit, run, name) {
+  const square = (past) => {
+    const symbol = past.flaky ? "flaky" : past.status;
+    const title = `${revisionOf(past)}: ${words(symbol)}, ${past.failures} of ${past.executions} failed`;
+    return cell(symbol, title, testUrl(past.run_id, name), { "aria-current": past.run_id === run.run_id && "true" });
+  };
+  const render = (runs) => {
+    const failing = runs.filter((past) => past.failures > 0).length;
+    const ends = runs.length > 1 ? `, from ${revisionOf(runs.at(-1))} on the left to ${revisionOf(runs[0])}` : "";
+    return h(
+      "div.padded",
+      h("div.strip.large", runs.toReversed().map(square)),
+      h("p.muted.small", `Failed in ${count(failing)} of ${plural(runs.length, "run")}${ends}.`),
+    );
+  };
+  const list = pagedRegion(visit, {
+    path: `${runUrl(run.run_id)}/history`,
+    parameters: () => name,
+    key: "history",
+    limit: 100,
+    render,
+    empty: () => empty("No finished run of this lane has the test yet"),
+  });
+  return card("History in this lane", list);
+}
+
+function launches(visit, run, name, iteration) {
+  const outcome = (launch) => [
+    launch.error_name && badge("fail", launch.error_name),
+    launch.in_flight && badge("incomplete", "in flight"),
+    launch.warmup && badge("info", "warm-up"),
+  ];
+  const columns = [
+    ["Kernel or command", (launch) => [h("span.mono", launch.kernel ?? launch.command), " ", outcome(launch)]],
+    ["Size", workSize],
+    ["Queued", (launch) => duration(phaseNs(launch, "queued")), "number"],
+    ["Submitted", (launch) => duration(phaseNs(launch, "submitted")), "number"],
+    ["Running", (launch) => duration(launch.device_ns) || h("span.muted", "untimed"), "number"],
+  ];
+  const list = pagedRegion(visit, {
+    path: `${runUrl(run.run_id)}/launches`,
+    parameters: () => ({ ...name, iteration }),
+    key: "launches",
+    limit: 40,
+    render: (rows) => [timeline(visit, rows), table(columns, rows)],
+    empty: () =>
+      empty(
+        "No launches are recorded for this execution",
+        "To trace every launch of a test program:",
+        "clpulse exec -- ./my_test",
+      ),
+    mayChange: () => !run.settled,
+  });
+  return card("Launches", list);
+}
