@@ -1,0 +1,135 @@
+package io.clpulse.cli.compatibility;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.clpulse.cli.Launcher;
+import io.clpulse.cli.Launcher.Result;
+import io.clpulse.schemas.Codec;
+import io.clpulse.schemas.Topic;
+import io.clpulse.schemas.UndecodableException;
+import io.clpulse.storage.Database;
+import io.clpulse.storage.Sql;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.avro.file.DataFileReader;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.kafka.common.record.internal.FileRecords;
+import org.apache.kafka.common.record.internal.Record;
+import org.apache.kafka.common.utils.Utils;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Opens what each release stored, as scripts/make-fixture wrote it. A fixture is never changed. */
+class StoredDataIT {
+    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final TypeReference<List<Map<String, Object>>> ROWS = new TypeReference<>() {};
+
+    @TempDir
+    Path folder;
+
+    static List<Path> fixtures() throws IOException {
+        return list(Path.of("src/test/resources/io/clpulse/cli/compatibility").toAbsolutePath(), ".tar.gz");
+    }
+
+    @ParameterizedTest
+    @MethodSource("fixtures")
+    void itsArchiveKafkaLogSpoolAndRecordingOpenWhole(Path fixture) throws Exception {
+        assertThat(new ProcessBuilder("tar", "-xf", fixture.toString(), "-C", folder.toString())
+                        .start()
+                        .waitFor())
+                .isZero();
+        Launcher clpulse = Launcher.in(folder);
+        assertViewsAreAsRecorded(clpulse.data().resolve("archive"));
+        assertLogDecodes(clpulse.data(), Topic.EVENTS, Codec.events());
+        assertLogDecodes(clpulse.data(), Topic.SUMMARIES, Codec.summaries());
+        assertLogDecodes(clpulse.data(), Topic.ALERTS, Codec.judgements());
+
+        Result ingested = clpulse.run("ingest", "recording.avro");
+
+        assertThat(ingested.status()).as(ingested.err()).isZero();
+        try (Database database = Database.open(clpulse.data().resolve("archive"))) {
+            assertThat(column(database, "SELECT outcome FROM runs WHERE position = 3 OR suite = 'recorded'"))
+                    .as("the spooled run and the recorded one")
+                    .containsExactly("passed", "passed");
+            assertThat(column(database, "SELECT state FROM alerts"))
+                    .as("the old alert, which the spooled run fixes")
+                    .containsExactly("resolved");
+            assertThat(column(
+                            database,
+                            "SELECT count(*) FROM launches JOIN runs USING (run_id) WHERE suite = 'recorded'"))
+                    .containsExactly(recordedLaunches());
+            assertThat(column(database, "SELECT topic FROM rejects UNION ALL SELECT topic FROM gaps"))
+                    .isEmpty();
+        }
+    }
+
+    private void assertViewsAreAsRecorded(Path archive) throws IOException {
+        try (Database database = Database.open(archive)) {
+            for (Path file : list(folder.resolve("views"), ".json")) {
+                String view = file.getFileName().toString().replace(".json", "");
+                List<Map<String, Object>> recorded = JSON.readValue(file.toFile(), ROWS);
+                List<Map<String, Object>> found = JSON.readValue(
+                        JSON.writeValueAsString(
+                                database.query(Sql.of("FROM " + view)).objects()),
+                        ROWS);
+                recorded.stream()
+                        .limit(1)
+                        .forEach(old -> found.forEach(row -> row.keySet().retainAll(old.keySet())));
+
+                assertThat(found).as(view).containsExactlyInAnyOrderElementsOf(recorded);
+            }
+        }
+    }
+
+    /** Reads the segments itself, because a broker would drop them as older than its retention. */
+    private static void assertLogDecodes(Path data, Topic topic, Codec<?> codec)
+            throws IOException, UndecodableException {
+        int values = 0;
+        for (Path segment : list(data.resolve("kafka").resolve(topic.topicName() + "-0"), ".log")) {
+            try (FileRecords records = FileRecords.open(segment.toFile(), false)) {
+                for (Record record : records.records()) {
+                    codec.decode(Utils.toArray(record.value()));
+                    values++;
+                }
+            }
+        }
+        assertThat(values).as(topic.topicName()).isPositive();
+    }
+
+    private long recordedLaunches() throws IOException {
+        long launches = 0;
+        try (DataFileReader<GenericRecord> events =
+                new DataFileReader<>(folder.resolve("recording.avro").toFile(), new GenericDatumReader<>())) {
+            for (GenericRecord event : events) {
+                launches += ((GenericRecord) event.get("payload"))
+                                .getSchema()
+                                .getName()
+                                .equals("Launch")
+                        ? 1
+                        : 0;
+            }
+        }
+        return launches;
+    }
+
+    private static List<Object> column(Database database, String query) {
+        return database.list(Sql.of(query), row -> row.cells().get(0));
+    }
+
+    private static List<Path> list(Path directory, String ending) throws IOException {
+        try (Stream<Path> files = Files.list(directory)) {
+            List<Path> found =
+                    files.filter(file -> file.toString().endsWith(ending)).toList();
+            assertThat(found).as("%s files in %s", ending, directory).isNotEmpty();
+            return found;
+        }
+    }
+}
