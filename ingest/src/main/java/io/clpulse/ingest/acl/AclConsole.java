@@ -24,7 +24,7 @@ public final class AclConsole implements LineReader {
 
     private record Reading(String number, String unit) {}
 
-    private record OpenTest(AclTest signs, Instruments instruments) {}
+    private record OpenTest(AclExecution signs, Instruments instruments) {}
 
     private final Results results;
     private AclRun run;
@@ -37,7 +37,8 @@ public final class AclConsole implements LineReader {
         this.run = new AclRun(results);
     }
 
-    public static boolean opens(String line) {
+    public static boolean opens(String indented) {
+        String line = indented.stripLeading();
         return opensProgram(line)
                 || (line.startsWith("Running [") && START.matcher(line).lookingAt())
                 || AclRun.isSummary(line);
@@ -46,18 +47,18 @@ public final class AclConsole implements LineReader {
     @Override
     public void read(String indented) {
         String line = indented.strip();
-        int running = line.indexOf("Running [");
-        Matcher start = START.matcher(line).region(Math.max(0, running), line.length());
-        if (running >= 0 && start.lookingAt()) {
+        int opening = line.indexOf("Running [");
+        Matcher start = START.matcher(line).region(Math.max(0, opening), line.length());
+        if (opening >= 0 && start.lookingAt()) {
             close();
-            this.running = true;
-            AclTest test = run.start(start.group(1));
+            running = true;
+            AclExecution test = run.start(start.group(1));
             open = new OpenTest(test, new Instruments(results, test.execution()));
         } else if (AclRun.isSummary(line)) {
             close();
             run.summarise(line);
             run = new AclRun(results);
-            this.running = false;
+            running = false;
         } else if (open != null && !opensProgram(line)) {
             readInTest(open, line);
         } else {

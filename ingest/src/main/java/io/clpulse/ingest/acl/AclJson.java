@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class AclJson {
     private final Results results;
     private AclRun run;
-    private @Nullable AclTest open;
+    private @Nullable AclExecution open;
 
     private AclJson(Results results) {
         this.results = results;
@@ -48,7 +48,7 @@ public final class AclJson {
     }
 
     private void readTest(String name, JsonDocument json) throws IOException {
-        AclTest test = run.start(name);
+        AclExecution test = run.start(name);
         open = test;
         JsonNode entry = json.value();
         readErrors(entry.path("errors"), false, test);
@@ -72,7 +72,7 @@ public final class AclJson {
     }
 
     /** The printer leaves every entry after the first empty. */
-    private static void readErrors(JsonNode errors, boolean expected, AclTest test) {
+    private static void readErrors(JsonNode errors, boolean expected, AclExecution test) {
         for (int index = 0; index < errors.size(); index++) {
             String text = lines(errors.path(index));
             if (index == 0 || !text.isEmpty()) {

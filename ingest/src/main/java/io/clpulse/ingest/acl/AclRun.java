@@ -78,12 +78,12 @@ final class AclRun {
         }
     }
 
-    AclTest start(String name) {
+    AclExecution start(String name) {
         results.facts().harness("acl", results.program().orElse("acl"));
-        return new AclTest(results.start(name));
+        return new AclExecution(results.start(name));
     }
 
-    void end(AclTest test) {
+    void end(AclExecution test) {
         anyMeasured |= test.isMeasured();
         Status status = test.apparentStatus();
         if (status != null || anyMeasured) {

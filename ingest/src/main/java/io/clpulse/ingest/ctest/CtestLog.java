@@ -17,6 +17,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,13 +25,14 @@ import org.jspecify.annotations.Nullable;
  * no harness shows a test gets one verdict, under CTest's name for it.
  */
 public final class CtestLog implements LineReader {
-    private static final Pattern PREFIX = Pattern.compile("(\\d{1,7}):(?: |$)");
+    private static final Pattern PREFIX = Pattern.compile(" *+(\\d{1,7}):(?: |$)");
     private static final Pattern START = Pattern.compile(" *+Start ++(\\d{1,7}): (.+)");
     private static final Pattern RESULT =
             Pattern.compile(" *+(?:(\\d{1,7})/(\\d{1,7}) ++)?Test ++#(\\d{1,7}): (.+?) \\.*+ *+"
-                    + "(Passed|\\*\\*\\*.+?|(?<=\\.)[A-Z].+?) ++([\\d.]{1,12}) sec");
+                    + "(Passed|(?:\\*\\*\\*|(?<=\\.)[A-Z]).+?)(?: ++([\\d.]{1,12}) sec| Regex=\\[.*)");
     private static final Pattern SUMMARY =
             Pattern.compile("\\d{1,3}% tests passed(?:, (\\d{1,7}) tests? failed)? out of ");
+    private static final int LONGEST_RESULT = 1000;
     private static final int MOST_PROCESSES = 1024;
 
     /** One process, with what its reader has found so far. */
@@ -95,7 +97,7 @@ public final class CtestLog implements LineReader {
         Matcher summary = SUMMARY.matcher(line);
         if (start.matches() && results.line().terminated()) {
             flushFailure();
-            abandon(start.group(1), Status.INCOMPLETE);
+            abandon(start.group(1));
             child(start.group(1)).name = start.group(2);
             resultsDue = true;
             summarised = false;
@@ -121,19 +123,20 @@ public final class CtestLog implements LineReader {
     @Override
     public boolean finish(Status fate) {
         flushFailure();
-        List.copyOf(children.keySet()).forEach(number -> abandon(number, Status.INCOMPLETE));
+        List.copyOf(children.keySet()).forEach(this::abandon);
         results.facts().harness("ctest", "ctest");
         return complete && !resultsDue;
     }
 
+    /** A result that quotes a regular expression has its time on a later line. */
     private static @Nullable Matcher result(String line) {
         Matcher result = RESULT.matcher(line);
-        return line.endsWith(" sec") && line.length() < 2000 && result.matches() ? result : null;
+        return line.contains(" #") && line.length() < LONGEST_RESULT && result.matches() ? result : null;
     }
 
     private Child child(String number) {
         if (children.size() >= MOST_PROCESSES && !children.containsKey(number)) {
-            abandon(children.keySet().iterator().next(), Status.INCOMPLETE);
+            abandon(children.keySet().iterator().next());
         }
         return children.computeIfAbsent(number, key -> new Child(readers.get()));
     }
@@ -150,7 +153,7 @@ public final class CtestLog implements LineReader {
         flushFailure();
         summarised = false;
         resultsDue = result.group(1) == null ? resultsDue : !result.group(1).equals(result.group(2));
-        String words = result.group(5).replace("***", "").strip();
+        String words = StringUtils.normalizeSpace(result.group(5).replace("***", " "));
         Status status = status(words);
         boolean failed = status == Status.NOT_RUN || Statuses.isUnexpectedFailure(status);
         failedProcesses += failed ? 1 : 0;
@@ -171,7 +174,7 @@ public final class CtestLog implements LineReader {
             return;
         }
         Verdict verdict = results.next(result.group(4)).verdict(status, status == Status.PASS ? null : words);
-        verdict.setDurationNs(Times.secondsAsNs(result.group(6)));
+        verdict.setDurationNs(Times.secondsAsNs(Objects.toString(result.group(6), "")));
         verdict.setDurationResolutionNs(verdict.getDurationNs() == null ? null : 10 * Times.MILLISECOND_NS);
         if (failed && !verbose) {
             failure = new Failure(verdict, child.output);
@@ -202,17 +205,17 @@ public final class CtestLog implements LineReader {
     }
 
     /** Ends a process whose result the log does not give. */
-    private void abandon(String number, Status fate) {
+    private void abandon(String number) {
         Child child = children.remove(number);
         if (child == null) {
             return;
         }
         track(child, () -> {
-            boolean whole = child.reader.finish(fate);
+            boolean whole = child.reader.finish(Status.INCOMPLETE);
             complete &= child.name == null && (whole || child.verdicts == 0);
         });
         if (child.verdicts == 0 && child.name != null) {
-            results.emit(Unfinished.verdict(results.next(child.name), fate, child.output));
+            results.emit(Unfinished.verdict(results.next(child.name), Status.INCOMPLETE, child.output));
         }
     }
 

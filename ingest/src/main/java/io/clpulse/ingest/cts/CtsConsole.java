@@ -77,6 +77,11 @@ public final class CtsConsole implements LineReader {
         return program.hasEnded();
     }
 
+    @Override
+    public boolean claims(String line) {
+        return program.endsOpenTest(line);
+    }
+
     /** Whether no program has shown itself. */
     boolean isIdle() {
         return !anyProgram && !program.hasBegun();

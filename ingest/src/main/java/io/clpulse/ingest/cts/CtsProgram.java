@@ -31,8 +31,8 @@ final class CtsProgram {
     private final Results results;
     private final String prefix;
     private final Tally tally = new Tally();
-    private final Map<String, CtsTest> candidates = new LinkedHashMap<>();
-    private @Nullable CtsTest open;
+    private final Map<String, CtsExecution> candidates = new LinkedHashMap<>();
+    private @Nullable CtsExecution open;
     private @Nullable String errorOutsideTests;
     private boolean begun;
     private boolean parallel;
@@ -62,6 +62,10 @@ final class CtsProgram {
 
     boolean hasEnded() {
         return ended;
+    }
+
+    boolean endsOpenTest(String line) {
+        return open != null && open.isEndedBy(line);
     }
 
     long heldFrom() {
@@ -104,7 +108,7 @@ final class CtsProgram {
         } else if ((open == null || open.hasVerdict()) && isStart(line)) {
             close(Status.INCOMPLETE);
             errorOutsideTests = null;
-            open = new CtsTest(results, prefix, line.substring(0, line.length() - "...".length()));
+            open = new CtsExecution(results, prefix, line.substring(0, line.length() - "...".length()));
             open.start();
         } else if (open != null) {
             open.read(line);
@@ -114,7 +118,7 @@ final class CtsProgram {
     }
 
     private void readAmongCandidates(String line) {
-        CtsTest ending = candidates.values().stream()
+        CtsExecution ending = candidates.values().stream()
                 .filter(test -> test.isEndedBy(line))
                 .max(Comparator.comparingInt(test -> test.name().length()))
                 .orElse(null);
@@ -131,7 +135,7 @@ final class CtsProgram {
             if (candidates.size() == MOST_CANDIDATES) {
                 candidates.remove(candidates.keySet().iterator().next());
             }
-            candidates.put(start.group(1), new CtsTest(results, prefix, start.group(1)));
+            candidates.put(start.group(1), new CtsExecution(results, prefix, start.group(1)));
         } else if (parallel) {
             Stamps.launch(line, null, "", results).ifPresent(results::emit);
         } else {

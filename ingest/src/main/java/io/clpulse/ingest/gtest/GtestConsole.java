@@ -10,7 +10,9 @@ import io.clpulse.ingest.text.Line;
 import io.clpulse.schemas.avro.Severity;
 import io.clpulse.schemas.avro.Status;
 import io.clpulse.schemas.avro.Verdict;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -34,10 +36,14 @@ public final class GtestConsole implements LineReader {
     private TestOutput betweenTests = new TestOutput();
     private @Nullable Iteration iteration;
     private @Nullable OpenTest open;
+
+    /** Only while held lines are read again: the offsets of the starts whose verdicts are among them. */
+    private @Nullable Set<Long> startsWithVerdicts;
+
     private int iterations;
     private boolean repeated;
     private boolean moreIterationsDue;
-    private boolean replaying;
+    private boolean verdictIsAhead;
     private boolean complete = true;
 
     public GtestConsole(Results results) {
@@ -52,12 +58,8 @@ public final class GtestConsole implements LineReader {
         if (marker == null) {
             return GtestNotes.opens(line);
         }
-        return switch (marker.kind()) {
-            case BANNER -> isOpening(marker) || RAN.matcher(marker.rest()).lookingAt();
-            case RUN -> marker.test().contains(".");
-            case FAILED -> marker.durationNs() != null;
-            default -> false;
-        };
+        return belongsToAnother(marker)
+                && (marker.kind() != Marker.Kind.RUN || marker.test().contains("."));
     }
 
     @Override
@@ -116,18 +118,15 @@ public final class GtestConsole implements LineReader {
             close(test, verdict);
             return;
         }
-        boolean starts = marker != null && (marker.kind() == Marker.Kind.RUN || isOpening(marker));
-        if (!starts && held.isEmpty()) {
+        boolean starts = marker != null && belongsToAnother(marker);
+        if (held.isEmpty() && (!starts || verdictIsAhead)) {
             readOutput(test, line, marker);
-        } else if (replaying) {
+        } else if (startsWithVerdicts != null) {
             abandon(Status.INCOMPLETE);
             read(line);
         } else {
             held.add(results.line().withText(line));
-            if (held.isFull()
-                    || (starts
-                            && marker != null
-                            && marker.names(test.execution().test()))) {
+            if (held.isFull() || (marker != null && test.isRestartedBy(marker))) {
                 giveUpOnOpenTest();
             }
         }
@@ -203,8 +202,11 @@ public final class GtestConsole implements LineReader {
         Iteration current = iteration();
         current.showsStarts();
         reportFailureBetweenTests(current);
-        if (!marker.rest().isEmpty() && results.line().terminated()) {
+        if (!marker.rest().isEmpty()
+                && (results.line().terminated() || marker.test().contains("."))) {
             open = new OpenTest(results.start(marker.test()), marker.parameters(), new TestOutput());
+            verdictIsAhead = startsWithVerdicts != null
+                    && startsWithVerdicts.contains(results.line().start());
         }
     }
 
@@ -212,7 +214,9 @@ public final class GtestConsole implements LineReader {
     private void readResult(Marker marker) {
         boolean failure = marker.kind() == Marker.Kind.FAILED;
         boolean reported = marker.durationNs() != null || betweenTests.hasFailure();
-        if (iteration != null && iteration.isInSummary() && !(failure && reported && iteration.isBrief())) {
+        boolean afterSummary =
+                iteration != null && failure && (iteration.isBrief() ? reported : betweenTests.hasFailure());
+        if (iteration != null && iteration.isInSummary() && !afterSummary) {
             iteration.readSummary(marker);
         } else if (failure && reported) {
             TestOutput output = betweenTests;
@@ -242,12 +246,13 @@ public final class GtestConsole implements LineReader {
     private void giveUpOnOpenTest() {
         abandon(Status.INCOMPLETE);
         Line current = results.line();
-        replaying = true;
-        for (Line line : held.take()) {
+        List<Line> lines = held.take();
+        startsWithVerdicts = OpenTest.startsWithVerdicts(lines);
+        for (Line line : lines) {
             results.at(line);
             read(line.text());
         }
-        replaying = false;
+        startsWithVerdicts = null;
         results.at(current);
     }
 
@@ -297,6 +302,16 @@ public final class GtestConsole implements LineReader {
     private boolean describe() {
         results.facts().harness("gtest", results.program().orElse(openCv.isSeen() ? "opencv" : "gtest"));
         return notes.begin();
+    }
+
+    /** What only another test or another program prints. */
+    private static boolean belongsToAnother(Marker marker) {
+        return switch (marker.kind()) {
+            case RUN -> true;
+            case BANNER -> isOpening(marker) || RAN.matcher(marker.rest()).lookingAt();
+            case FAILED -> marker.durationNs() != null;
+            default -> false;
+        };
     }
 
     private static boolean isOpening(Marker marker) {

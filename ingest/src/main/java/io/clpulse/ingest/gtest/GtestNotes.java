@@ -29,7 +29,8 @@ final class GtestNotes {
     }
 
     static boolean opens(String line) {
-        return line.startsWith(FILTER) || line.startsWith(REPEATING);
+        String text = line.stripLeading();
+        return text.startsWith(FILTER) || text.startsWith(REPEATING);
     }
 
     /** Takes a line outside any iteration. */

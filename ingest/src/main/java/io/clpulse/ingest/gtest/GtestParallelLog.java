@@ -29,7 +29,8 @@ public final class GtestParallelLog implements LineReader {
         results.facts().harness("gtest", "gtest");
     }
 
-    public static boolean opens(String line) {
+    public static boolean opens(String indented) {
+        String line = indented.stripLeading();
         if (!line.startsWith("[")) {
             return false;
         }
@@ -40,7 +41,7 @@ public final class GtestParallelLog implements LineReader {
 
     @Override
     public void read(String line) {
-        Matcher progress = PROGRESS.matcher(line);
+        Matcher progress = PROGRESS.matcher(line.stripLeading());
         if (!progress.matches()) {
             readOther(line);
             return;

@@ -29,7 +29,8 @@ final class OpenCvTrace {
     }
 
     /** Returns false for a line that is no part of the trace. Of successful calls, only launches reach the excerpt. */
-    boolean read(String line, @Nullable Execution execution, TestOutput output) {
+    boolean read(String indented, @Nullable Execution execution, TestOutput output) {
+        String line = indented.stripLeading();
         boolean traced = line.startsWith(PREFIX);
         int enqueue = line.indexOf("clEnqueue");
         Matcher launch = enqueue < 0 ? null : LAUNCH.matcher(line).region(enqueue, line.length());

@@ -13,12 +13,15 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** JUnit XML as most tools write it, with Surefire's elements for retries. */
 public final class JunitDialect implements Dialect {
     private static final Pattern COARSE_TIME = Pattern.compile("[\\d,]*+(?:\\.\\d{0,3})?");
+    private static final Set<String> CTEST_CANNOT_START =
+            Set.of("Unable to find executable", "Fixture dependency failed", "Required Files Missing");
 
     private final Results results;
     private final Deque<String> suites = new ArrayDeque<>();
@@ -80,7 +83,9 @@ public final class JunitDialect implements Dialect {
                 && !test.attribute("file").isEmpty()) {
             verdict.setLocation(test.attribute("file") + ":" + test.count("line"));
         }
-        cases.add(verdict.getStatus() == Status.DISABLED ? Status.SKIP : verdict.getStatus());
+        boolean skipped = verdict.getStatus() == Status.DISABLED
+                || !test.children("skipped").isEmpty();
+        cases.add(skipped && failures.isEmpty() ? Status.SKIP : verdict.getStatus());
         emit(verdict, !before.isEmpty());
         test.children("rerunFailure", "rerunError").forEach(rerun -> emit(failed(name, rerun, rerun), true));
     }
@@ -110,8 +115,7 @@ public final class JunitDialect implements Dialect {
     private Verdict unfailed(String name, Element test) {
         List<Element> skips = test.children("skipped");
         if (!skips.isEmpty()) {
-            boolean expected = skips.get(0).attribute("type").equals("pytest.xfail");
-            return results.next(name).verdict(expected ? Status.EXPECTED_FAIL : Status.SKIP, message(skips.get(0)));
+            return results.next(name).verdict(ofSkip(skips.get(0)), message(skips.get(0)));
         }
         return results.next(name)
                 .verdict(
@@ -124,6 +128,14 @@ public final class JunitDialect implements Dialect {
                             case "notrun", "disabled" -> Status.DISABLED;
                             default -> test.attribute("result").equalsIgnoreCase("skipped") ? Status.SKIP : Status.PASS;
                         });
+    }
+
+    /** pytest writes an expected failure as a skip, and CTest a test that it could not start. */
+    private static Status ofSkip(Element skip) {
+        if (skip.attribute("type").equals("pytest.xfail")) {
+            return Status.EXPECTED_FAIL;
+        }
+        return CTEST_CANNOT_START.contains(skip.attribute("message")) ? Status.NOT_RUN : Status.SKIP;
     }
 
     private void emit(Verdict verdict, boolean retry) {

@@ -42,11 +42,11 @@ public final class DeqpCsv implements LineReader {
 
     @Override
     public void read(String line) {
-        begun = begun || opens(line);
+        Matcher row = row(line);
+        begun = begun || opens(line) || (row != null && StringUtils.isNotEmpty(row.group(3)));
         if (!begun || line.startsWith("#") || StringUtils.containsOnly(line, ",; \t\"")) {
             return;
         }
-        Matcher row = row(line);
         if (row == null) {
             results.notice(Severity.INCOMPLETE, "a row is not name,status,seconds: " + Excerpt.clip(line));
             return;

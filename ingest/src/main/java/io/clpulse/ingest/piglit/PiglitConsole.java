@@ -31,6 +31,7 @@ public final class PiglitConsole implements LineReader {
     private Section ofTest = new Section();
     private Section ofSubtest = new Section();
     private Status worstSubtest = Status.SKIP;
+    private boolean hasSubtests;
     private boolean complete = true;
 
     public PiglitConsole(Results results) {
@@ -41,11 +42,12 @@ public final class PiglitConsole implements LineReader {
     public static boolean opens(String line) {
         return line.contains(PROTOCOL + " {")
                 || line.contains(PROTOCOL + "subtest {")
-                || Heading.of(line).isPresent();
+                || Heading.of(line.stripLeading()).isPresent();
     }
 
     @Override
-    public void read(String line) {
+    public void read(String indented) {
+        String line = indented.stripLeading();
         int protocol = line.indexOf(PROTOCOL);
         if (protocol != 0) {
             readOutput(protocol < 0 ? line : line.substring(0, protocol));
@@ -92,6 +94,9 @@ public final class PiglitConsole implements LineReader {
             Status status = Statuses.worse(PiglitStatus.of(result.group(1)), worstSubtest);
             end(ofTest.verdict(test(), status), Status.INCOMPLETE);
         } else if (listing.lookingAt()) {
+            if (hasSubtests) {
+                abandon(Status.INCOMPLETE);
+            }
             test();
             BETWEEN_NAMES
                     .splitAsStream(listing.group(1))
@@ -122,6 +127,7 @@ public final class PiglitConsole implements LineReader {
 
     private void endSubtest(String name, Status status) {
         Execution ended = test().subtest(name);
+        hasSubtests = true;
         listed.remove(name);
         worstSubtest = Statuses.worse(worstSubtest, status);
         ofSubtest.launch(ended).ifPresent(results::emit);
@@ -158,6 +164,7 @@ public final class PiglitConsole implements LineReader {
         results.emit(verdict);
         listed.clear();
         test = null;
+        hasSubtests = false;
         ofTest = new Section();
         ofSubtest = new Section();
         worstSubtest = Status.SKIP;

@@ -44,12 +44,13 @@ public final class PiglitPage implements LineReader {
     }
 
     public static boolean opens(String line) {
-        return line.startsWith("Returncode") && RETURN_CODE.matcher(line).matches();
+        return line.stripLeading().startsWith("Returncode")
+                && RETURN_CODE.matcher(line.strip()).matches();
     }
 
     @Override
     public void read(String bordered) {
-        String line = StringUtils.stripEnd(bordered, " |");
+        String line = StringUtils.strip(bordered, " |");
         Matcher detail = ROW.matcher(line);
         if (detail.matches()
                 && (row != null || detail.group(1).equals("Returncode"))

@@ -11,6 +11,7 @@ import org.apache.commons.io.input.CloseShieldInputStream;
 
 /** The first bytes of a stream, read to tell its format and then put back. */
 final class Lookahead {
+    private static final int FEW_BYTES = 4096;
     private static final int STEP_BYTES = 1 << 16;
 
     private final InputStream stream;
@@ -21,11 +22,17 @@ final class Lookahead {
         this.stream = stream;
     }
 
-    /** Waits for more bytes. Returns false at the end of the stream, or once it holds as many as the limit. */
-    boolean extend(int limit) throws IOException {
-        int count = head.size() < limit ? stream.read(step, 0, Math.min(STEP_BYTES, limit - head.size())) : -1;
-        head.write(step, 0, Math.max(0, count));
-        return count >= 0;
+    /**
+     * Waits for more bytes: any while it holds few, else half as many again, so that searching it each time stays
+     * cheap. Returns false if there were none, or it holds as many as the limit.
+     */
+    boolean grow(int limit) throws IOException {
+        int before = head.size();
+        extend(limit);
+        if (before > FEW_BYTES) {
+            fill(Math.min(limit, before + before / 2));
+        }
+        return head.size() > before;
     }
 
     /** Reads on until it holds this many bytes, or all that there are. */
@@ -45,5 +52,11 @@ final class Lookahead {
     InputStream whole() {
         return new SequenceInputStream(
                 new ByteArrayInputStream(head.toByteArray()), CloseShieldInputStream.wrap(stream));
+    }
+
+    private boolean extend(int limit) throws IOException {
+        int count = head.size() < limit ? stream.read(step, 0, Math.min(STEP_BYTES, limit - head.size())) : -1;
+        head.write(step, 0, Math.max(0, count));
+        return count >= 0;
     }
 }

@@ -10,7 +10,6 @@ import io.clpulse.schemas.avro.Status;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,10 +19,6 @@ import org.jspecify.annotations.Nullable;
  * died. The lines from there on are held until its reader claims one, which proves the first, or there are too many.
  */
 final class Programs implements LineReader {
-    private static final Pattern DEATH = Pattern.compile(
-            "(?:^|^\\S{1,200}: line \\d++: ++\\d++ )"
-                    + "(?:Segmentation fault|Aborted|Bus error|Illegal instruction|Floating point exception)(?: ++\\(core dumped\\)|$|  )");
-
     /** A shell's word of a death concerns a program that ended no more than this many lines earlier. */
     private static final int LINES_TO_DEATH = 10;
 
@@ -36,6 +31,7 @@ final class Programs implements LineReader {
     private @Nullable LineReader reader;
     private long payloadsAtDeath = -1;
     private int linesBetweenPrograms;
+    private boolean givingUp;
     private boolean complete = true;
 
     Programs(Results results, List<ConsoleFormat> formats) {
@@ -63,10 +59,9 @@ final class Programs implements LineReader {
             doubt(reader, line);
             return;
         }
-        boolean inProgram = reader != null && !reader.isBetweenPrograms();
         ConsoleFormat opened = line.isEmpty() ? null : ConsoleFormat.opening(line, formats);
         if (opened != null && !opened.equals(format)) {
-            if (reader == null || !inProgram) {
+            if (reader == null || reader.isBetweenPrograms() || givingUp) {
                 switchTo(opened);
             } else if (!reader.claims(line)) {
                 doubt(reader, line);
@@ -88,7 +83,7 @@ final class Programs implements LineReader {
 
     @Override
     public boolean finish(Status fate) {
-        while (!doubted.isEmpty()) {
+        if (!doubted.isEmpty()) {
             giveUpOnProgram();
         }
         finishReader(fate);
@@ -110,17 +105,13 @@ final class Programs implements LineReader {
     }
 
     private void noteDeath(String line, boolean betweenPrograms) {
-        boolean mayBe = line.length() < 20
-                || line.contains("(core dumped)")
-                || line.contains(": line ")
-                || line.startsWith("Segm");
-        if (!mayBe || !DEATH.matcher(line).lookingAt()) {
+        if (!LastWords.are(line)) {
             return;
         }
         if (!betweenPrograms) {
             payloadsAtDeath = results.payloads();
         } else if (linesBetweenPrograms <= LINES_TO_DEATH) {
-            results.notice(Severity.FAILURE, "a program died outside any test: " + Excerpt.clip(line));
+            results.notice(Severity.FAILURE, "a program died outside any test: " + Excerpt.clip(line.strip()));
         }
     }
 
@@ -135,7 +126,9 @@ final class Programs implements LineReader {
 
     private void giveUpOnProgram() {
         finishReader(Status.INCOMPLETE);
+        givingUp = true;
         replay(doubted, this::read);
+        givingUp = false;
     }
 
     private void finishReader(Status fate) {

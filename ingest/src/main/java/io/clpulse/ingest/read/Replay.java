@@ -39,7 +39,7 @@ final class Replay {
         try {
             events = new DataFileStream<>(
                     stream, new SpecificDatumReader<>(null, Event.getClassSchema(), StoredSchemas.model()));
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
             throw new InputException("it is not a recording, or its header is damaged", e);
         }
         if (!events.getSchema().getFullName().equals(Event.getClassSchema().getFullName())) {
@@ -74,13 +74,13 @@ final class Replay {
         sink.describe(recorded);
     }
 
-    /** Null at the end of what can be read. Avro reports damage with exceptions of many kinds. */
+    /** Null at the end of what can be read. Avro reports damage in many ways, and allocates whatever length it reads. */
     private @Nullable Event next() {
         try {
             return events.hasNext() ? events.next() : null;
         } catch (InputException pastLimit) {
             throw pastLimit;
-        } catch (RuntimeException damage) {
+        } catch (RuntimeException | OutOfMemoryError damage) {
             return null;
         }
     }

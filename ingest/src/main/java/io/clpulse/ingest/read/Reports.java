@@ -78,7 +78,7 @@ final class Reports {
     /** Looks ahead no further than it must, and leaves the stream where it was unless the reading is used. */
     static Optional<Reading> detect(Lookahead input, @Nullable Format forced, Results results) throws IOException {
         String head = input.head().stripLeading();
-        while (head.isEmpty() && input.extend(HEAD_BYTES)) {
+        while (head.isEmpty() && input.grow(HEAD_BYTES)) {
             head = input.head().stripLeading();
         }
         char opening = head.isEmpty() ? ' ' : head.charAt(0);
@@ -91,12 +91,13 @@ final class Reports {
         Optional<Report> found = Optional.empty();
         boolean more = true;
         while (found.isEmpty() && more) {
-            more = input.extend(HEAD_BYTES);
-            if (opening == '{' || !more || XML_HEAD_END.matcher(input.head()).find()) {
+            if (opening == '{' || XML_HEAD_END.matcher(input.head()).find()) {
                 found = firstSigned(candidates, input.head());
             }
+            more = found.isEmpty() && input.grow(HEAD_BYTES);
         }
-        return found.or(() -> Optional.ofNullable(forced == null ? null : candidates.get(candidates.size() - 1)))
+        return found.or(() -> firstSigned(candidates, input.head()))
+                .or(() -> Optional.ofNullable(forced == null ? null : candidates.get(candidates.size() - 1)))
                 .map(report ->
                         new Reading(report.format(), () -> report.reader().read(text(input), results)));
     }

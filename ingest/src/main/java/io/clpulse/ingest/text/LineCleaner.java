@@ -27,6 +27,9 @@ public final class LineCleaner {
     private static final Pattern JOB_AND_STEP =
             Pattern.compile("[^\\t]++\\t[^\\t]++\\t\\x{FEFF}?(?=\\d{4}-\\d\\d-\\d\\dT)");
 
+    /** Docker Compose's container, and the line number in a page's table. */
+    private static final Pattern FIRST_CELL = Pattern.compile("(?:[\\w.-]{1,60}[-_])?\\d{1,9} ++\\|(?: |$)");
+
     private final Matcher timestamp = TIMESTAMP.matcher("");
     private @Nullable String lastDate;
 
@@ -41,7 +44,8 @@ public final class LineCleaner {
         if (!text.isEmpty() && text.charAt(0) == BYTE_ORDER_MARK) {
             text = text.substring(1);
         }
-        return withoutTimestamp(withoutJobAndStep(withoutBorders(text.stripTrailing())));
+        text = withoutFirstCell(withoutBorders(text.stripTrailing()));
+        return withoutBorders(withoutTimestamp(withoutJobAndStep(text)));
     }
 
     /** The latest timestamp that gave a date. */
@@ -51,10 +55,15 @@ public final class LineCleaner {
 
     /** Of a table's row, what lies between the outer borders and empty cells. */
     private static String withoutBorders(String text) {
-        if (text.length() < 2 || !isBorder(text.charAt(0))) {
+        int from = 0;
+        while (from < text.length() && text.charAt(from) == ' ') {
+            from++;
+        }
+        if (from >= text.length() - 1
+                || !isBorder(text.charAt(from))
+                || (from > 0 && !isBorder(text.charAt(text.length() - 1)))) {
             return text;
         }
-        int from = 0;
         int to = text.length();
         while (from < to && (isBorder(text.charAt(from)) || text.charAt(from) == ' ')) {
             from++;
@@ -67,6 +76,14 @@ public final class LineCleaner {
 
     private static boolean isBorder(char character) {
         return character == '|' || character == '│';
+    }
+
+    private static String withoutFirstCell(String text) {
+        if (text.indexOf('|') < 0) {
+            return text;
+        }
+        Matcher cell = FIRST_CELL.matcher(text);
+        return cell.lookingAt() ? text.substring(cell.end()) : text;
     }
 
     private static String withoutJobAndStep(String text) {

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One test's lines, from its start to the next test's. */
-final class CtsTest {
+final class CtsExecution {
     private static final Pattern LOUD = Pattern.compile("\\bERROR\\b");
     private static final Pattern ERROR = Pattern.compile("\\bFAILED\\b|\\b[Ee]rror\\b|\\bfailed\\b|[Mm]ismatch");
     private static final Pattern LOCATION =
@@ -35,7 +35,7 @@ final class CtsTest {
     private @Nullable String reasonToSkip;
     private boolean printedError;
 
-    CtsTest(Results results, String prefix, String name) {
+    CtsExecution(Results results, String prefix, String name) {
         this.results = results;
         this.prefix = prefix;
         this.name = name;

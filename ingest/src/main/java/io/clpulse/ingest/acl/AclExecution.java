@@ -9,7 +9,7 @@ import io.clpulse.schemas.avro.Verdict;
 import org.jspecify.annotations.Nullable;
 
 /** The signs of how one test ended. The library prints no verdicts. */
-final class AclTest {
+final class AclExecution {
     private static final String FAILED_EXPECTATION = "ERROR: ";
 
     private final Execution execution;
@@ -19,7 +19,7 @@ final class AclTest {
     private @Nullable String info;
     private boolean measured;
 
-    AclTest(Execution execution) {
+    AclExecution(Execution execution) {
         this.execution = execution;
     }
 

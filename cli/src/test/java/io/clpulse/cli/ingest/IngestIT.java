@@ -1,0 +1,61 @@
+package io.clpulse.cli.ingest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.clpulse.cli.Launcher;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class IngestIT {
+    private static final String FAILING = """
+            [==========] Running 1 test from 1 test suite.
+            [ RUN      ] Buffer.Maps
+            [  FAILED  ] Buffer.Maps (1 ms)
+            [==========] 1 test from 1 test suite ran. (1 ms total)
+            [  PASSED  ] 0 tests.
+            [  FAILED  ] 1 test, listed below:
+            """;
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void eachGoodInputIsStoredOnceAndABadOneStopsNoOther() throws IOException {
+        Launcher clpulse = Launcher.in(folder);
+        Files.writeString(folder.resolve("failing.log"), FAILING);
+        Files.writeString(folder.resolve("notes.txt"), "no results here\n");
+
+        Launcher.Result first;
+        try (Launcher.Running running =
+                clpulse.start("ingest", "--device", "A1", "notes.txt", "failing.log", "-", "failing.log")) {
+            try (OutputStream pipe = running.process().getOutputStream()) {
+                pipe.write("#   Device: Other\nPIGLIT: {\"result\": \"pass\" }\n".getBytes(UTF_8));
+            }
+            first = running.finish();
+        }
+        Launcher.Result again = clpulse.run("ingest", "--device", "A1", "./failing.log");
+
+        assertThat(first.status()).as(first.err()).isEqualTo(2);
+        assertThat(first.err()).contains("cannot read notes.txt: it holds no test results (tried gtest,");
+        assertThat(again.status()).as(again.err()).isZero();
+        assertThat(again.err()).contains("./failing.log adds nothing: it is already stored, as run ");
+        assertThat(clpulse.sql("SELECT source, device, outcome FROM runs ORDER BY source"))
+                .containsExactly(
+                        Map.of("source", "-", "device", "A1", "outcome", "passed"),
+                        Map.of("source", "failing.log", "device", "A1", "outcome", "failed"));
+    }
+
+    @Test
+    void unknownFormatIsWrongUsage() {
+        Launcher.Result result = Launcher.in(folder).run("ingest", "--from", "tap", "a.log");
+
+        assertThat(result.status()).isEqualTo(2);
+        assertThat(result.err()).contains("unknown format 'tap'; use one of gtest,");
+    }
+}
