@@ -72,7 +72,7 @@ public final class Archive {
         return Identities.isSettled(log.refresh(), runId, lastSeq);
     }
 
-    /** Whether the RunJudged of this version of the run is committed. Cheap, and does not start DuckDB. */
+    /** Whether this version's whole summary and its RunJudged are committed. Cheap, and does not start DuckDB. */
     public boolean isJudged(String runId, long version) {
         return Identities.isJudged(log.refresh(), runId, version);
     }

@@ -155,8 +155,9 @@ class PartitionWriterTest {
                 summary("holed", 5, 0, 1, run(Outcome.PASSED)));
         store(archive, ALERTS, Records.judged("r", 5), Records.judged("holed", 5));
 
-        assertThat(archive.isJudged("r", 5)).isTrue();
-        assertThat(archive.isJudged("r", 7)).isFalse();
+        assertThat(archive.isJudged("holed", 5)).isTrue();
+        assertThat(archive.isJudged("holed", 7)).isFalse();
+        assertThat(archive.isJudged("r", 5)).isFalse();
         assertThat(archive.isSettled("r", 2)).isFalse();
 
         store(archive, SUMMARIES, summary("r", 5, 0, 2, Records.tests("a")));

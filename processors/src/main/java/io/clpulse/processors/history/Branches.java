@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Which runs make a lane's history. */
 public final class Branches {
-    public static final Set<String> MAIN = Set.of("", "main", "master", "trunk");
+    public static final Set<String> MAIN = Set.of("", "main", "master", "trunk", "origin/main", "origin/master", "refs/heads/main", "refs/heads/master");
 
     private Branches() {}
 

@@ -3,26 +3,27 @@ package io.clpulse.processors.timing;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.hipparchus.stat.descriptive.rank.Median;
 
-/** Finds the steps in a whole history. */
+/** Finds the steps in a whole history, as they would have been found run by run. */
 public final class Steps {
-    private static final int RUNS_BEFORE = 12;
-    private static final int RUNS_AFTER = 5;
-
     private Steps() {}
 
-    /** The steps of one series with a value for each run, oldest first. */
-    public static List<Step> in(double[] values) {
+    /** The steps of one series of device times with a value for each run, oldest first. */
+    public static List<Step> in(double[] times) {
+        return in(times, Precision.DEVICE);
+    }
+
+    /** It sees one series alone, so a step that the whole lane shares is among its answers. */
+    public static List<Step> in(double[] times, Precision precision) {
+        double[] positive =
+                Arrays.stream(times).map(time -> time > 0 ? time : Double.NaN).toArray();
+        StepFinder finder = new StepFinder(List.of(), precision);
         List<Step> steps = new ArrayList<>();
-        for (int split = RUNS_BEFORE; split + RUNS_AFTER <= values.length; split++) {
-            double[] before = Arrays.copyOfRange(values, split - RUNS_BEFORE, split);
-            double[] after = Arrays.copyOfRange(values, split, split + RUNS_AFTER);
-            Arrays.sort(before);
-            Arrays.sort(after);
-            if (after[0] > 1.02 * before[RUNS_BEFORE - 1] || 1.02 * after[RUNS_AFTER - 1] < before[0]) {
-                steps.add(new Step(split, new Median().evaluate(before), new Median().evaluate(after)));
-            }
+        for (int end = 1; end <= times.length; end++) {
+            int lastStep = steps.isEmpty() ? 0 : steps.get(steps.size() - 1).index();
+            int start = Math.max(lastStep, end - Series.LENGTH);
+            finder.ownStep(new Series(Arrays.copyOfRange(positive, start, end), 0))
+                    .ifPresent(step -> steps.add(new Step(start + step.index(), step.before(), step.after())));
         }
         return steps;
     }

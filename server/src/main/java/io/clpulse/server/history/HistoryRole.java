@@ -10,6 +10,7 @@ public final class HistoryRole {
     private HistoryRole() {}
 
     public static PartitionHandler.Factory handlers(Archive archive, MeterRegistry metrics) {
-        return partition -> new HistoryHandler(partition, metrics);
+        ArchivedHistory store = new ArchivedHistory(archive);
+        return partition -> new HistoryHandler(partition, store, System::nanoTime, metrics);
     }
 }

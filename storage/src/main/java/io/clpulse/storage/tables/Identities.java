@@ -28,7 +28,8 @@ public final class Identities {
     }
 
     public static boolean isJudged(CommitLog log, String runId, long version) {
-        return log.held(judgedVersions(runId)).covers(version, version);
+        return log.held(judgedVersions(runId)).covers(version, version)
+                && log.held(summaryParts(runId, version)).covers(0, LAST_PART);
     }
 
     static boolean isFinal(long runVersion) {

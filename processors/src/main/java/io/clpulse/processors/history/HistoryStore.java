@@ -1,0 +1,15 @@
+package io.clpulse.processors.history;
+
+import io.clpulse.schemas.Lane;
+
+/** Where summaries and judgements are kept for good. */
+public interface HistoryStore {
+    /** A record's place on the summaries topic. Whatever another topic id or partition held came before it. */
+    record Place(String topicId, int partition, long offset) {}
+
+    /** The lane as it stood before this place, provided that all of its earlier runs are {@link #isJudged judged}. */
+    LaneHistory load(Lane lane, Place before);
+
+    /** Whether this version of the run's summary is stored whole, with its alerts and its judgement. */
+    boolean isJudged(String runId, long version);
+}

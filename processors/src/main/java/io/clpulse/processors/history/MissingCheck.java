@@ -1,0 +1,108 @@
+package io.clpulse.processors.history;
+
+import static io.clpulse.schemas.avro.AlertKind.MISSING_TESTS;
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.toMap;
+
+import io.clpulse.processors.history.Symptom.Onset;
+import io.clpulse.processors.history.Symptom.Weight;
+import io.clpulse.schemas.Statuses;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** Finds the tests that a run of the whole suite lacks or newly skips, and marks those that are back. */
+final class MissingCheck {
+    /** A test that was absent from one of this many runs comes and goes, as in shards that do not say what they are. */
+    private static final int RUNS_COMPARED = 5;
+
+    private final Trial trial;
+    private final Map<Subject, TestResult> present;
+    private final List<LaneRun> baseline;
+    private final List<LaneRun> sameBuild;
+
+    MissingCheck(Trial trial) {
+        this.trial = trial;
+        this.present = trial.run().tests().stream()
+                .collect(toMap(TestResult::subject, Function.identity(), (first, second) -> first));
+        List<LaneRun> whole = trial.earlierRuns().stream()
+                .filter(run -> run.isWholeSuite() && !trial.sharesBuildWith(run))
+                .toList();
+        this.baseline = whole.subList(Math.max(0, whole.size() - RUNS_COMPARED), whole.size());
+        this.sameBuild =
+                trial.window().runs().stream().filter(trial::sharesBuildWith).toList();
+    }
+
+    List<Symptom> symptoms() {
+        markReturns();
+        List<Symptom> symptoms = new ArrayList<>();
+        if (!trial.facts().isWholeSuite() || baseline.isEmpty()) {
+            return symptoms;
+        }
+        for (Subject subject : trial.window().subjects()) {
+            if (subject.test() == null || subject.series() != null) {
+                continue;
+            }
+            TestResult test = present.get(subject);
+            Track track = trial.window().track(subject);
+            if (test == null && isOwedBy(subject) && wasAlwaysThere(track)) {
+                symptoms.add(symptom(subject, track, Cause.ABSENT, Weight.REGRESSION));
+            } else if (test != null && isSkipped(test) && isOwedBy(subject) && alwaysRan(track)) {
+                symptoms.add(symptom(subject, track, Cause.SKIPPED, Weight.NOTE));
+            }
+        }
+        symptoms.sort(comparing(Symptom::subject, Subject.ORDER));
+        return symptoms;
+    }
+
+    private void markReturns() {
+        for (Incident incident : trial.alerts().open(MISSING_TESTS)) {
+            for (Subject subject : incident.standing()) {
+                TestResult test = present.get(subject);
+                if (test != null
+                        && (test.result().isConclusive() || !incident.has(Cause.SKIPPED))
+                        && trial.hasLastWordOn(trial.window().track(subject))) {
+                    incident.recover(subject);
+                }
+            }
+        }
+    }
+
+    /** A test that is absent, skipped or cut short explains what its subtests lack. */
+    private boolean isOwedBy(Subject subject) {
+        if (subject.subtest() == null) {
+            return true;
+        }
+        TestResult parent = present.get(subject.parent());
+        return parent != null && parent.result().passes() > 0;
+    }
+
+    private boolean wasAlwaysThere(Track track) {
+        LaneRun first = track.run(0);
+        return track.has(lastGood())
+                && baseline.stream().allMatch(run -> track.has(run) || (run.isBefore(first) && !run.isOfBuild(first)))
+                && sameBuild.stream().noneMatch(track::has);
+    }
+
+    private boolean alwaysRan(Track track) {
+        return track.has(lastGood())
+                && IntStream.range(0, trial.countEarlier(track))
+                        .allMatch(index -> track.result(index).isConclusive());
+    }
+
+    private static boolean isSkipped(TestResult test) {
+        return !test.result().isConclusive() && !Statuses.isUnfinished(test.status());
+    }
+
+    private LaneRun lastGood() {
+        return baseline.get(baseline.size() - 1);
+    }
+
+    private Symptom symptom(Subject subject, Track track, Cause cause, Weight weight) {
+        boolean alerts = trial.hasLastWordOn(track) && !trial.alerts().covers(MISSING_TESTS, subject);
+        return new Symptom(
+                MISSING_TESTS, cause, subject.affected(), new Onset(lastGood(), trial.facts()), weight, alerts);
+    }
+}

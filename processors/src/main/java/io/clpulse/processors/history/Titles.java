@@ -1,0 +1,76 @@
+package io.clpulse.processors.history;
+
+import static java.util.Objects.requireNonNull;
+
+import io.clpulse.schemas.avro.AffectedTest;
+import io.clpulse.schemas.avro.AlertKind;
+import java.util.Collection;
+import java.util.Locale;
+
+/** The line that says what an alert or a finding is about. */
+final class Titles {
+    static final String RUN_LOST = "A run was lost before its end";
+
+    private static final int LONGEST_LINE = 120;
+
+    private Titles() {}
+
+    /** @param unseen the tests have no earlier result to be compared with */
+    static String of(AlertKind kind, Cause cause, Collection<AffectedTest> tests, boolean unseen) {
+        boolean one = tests.size() == 1;
+        String is = one ? " is " : " are ";
+        String why = cause.detail() == null || cause.equals(Cause.VARIOUS) ? "" : ": " + oneLine(cause.detail());
+        return switch (kind) {
+            case NEW_FAILURE -> {
+                if (cause.equals(Cause.UNEXPECTED_PASS)) {
+                    yield who(tests) + " passed, though the baseline expects a failure";
+                }
+                yield who(tests) + (unseen ? " failed, with no history to compare with" : " started failing") + why;
+            }
+            case NEW_FLAKE -> who(tests) + is + "flaky" + why;
+            case MISSING_TESTS -> who(tests) + is + (cause.equals(Cause.SKIPPED) ? "newly skipped" : "missing");
+            case SLOWDOWN -> who(tests) + is + change(tests) + " slower";
+            case SPEEDUP -> who(tests) + is + change(tests) + " faster";
+            case DEVICE_SLOWDOWN -> "Most of the lane is slower: " + who(tests) + " by " + change(tests);
+            case RUN_LOST -> RUN_LOST;
+        };
+    }
+
+    static String count(long number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    static String oneLine(String text) {
+        String line = text.strip().replaceAll("[\\s\\p{Cc}]+", " ");
+        return line.codePointCount(0, line.length()) <= LONGEST_LINE
+                ? line
+                : line.substring(0, line.offsetByCodePoints(0, LONGEST_LINE)) + "...";
+    }
+
+    private static String who(Collection<AffectedTest> tests) {
+        AffectedTest first = tests.iterator().next();
+        if (tests.size() == 1) {
+            Subject subject = Subject.of(first);
+            return subject.equals(Subject.OUTSIDE_TESTS) ? "Something outside the tests" : oneLine(subject.label());
+        }
+        if (first.getSeries() != null) {
+            return tests.size() + " timing series";
+        }
+        long subtests = tests.stream().filter(test -> test.getSubtest() != null).count();
+        if (subtests == 0 || subtests == tests.size()) {
+            return count(tests.size(), subtests == 0 ? "test" : "subtest");
+        }
+        return count(tests.size() - subtests, "test") + " and " + count(subtests, "subtest");
+    }
+
+    /** By how much the larger value exceeds the smaller, in the middle series. */
+    private static String change(Collection<AffectedTest> series) {
+        double[] ratios = series.stream()
+                .mapToDouble(one -> requireNonNull(one.getAfter()) / requireNonNull(one.getBefore()))
+                .map(ratio -> Math.max(ratio, 1 / ratio))
+                .sorted()
+                .toArray();
+        return String.format(
+                Locale.ROOT, "%s%.0f%%", series.size() == 1 ? "" : "about ", 100 * (ratios[ratios.length / 2] - 1));
+    }
+}

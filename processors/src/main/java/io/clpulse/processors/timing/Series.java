@@ -1,0 +1,80 @@
+package io.clpulse.processors.timing;
+
+import java.util.Arrays;
+import java.util.Optional;
+
+/** One thing's time in each of a lane's latest runs, oldest first. */
+public final class Series {
+    /** The number of values that the detector looks at. */
+    public static final int LENGTH = 60;
+
+    private static final int FEWEST_RUNS_BEFORE_LEAP = 10;
+
+    private final double[] times;
+    private final int from;
+
+    /**
+     * @param times positive, where more is slower; NaN for a run without one
+     * @param from the run of its last known step, or 0: what came before that is no baseline
+     */
+    public Series(double[] times, int from) {
+        this.times = times.clone();
+        this.from = from;
+    }
+
+    /** Its own part in a step that the lane shares, if it made at least half of it. */
+    public Optional<Step> following(Step shared) {
+        Step own = stepAt(shared.index());
+        return Math.log(own.ratio()) / Math.log(shared.ratio()) >= 0.5 ? Optional.of(own) : Optional.empty();
+    }
+
+    /** A last value so far above all the others that one run shows it, where no later run will follow. */
+    public Optional<Step> leap(Precision precision) {
+        int last = times.length - 1;
+        var before = Arrays.stream(times, from, last).filter(Double::isFinite).summaryStatistics();
+        double range = before.getMax() / before.getMin();
+        return before.getCount() >= FEWEST_RUNS_BEFORE_LEAP
+                        && times[last] >= before.getMax() * Math.max(precision.leapRatio(), range)
+                ? Optional.of(stepAt(last))
+                : Optional.empty();
+    }
+
+    double[] logarithms() {
+        double[] logarithms = new double[times.length];
+        Arrays.setAll(logarithms, run -> Math.log(times[run]));
+        return logarithms;
+    }
+
+    int runs() {
+        return times.length;
+    }
+
+    double time(int run) {
+        return times[run];
+    }
+
+    int from() {
+        return from;
+    }
+
+    /** Its typical time. */
+    double level() {
+        return Robust.median(times);
+    }
+
+    /** No two of its values are this factor apart, which is far cheaper to see than a step. */
+    boolean staysWithin(double ratio) {
+        double least = Double.POSITIVE_INFINITY;
+        double most = 0;
+        for (double time : times) {
+            least = time < least ? time : least;
+            most = time > most ? time : most;
+        }
+        return most < least * ratio;
+    }
+
+    /** Its own values on either side of a run, which are NaN where it has none. */
+    Step stepAt(int run) {
+        return new Step(run, Robust.median(times, Math.min(from, run), run), Robust.median(times, run, times.length));
+    }
+}
