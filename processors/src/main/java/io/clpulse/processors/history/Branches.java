@@ -5,7 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Which runs make a lane's history. */
 public final class Branches {
-    public static final Set<String> MAIN = Set.of("", "main", "master", "trunk", "origin/main", "origin/master", "refs/heads/main", "refs/heads/master");
+    public static final Set<String> MAIN = Set.of(
+            "", "main", "master", "trunk", "origin/main", "origin/master", "refs/heads/main", "refs/heads/master");
 
     private Branches() {}
 
