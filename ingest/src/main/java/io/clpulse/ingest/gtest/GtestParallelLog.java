@@ -23,6 +23,7 @@ public final class GtestParallelLog implements LineReader {
     private TestOutput output = new TestOutput();
     private long planned = -1;
     private long ended;
+    private boolean anyFailed;
 
     public GtestParallelLog(Results results) {
         this.results = results;
@@ -88,6 +89,9 @@ public final class GtestParallelLog implements LineReader {
         if (pending != null && (GtestConsole.opens(line) || line.startsWith("Running main() from "))) {
             pending.setStatus(Status.INCOMPLETE);
         }
+        if (line.startsWith("FAILED TESTS") && !anyFailed) {
+            results.notice(Severity.FAILURE, "gtest-parallel lists failed tests that the log does not show");
+        }
         if (line.startsWith("INTERRUPTED TESTS")) {
             results.notice(Severity.INCOMPLETE, "gtest-parallel was interrupted");
         }
@@ -99,6 +103,7 @@ public final class GtestParallelLog implements LineReader {
 
     private void fail(Verdict verdict, Status status, String trouble) {
         Verdict reported = output.verdict(new Execution(verdict.getTest(), null, verdict.getIteration()), Status.FAIL);
+        anyFailed = true;
         verdict.setStatus(status);
         verdict.setMessage(Objects.requireNonNullElse(reported.getMessage(), trouble));
         verdict.setLocation(reported.getLocation());

@@ -23,6 +23,7 @@ public final class DeqpCsv implements LineReader {
 
     private static final Pattern SURE_STATUS = Pattern.compile(
             "Pass|Fail|Skip|Warn|Crash|Timeout|Missing|Flake|KnownFlake|ExpectedFail|Unexpected(?:Pass|Improvement.*)");
+    private static final Pattern HEADER = Pattern.compile("(?i)[,;\\t][ \"]?(?:status|result)\\b");
     private static final int LONGEST_ROW = 4096;
 
     private final Results results;
@@ -42,11 +43,12 @@ public final class DeqpCsv implements LineReader {
 
     @Override
     public void read(String line) {
-        Matcher row = row(line);
-        begun = begun || opens(line) || (row != null && StringUtils.isNotEmpty(row.group(3)));
-        if (!begun || line.startsWith("#") || StringUtils.containsOnly(line, ",; \t\"")) {
+        String cells = StringUtils.strip(line, ",; \t\"");
+        begun = begun || opens(line);
+        if (cells.isEmpty() || cells.startsWith("#") || (!begun && isTitleOrHeader(cells))) {
             return;
         }
+        Matcher row = row(line);
         if (row == null) {
             results.notice(Severity.INCOMPLETE, "a row is not name,status,seconds: " + Excerpt.clip(line));
             return;
@@ -73,6 +75,10 @@ public final class DeqpCsv implements LineReader {
     @Override
     public boolean finish(Status fate) {
         return complete;
+    }
+
+    private static boolean isTitleOrHeader(String cells) {
+        return StringUtils.containsNone(cells, ",;\t") || HEADER.matcher(cells).find();
     }
 
     private static @Nullable Matcher row(String line) {

@@ -158,5 +158,7 @@ class GtestConsoleTest {
 
         assertThat(read.verdicts()).containsExactly("Buffer.Maps: pass", "Buffer.Fills: pass", "Buffer.Reads: fail");
         assertThat(read.verdict("Buffer.Reads").getMessage()).isEqualTo("byte 3 differs");
+        assertThat(Read.of("[1/1] A.One (1 ms)\nFAILED TESTS (1/1):\n").outcome())
+                .isEqualTo(Outcome.FAILED);
     }
 }

@@ -180,6 +180,7 @@ class PiglitTest {
     @Test
     void deqpRunnerRowThatCannotBeReadKeepsTheRunFromPassing() {
         assertThat(Read.of("a,Pass,1\nb,Exploded,1\n").outcome()).isEqualTo(Outcome.INCOMPLETE);
+        assertThat(Read.of("a,Fail,soon\nb,Pass,1\n").outcome()).isEqualTo(Outcome.INCOMPLETE);
         assertThat(Read.of("a,Pass,1\nb\n").notices())
                 .containsExactly("incomplete: a row is not name,status,seconds: b");
     }
