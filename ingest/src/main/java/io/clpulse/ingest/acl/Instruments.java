@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One test's readings: those of the OpenCL instruments become launches, and the others measurements. */
@@ -25,12 +26,32 @@ final class Instruments {
     private static final Map<String, Integer> DIGITS_TO_NS = Map.of("ns", 0, "us", 3, "ms", 6, "s", 9);
     private static final int MOST_UNTIMED_SAMPLES = 1000;
 
-    private record Kernel(int position, String key) {}
+    private record Kernel(
+            int position,
+            String key,
+            String name,
+            String globalSize,
+            @Nullable String localSize) {
+        static final Comparator<Kernel> ORDER =
+                Comparator.comparingInt(Kernel::position).thenComparing(Kernel::key);
+
+        static Kernel of(Matcher key) {
+            return new Kernel(Integer.parseInt(key.group(6)), key.group(2), key.group(3), key.group(4), key.group(5));
+        }
+
+        Launch launch(Execution test) {
+            Launch launch = Execution.launch(test, Payloads.KERNEL_COMMAND);
+            launch.setKernel(name);
+            launch.setGlobalSize(globalSize.replace(',', 'x'));
+            launch.setLocalSize(localSize == null ? null : localSize.replace(',', 'x'));
+            return launch;
+        }
+    }
 
     private final Results results;
     private final Execution test;
-    private final Map<Kernel, List<Launch>> launches =
-            new TreeMap<>(Comparator.comparingInt(Kernel::position).thenComparing(Kernel::key));
+    private final Map<Kernel, List<Launch>> launches = new TreeMap<>(Kernel.ORDER);
+    private final Map<Kernel, Integer> untimed = new TreeMap<>(Kernel.ORDER);
 
     Instruments(Results results, Execution test) {
         this.results = results;
@@ -51,7 +72,7 @@ final class Instruments {
             numbers.forEach(number -> measure(key, number, unit));
             return;
         }
-        List<Launch> ofKernel = launches(kernel, numbers.size());
+        List<Launch> ofKernel = launches(Kernel.of(kernel), numbers.size());
         for (int index = 0; index < numbers.size(); index++) {
             BigDecimal time = value(numbers.get(index), unit);
             Long ns = time == null || !DIGITS_TO_NS.containsKey(unit) ? null : time.longValue();
@@ -70,7 +91,7 @@ final class Instruments {
     void countSamples(String key, int samples) {
         Matcher kernel = KERNEL.matcher(Excerpt.clip(key));
         if (kernel.find()) {
-            launches(kernel, Math.min(samples, MOST_UNTIMED_SAMPLES));
+            untimed.put(Kernel.of(kernel), Math.min(samples, MOST_UNTIMED_SAMPLES));
         }
     }
 
@@ -83,7 +104,7 @@ final class Instruments {
         }
     }
 
-    /** Emits the launches in the order that they ran; their keys come in the order of the alphabet. */
+    /** Ends the test. Emits the launches in the order that they ran; their keys come in the order of the alphabet. */
     void flush() {
         int samples = launches.values().stream().mapToInt(List::size).max().orElse(0);
         for (int sample = 0; sample < samples; sample++) {
@@ -93,7 +114,7 @@ final class Instruments {
                 }
             }
         }
-        launches.clear();
+        untimed.forEach((kernel, count) -> IntStream.range(0, count).forEach(sample -> emit(kernel.launch(test))));
     }
 
     private void emit(Launch launch) {
@@ -103,15 +124,10 @@ final class Instruments {
         results.emit(launch);
     }
 
-    private List<Launch> launches(Matcher kernel, int count) {
-        List<Launch> ofKernel = launches.computeIfAbsent(
-                new Kernel(Integer.parseInt(kernel.group(6)), kernel.group(2)), key -> new ArrayList<>());
+    private List<Launch> launches(Kernel kernel, int count) {
+        List<Launch> ofKernel = launches.computeIfAbsent(kernel, key -> new ArrayList<>());
         while (ofKernel.size() < count) {
-            Launch launch = Execution.launch(test, Payloads.KERNEL_COMMAND);
-            launch.setKernel(kernel.group(3));
-            launch.setGlobalSize(kernel.group(4).replace(',', 'x'));
-            launch.setLocalSize(kernel.group(5) == null ? null : kernel.group(5).replace(',', 'x'));
-            ofKernel.add(launch);
+            ofKernel.add(kernel.launch(test));
         }
         return ofKernel;
     }

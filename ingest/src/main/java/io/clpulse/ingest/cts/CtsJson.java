@@ -3,6 +3,7 @@ package io.clpulse.ingest.cts;
 import io.clpulse.ingest.harness.JsonDocument;
 import io.clpulse.ingest.harness.Results;
 import io.clpulse.ingest.harness.UnescapedJson;
+import io.clpulse.ingest.text.Excerpt;
 import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.Status;
 import java.io.IOException;
@@ -22,8 +23,11 @@ public final class CtsJson {
                         case "args" -> results.facts().property("arguments", json.text());
                         case "results" ->
                             json.members(test -> {
-                                Status status = status(json.text());
-                                results.emit(results.next(test).verdict(status));
+                                String word = json.text();
+                                Status status = status(word);
+                                String message =
+                                        status == Status.INCOMPLETE ? "unknown result: " + Excerpt.clip(word) : null;
+                                results.emit(results.next(test).verdict(status, message));
                             });
                         default -> {}
                     }
