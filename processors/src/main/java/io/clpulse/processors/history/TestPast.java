@@ -5,7 +5,6 @@ import io.clpulse.processors.flakiness.RunTally;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /** The runs in which one test passed or failed, oldest first. */
 final class TestPast {
@@ -58,7 +57,7 @@ final class TestPast {
     }
 
     Symptom.Onset onsetAt(int index) {
-        @Nullable LaneRun lastGood = index == 0 ? null : runs.get(index - 1);
+        LaneRun lastGood = index == 0 ? null : runs.get(index - 1);
         return new Symptom.Onset(lastGood, runs.get(index));
     }
 }

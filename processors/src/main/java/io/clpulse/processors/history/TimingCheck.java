@@ -22,21 +22,19 @@ import java.util.Optional;
 import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Finds lasting steps in a run's series, and marks the slow-downs that are over. */
 final class TimingCheck {
     /** Enough series to tell what the lane shares. */
     private static final int SAMPLE_SIZE = 200;
 
-    /** Noise blurs where a step began, so steps this many runs apart are one. */
-    private static final int NEARBY_RUNS = 2;
-
     private final Trial trial;
     private final List<Symptom> symptoms = new ArrayList<>();
 
     /** What came before a known step is no baseline for the next. */
-    private final Map<Subject, LaneRun> lastSteps = new HashMap<>();
+    private final Map<Subject, LaneRun> lastOwnSteps = new HashMap<>();
+
+    private final Map<Subject, LaneRun> lastSharedSteps = new HashMap<>();
 
     private final Map<String, LaneRun> lastStepsByCause = new HashMap<>();
 
@@ -47,6 +45,7 @@ final class TimingCheck {
             if (incident.isAboutTime()) {
                 trial.window().find(incident.firstBad().getRunId()).ifPresent(run -> {
                     lastStepsByCause.merge(incident.cause().key(), run, later);
+                    Map<Subject, LaneRun> lastSteps = incident.has(Cause.SERIES) ? lastOwnSteps : lastSharedSteps;
                     incident.tests().forEach(series -> lastSteps.merge(Subject.of(series), run, later));
                 });
             }
@@ -95,7 +94,7 @@ final class TimingCheck {
                     .toList();
             List<Timing> sample = sample(telling.isEmpty() ? timings : telling);
             this.table = new TimingTable(trial, sample);
-            this.finder = new StepFinder(sample.stream().map(this::seriesOf).toList(), precision);
+            this.finder = new StepFinder(sample.stream().map(this::seriesOf).toList(), telling.size(), precision);
             for (Incident incident : trial.alerts().open(SLOWDOWN)) {
                 trial.window()
                         .find(incident.firstBad().getRunId())
@@ -130,7 +129,7 @@ final class TimingCheck {
         private void addOwn(Timing timing, Step step) {
             AlertKind kind = step.ratio() > 1 ? SLOWDOWN : SPEEDUP;
             int column = onsetsOf(kind).stream()
-                    .filter(known -> Math.abs(known - step.index()) <= NEARBY_RUNS)
+                    .filter(known -> Math.abs(known - step.index()) <= Step.BLUR_RUNS)
                     .findFirst()
                     .orElse(step.index());
             if (!onsetsOf(kind).contains(column)) {
@@ -152,8 +151,10 @@ final class TimingCheck {
         }
 
         private Series seriesOf(Timing timing) {
-            @Nullable LaneRun lastStep = lastSteps.get(timing.subject());
-            return new Series(table.times(timing), table.columnOf(lastStep));
+            return new Series(
+                    table.times(timing),
+                    table.columnOf(lastOwnSteps.get(timing.subject())),
+                    table.columnOf(lastSharedSteps.get(timing.subject())));
         }
 
         private static List<Timing> sample(List<Timing> all) {

@@ -12,14 +12,17 @@ public final class Series {
 
     private final double[] times;
     private final int from;
+    private final int movedWithLane;
 
     /**
      * @param times positive, where more is slower; NaN for a run without one
-     * @param from the run of its last known step, or 0: what came before that is no baseline
+     * @param from the run of its last own step, or 0: what came before that is no baseline
+     * @param movedWithLane the run of the last step that it shared with its lane, or 0
      */
-    public Series(double[] times, int from) {
+    public Series(double[] times, int from, int movedWithLane) {
         this.times = times.clone();
         this.from = from;
+        this.movedWithLane = movedWithLane;
     }
 
     /** Its own part in a step that the lane shares, if it made at least half of it. */
@@ -31,7 +34,9 @@ public final class Series {
     /** A last value so far above all the others that one run shows it, where no later run will follow. */
     public Optional<Step> leap(Precision precision) {
         int last = times.length - 1;
-        var before = Arrays.stream(times, from, last).filter(Double::isFinite).summaryStatistics();
+        var before = Arrays.stream(times, levelFrom(last), last)
+                .filter(Double::isFinite)
+                .summaryStatistics();
         double range = before.getMax() / before.getMin();
         return before.getCount() >= FEWEST_RUNS_BEFORE_LEAP
                         && times[last] >= before.getMax() * Math.max(precision.leapRatio(), range)
@@ -57,6 +62,15 @@ public final class Series {
         return from;
     }
 
+    int movedWithLane() {
+        return movedWithLane;
+    }
+
+    /** Where the level began that it had before this run. */
+    int levelFrom(int run) {
+        return Math.min(run, movedWithLane < run ? Math.max(from, movedWithLane) : from);
+    }
+
     /** Its typical time. */
     double level() {
         return Robust.median(times);
@@ -75,6 +89,6 @@ public final class Series {
 
     /** Its own values on either side of a run, which are NaN where it has none. */
     Step stepAt(int run) {
-        return new Step(run, Robust.median(times, Math.min(from, run), run), Robust.median(times, run, times.length));
+        return new Step(run, Robust.median(times, levelFrom(run), run), Robust.median(times, run, times.length));
     }
 }

@@ -10,18 +10,22 @@ public final class StepFinder {
     /** With fewer series, what they share cannot be told from what one of them does. */
     private static final int FEWEST_SERIES = 6;
 
-    private static final double LEAST_NOISE = 0.005;
-    private static final double TIMES_THE_PEERS = 4;
+    private static final double CHANCE_IN_OWN_TIMES = 0.01;
 
-    private final List<Series> lane;
+    private final List<Series> sample;
+    private final int laneSize;
     private final Precision precision;
     private final @Nullable SharedDrift drift;
 
-    /** @param lane the lane's series over the same runs, or a fair sample of them */
-    public StepFinder(List<Series> lane, Precision precision) {
-        this.lane = List.copyOf(lane);
+    /**
+     * @param sample the lane's series over the same runs, or a fair sample of them
+     * @param laneSize the number of series that the sample stands for
+     */
+    public StepFinder(List<Series> sample, int laneSize, Precision precision) {
+        this.sample = List.copyOf(sample);
+        this.laneSize = laneSize;
         this.precision = precision;
-        this.drift = lane.size() < FEWEST_SERIES ? null : new SharedDrift(lane);
+        this.drift = sample.size() < FEWEST_SERIES ? null : new SharedDrift(sample);
     }
 
     /** A step, since the given run, in the lane's median series. Only its index and ratio mean anything. */
@@ -29,15 +33,16 @@ public final class StepFinder {
         if (drift == null) {
             return Optional.empty();
         }
-        double[] levels = lane.stream().mapToDouble(Series::level).toArray();
-        double[] middle = new double[lane.get(0).runs()];
+        double[] levels = sample.stream().mapToDouble(Series::level).toArray();
+        double[] middle = new double[sample.get(0).runs()];
+        double[] ratios = new double[levels.length];
         for (int run = 0; run < middle.length; run++) {
-            double[] ratios = new double[levels.length];
-            int column = run;
-            Arrays.setAll(ratios, series -> lane.get(series).time(column) / levels[series]);
+            for (int series = 0; series < levels.length; series++) {
+                ratios[series] = sample.get(series).time(run) / levels[series];
+            }
             middle[run] = Math.log(Robust.median(ratios));
         }
-        return Split.latest(middle, from, precision).map(split -> new Step(split.run(), 1, Math.exp(split.shift())));
+        return Split.latest(middle, from, precision, 1).map(split -> new Step(split.run(), 1, Math.exp(split.shift())));
     }
 
     /** A step in this series that the lane does not share. */
@@ -45,35 +50,28 @@ public final class StepFinder {
         if (series.staysWithin(precision.smallestRatio())) {
             return Optional.empty();
         }
-        double[] own = ownPart(series);
-        return Split.latest(own, series.from(), precision)
-                .filter(split -> showsInItsTimes(series, split) && standsOut(own, split))
-                .map(split -> series.stepAt(split.run()));
-    }
-
-    private double[] ownPart(Series series) {
-        return drift == null ? series.logarithms() : drift.removeFrom(series);
+        double[] own = drift == null ? series.logarithms() : drift.removeFrom(series);
+        Optional<Split> found = Split.latest(own, series.from(), precision, laneSize);
+        if (found.isPresent() && found.get().run() <= series.movedWithLane() + Step.BLUR_RUNS) {
+            // It took the lane's step harder or more lightly than the others, which is still that step.
+            found = Split.latest(own, Math.max(series.from(), series.movedWithLane()), precision, laneSize);
+        }
+        return found.filter(split -> showsInOwnTimes(series, split)).map(split -> series.stepAt(split.run()));
     }
 
     /** A series that stays where it was while the others move has not changed. */
-    private boolean showsInItsTimes(Series series, Split split) {
-        return Math.log(series.stepAt(split.run()).ratio()) * Math.signum(split.shift())
-                >= Math.log(precision.smallestRatio());
-    }
-
-    /** Drift is never removed whole. What is left of it in the other series shows how much to discount. */
-    private boolean standsOut(double[] own, Split split) {
-        if (drift == null) {
-            return true;
-        }
-        double[] peers = lane.stream()
-                .mapToDouble(peer -> shiftInNoises(ownPart(peer), split.run()))
+    private boolean showsInOwnTimes(Series series, Split split) {
+        double direction = Math.signum(split.shift());
+        double[] logarithms = series.logarithms();
+        int from = series.levelFrom(split.run());
+        double[] rising = Arrays.stream(logarithms, from, logarithms.length)
+                .filter(Double::isFinite)
+                .map(logarithm -> direction * logarithm)
                 .toArray();
-        return shiftInNoises(own, split.run()) >= TIMES_THE_PEERS * Robust.median(peers);
-    }
-
-    private static double shiftInNoises(double[] logarithms, int run) {
-        double shift = Robust.median(logarithms, run, logarithms.length) - Robust.median(logarithms, 0, run);
-        return Math.abs(shift) / Math.max(LEAST_NOISE, Robust.noise(logarithms));
+        int before = (int) Arrays.stream(logarithms, from, split.run())
+                .filter(Double::isFinite)
+                .count();
+        return direction * Math.log(series.stepAt(split.run()).ratio()) >= Math.log(precision.smallestRatio())
+                && RankTest.chanceOfRise(rising, before) <= CHANCE_IN_OWN_TIMES;
     }
 }

@@ -17,12 +17,12 @@ public final class Steps {
     public static List<Step> in(double[] times, Precision precision) {
         double[] positive =
                 Arrays.stream(times).map(time -> time > 0 ? time : Double.NaN).toArray();
-        StepFinder finder = new StepFinder(List.of(), precision);
+        StepFinder finder = new StepFinder(List.of(), 1, precision);
         List<Step> steps = new ArrayList<>();
         for (int end = 1; end <= times.length; end++) {
             int lastStep = steps.isEmpty() ? 0 : steps.get(steps.size() - 1).index();
             int start = Math.max(lastStep, end - Series.LENGTH);
-            finder.ownStep(new Series(Arrays.copyOfRange(positive, start, end), 0))
+            finder.ownStep(new Series(Arrays.copyOfRange(positive, start, end), 0, 0))
                     .ifPresent(step -> steps.add(new Step(start + step.index(), step.before(), step.after())));
         }
         return steps;
