@@ -3,13 +3,16 @@ package io.clpulse.ingest.delivery;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** Where spools are sent. Each method throws, or fails its future, while the destination cannot be reached. */
+/**
+ * Where spools are sent. Each method throws, or fails its future, while the destination cannot be reached.
+ * An InputException refuses one run alone.
+ */
 public interface Destination {
     /** Completes once Kafka has all of these values of one run. */
     CompletableFuture<Void> send(String runId, List<byte[]> events);
 
     /** Changes when the destination has forgotten what it was sent, as a recreated topic has. */
-    String identity();
+    String incarnation();
 
     /** Whether a run that was sent and acknowledged whole no longer needs its spool. */
     boolean isSafe(String runId, long lastSeq);

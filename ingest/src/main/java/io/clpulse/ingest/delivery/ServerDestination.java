@@ -1,5 +1,7 @@
 package io.clpulse.ingest.delivery;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.clpulse.schemas.problem.EnvironmentException;
@@ -8,12 +10,14 @@ import io.clpulse.schemas.problem.Problems;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;
+import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +27,7 @@ public final class ServerDestination implements Destination {
     private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(40);
     private static final int OK = 200;
     private static final int NOT_YET = 202;
+    private static final Set<Integer> REFUSING_THE_RUN = Set.of(400, 413);
     private static final int LONGEST_QUOTE = 200;
 
     private final String server;
@@ -59,9 +64,31 @@ public final class ServerDestination implements Destination {
         }
     }
 
-    @Override
+    /** The server's URL. */
     public String identity() {
         return server;
+    }
+
+    @Override
+    public String incarnation() {
+        try {
+            return json.readTree(exchange(request("topic")).body()).path("id").asText();
+        } catch (IOException e) {
+            throw unreachable(e);
+        }
+    }
+
+    /** The ended run with this fingerprint, if the server's archive has one. */
+    public Optional<String> runWith(String fingerprint) {
+        try {
+            return Optional.ofNullable(json.readTree(
+                            exchange(request("fingerprints/" + URLEncoder.encode(fingerprint, UTF_8)))
+                                    .body())
+                    .path("run_id")
+                    .textValue());
+        } catch (IOException e) {
+            throw unreachable(e);
+        }
     }
 
     @Override
@@ -82,8 +109,11 @@ public final class ServerDestination implements Destination {
     }
 
     private HttpRequest.Builder request(String runId, String route) {
-        HttpRequest.Builder request = HttpRequest.newBuilder(
-                        URI.create("%s/api/v1/relay/runs/%s/%s".formatted(server, runId, route)))
+        return request("runs/" + URLEncoder.encode(runId, UTF_8) + "/" + route);
+    }
+
+    private HttpRequest.Builder request(String route) {
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(server + "/api/v1/relay/" + route))
                 .timeout(ANSWER_TIMEOUT);
         return token == null ? request : request.header("Authorization", "Bearer " + token);
     }
@@ -93,11 +123,12 @@ public final class ServerDestination implements Destination {
             HttpResponse<String> answer = client.send(request.build(), HttpResponse.BodyHandlers.ofString());
             if (answer.statusCode() != OK && answer.statusCode() != NOT_YET) {
                 String said = answer.body().strip().replaceAll("\\s+", " ");
-                throw new EnvironmentException("the server %s answered %d: %s. Check --server and --token."
+                String refusal = "the server %s answered %d: %s"
                         .formatted(
-                                server,
-                                answer.statusCode(),
-                                said.substring(0, Math.min(said.length(), LONGEST_QUOTE))));
+                                server, answer.statusCode(), said.substring(0, Math.min(said.length(), LONGEST_QUOTE)));
+                throw REFUSING_THE_RUN.contains(answer.statusCode())
+                        ? new InputException(refusal)
+                        : new EnvironmentException(refusal + ". Check --server and --token.");
             }
             return answer;
         } catch (InterruptedException e) {

@@ -7,6 +7,7 @@ import io.clpulse.schemas.UndecodableException;
 import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.Event;
 import io.clpulse.schemas.avro.RunFinished;
+import io.clpulse.schemas.problem.InputException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Clock;
@@ -21,14 +22,19 @@ import org.slf4j.LoggerFactory;
 
 /**
  * One spool on its way to a destination. It moves from sending to acknowledged when the run's last event is, and from
- * there to safe, which removes the spool. A failure takes it back to the last acknowledgement, and a rewind to the start.
+ * there to safe. A failure takes it back to the last acknowledgement. It goes back to the start after a long silence,
+ * and when it stays acknowledged for long without becoming safe.
  */
 final class Shipment {
     /** After so long a silence the run may have been judged lost, and is summarised again only from its first event. */
-    static final Duration LONGEST_SILENCE = Duration.ofSeconds(20);
+    static final Duration LONGEST_SILENCE = Duration.ofSeconds(25);
+    /** The first wait for safety. Each one is twice the last, so a slow pipeline is not buried in resends. */
+    static final Duration FIRST_PATIENCE = Duration.ofMinutes(1);
 
     private static final Logger LOG = LoggerFactory.getLogger(Shipment.class);
-    private static final int MOST_BATCHES_IN_FLIGHT = 8;
+    private static final int MOST_BATCHES_IN_FLIGHT = 4;
+    private static final Duration LONGEST_QUESTION_INTERVAL = Duration.ofSeconds(1);
+    private static final int WAIT_PER_QUESTION_INTERVAL = 20;
 
     private final Spool spool;
     private final Destination destination;
@@ -37,7 +43,10 @@ final class Shipment {
     private final Deque<InFlight> inFlight = new ArrayDeque<>();
     private Mark sent = Mark.START;
     private Mark acknowledged = Mark.START;
+    private long beganAtMs;
     private long acknowledgedAtMs;
+    private long askedAtMs;
+    private long patienceMs = FIRST_PATIENCE.toMillis();
 
     Shipment(Spool spool, Destination destination, Codec<Event> codec, Clock clock) {
         this.spool = spool;
@@ -46,9 +55,30 @@ final class Shipment {
         this.clock = clock;
     }
 
-    /** Sends what it can, and returns whether it sent anything. */
-    boolean advance() throws IOException {
-        collectAcknowledgements();
+    /** Takes the answers that have come, and returns whether there was one. Throws an answer that is a failure. */
+    boolean collect() {
+        boolean answered = false;
+        while (!inFlight.isEmpty() && inFlight.element().answer().isDone()) {
+            InFlight batch = inFlight.remove();
+            if (batch.answer().isCompletedExceptionally()) {
+                inFlight.clear();
+                sent = acknowledged;
+            }
+            batch.answer().join();
+            answered = true;
+            // The earlier batch may have arrived as soon as it was sent, and this one only just now.
+            if (acknowledged.last() != null && since(acknowledged.sentAtMs()) > LONGEST_SILENCE.toMillis()) {
+                rewind();
+            } else {
+                acknowledged = batch.end();
+                acknowledgedAtMs = clock.millis();
+            }
+        }
+        return answered;
+    }
+
+    /** Sends the next batch if there is one, and returns whether it did. */
+    boolean send() throws IOException {
         if (sent.endsRun() || inFlight.size() >= MOST_BATCHES_IN_FLIGHT) {
             return false;
         }
@@ -59,18 +89,44 @@ final class Shipment {
         return !spool.hasWriter() && (sendNextBatch() || endAbandonedRun());
     }
 
-    boolean isAcknowledged() {
-        return acknowledged.endsRun();
+    boolean hasBegun() {
+        return sent.last() != null;
     }
 
-    boolean isSafe() {
-        Event last = acknowledged.last();
-        return last != null && isAcknowledged() && destination.isSafe(spool.runId(), last.getSeq());
+    /** Whether its run is over, and not yet sent whole. */
+    boolean isBacklog() throws IOException {
+        return !sent.endsRun() && spool.exists() && !spool.hasWriter();
     }
 
     /** Whether the destination has yet to answer something that was sent. */
     boolean isWaiting() {
         return !inFlight.isEmpty();
+    }
+
+    boolean isAcknowledged() {
+        return acknowledged.endsRun();
+    }
+
+    /** Asks the destination, less often the longer the answer has been no. */
+    boolean isSafe() {
+        Event last = acknowledged.last();
+        if (last == null || !isAcknowledged()) {
+            return false;
+        }
+        long waitedMs = since(acknowledgedAtMs);
+        if (since(askedAtMs) < Math.min(waitedMs / WAIT_PER_QUESTION_INTERVAL, LONGEST_QUESTION_INTERVAL.toMillis())) {
+            return false;
+        }
+        if (destination.isSafe(spool.runId(), last.getSeq())) {
+            return true;
+        }
+        askedAtMs = clock.millis();
+        if (waitedMs > patienceMs + 2 * (acknowledgedAtMs - beganAtMs)) {
+            LOG.warn("Run {} is not archived after {} s; sending it again", spool.runId(), waitedMs / 1000);
+            patienceMs *= 2;
+            rewind();
+        }
+        return false;
     }
 
     void rewind() {
@@ -88,24 +144,6 @@ final class Shipment {
         }
     }
 
-    private void collectAcknowledgements() {
-        while (!inFlight.isEmpty() && inFlight.element().answer().isDone()) {
-            InFlight batch = inFlight.remove();
-            if (batch.answer().isCompletedExceptionally()) {
-                inFlight.clear();
-                sent = acknowledged;
-            }
-            batch.answer().join();
-            boolean fellSilent =
-                    acknowledged.last() != null && clock.millis() - acknowledgedAtMs > LONGEST_SILENCE.toMillis();
-            acknowledged = batch.end();
-            acknowledgedAtMs = clock.millis();
-            if (fellSilent) {
-                rewind();
-            }
-        }
-    }
-
     private boolean sendNextBatch() throws IOException {
         if (Files.size(spool.file()) <= sent.position()) {
             return false;
@@ -116,9 +154,9 @@ final class Shipment {
             return false;
         }
         try {
-            send(events, new Mark(batch.end(), codec.decode(events.get(events.size() - 1))));
+            transmit(events, batch.end(), codec.decode(events.get(events.size() - 1)));
         } catch (UndecodableException e) {
-            LOG.warn("A spool cannot be read ({}); it is kept as {}", e.getMessage(), spool.setAside());
+            throw new InputException(e.getMessage() + ". Send it with the version of clpulse that wrote it", e);
         }
         return true;
     }
@@ -131,18 +169,27 @@ final class Shipment {
             return false;
         }
         Event ending = new Event(spool.runId(), last.getSeq() + 1, last.getTime(), new RunFinished(Ending.LOST));
-        send(List.of(codec.encode(ending)), new Mark(sent.position(), ending));
+        transmit(List.of(codec.encode(ending)), sent.position(), ending);
         return true;
     }
 
-    private void send(List<byte[]> events, Mark end) {
+    private void transmit(List<byte[]> events, long endPosition, Event last) {
+        Mark end = new Mark(endPosition, last, clock.millis());
+        if (!hasBegun()) {
+            beganAtMs = end.sentAtMs();
+        }
         inFlight.add(new InFlight(destination.send(spool.runId(), events), end));
         sent = end;
     }
 
-    /** A position in the spool, and the event before it. */
-    private record Mark(long position, @Nullable Event last) {
-        static final Mark START = new Mark(0, null);
+    /** On the wall clock, which goes on while a laptop sleeps. Setting that clock back counts as time passed. */
+    private long since(long earlierMs) {
+        return Math.abs(clock.millis() - earlierMs);
+    }
+
+    /** A position in the spool, the event before it, and when that was sent. */
+    private record Mark(long position, @Nullable Event last, long sentAtMs) {
+        static final Mark START = new Mark(0, null, 0);
 
         boolean endsRun() {
             return last != null && last.getPayload() instanceof RunFinished;

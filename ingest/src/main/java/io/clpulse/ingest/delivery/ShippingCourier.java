@@ -17,7 +17,7 @@ public final class ShippingCourier implements Courier {
 
     @Override
     public Optional<String> problem() {
-        return shipper.problem();
+        return shipper.problem().or(shipper::refusal);
     }
 
     @Override

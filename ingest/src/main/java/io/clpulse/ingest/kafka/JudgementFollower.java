@@ -57,7 +57,11 @@ public final class JudgementFollower implements AutoCloseable {
     private synchronized CompletableFuture<RunJudged> slot(RunVersion version) {
         CompletableFuture<RunJudged> slot = runs.computeIfAbsent(version, key -> new CompletableFuture<>());
         if (runs.size() > REMEMBERED_RUNS) {
-            runs.remove(runs.keySet().iterator().next());
+            runs.entrySet().stream()
+                    .filter(run -> run.getValue().isDone())
+                    .findFirst()
+                    .map(Map.Entry::getKey)
+                    .ifPresent(runs::remove);
         }
         return slot;
     }

@@ -5,6 +5,7 @@ import io.clpulse.schemas.problem.Problems;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
@@ -20,7 +21,19 @@ public final class KafkaAccess implements AutoCloseable {
     static final int MAX_RECORD_BYTES = 4 * 1024 * 1024;
 
     private static final Map<String, Object> COMMON_TUNING = Map.of(
-            "enable.metrics.push", false, "metric.reporters", "", "retry.backoff.ms", 25, "reconnect.backoff.ms", 25);
+            "enable.metrics.push",
+            false,
+            "metric.reporters",
+            "",
+            "retry.backoff.ms",
+            25,
+            "reconnect.backoff.ms",
+            25,
+            "reconnect.backoff.max.ms",
+            1_000);
+    /** Kafka refuses these when they are shorter than a request may take, so they give way to the user's limit. */
+    private static final Set<String> ABOVE_REQUEST_TIMEOUT = Set.of("default.api.timeout.ms", "delivery.timeout.ms");
+
     private static final Map<String, Object> ADMIN_TUNING =
             Map.of("default.api.timeout.ms", 8_000, "request.timeout.ms", 4_000);
     private static final Map<String, Object> PRODUCER_TUNING = Map.of(
@@ -37,15 +50,26 @@ public final class KafkaAccess implements AutoCloseable {
             Map.of("acks", "all", "enable.idempotence", false, "max.in.flight.requests.per.connection", 1);
 
     private static final Map<String, Object> CONSUMER_TUNING = Map.of(
-            "max.poll.records", 20_000,
-            "max.partition.fetch.bytes", 2 * 1024 * 1024,
-            "fetch.max.bytes", 8 * 1024 * 1024,
-            "receive.buffer.bytes", -1,
-            "fetch.max.wait.ms", 100,
-            "default.api.timeout.ms", 8_000,
-            "session.timeout.ms", 10_000,
-            "heartbeat.interval.ms", 1_000,
-            "partition.assignment.strategy", CooperativeStickyAssignor.class.getName());
+            "max.poll.records",
+            20_000,
+            "max.partition.fetch.bytes",
+            2 * 1024 * 1024,
+            "fetch.max.bytes",
+            8 * 1024 * 1024,
+            "receive.buffer.bytes",
+            -1,
+            "fetch.max.wait.ms",
+            100,
+            "request.timeout.ms",
+            8_000,
+            "default.api.timeout.ms",
+            8_000,
+            "session.timeout.ms",
+            10_000,
+            "heartbeat.interval.ms",
+            1_000,
+            "partition.assignment.strategy",
+            CooperativeStickyAssignor.class.getName());
     private static final Map<String, Object> CONSUMER_RULES =
             Map.of("enable.auto.commit", false, "allow.auto.create.topics", false);
 
@@ -120,6 +144,9 @@ public final class KafkaAccess implements AutoCloseable {
     private Map<String, Object> properties(Map<String, Object> tuning, Map<String, Object> rules) {
         Map<String, Object> properties = new HashMap<>(COMMON_TUNING);
         properties.putAll(tuning);
+        if (settings.clientProperties().containsKey("request.timeout.ms")) {
+            properties.keySet().removeAll(ABOVE_REQUEST_TIMEOUT);
+        }
         properties.putAll(settings.clientProperties());
         properties.putAll(rules);
         properties.put("bootstrap.servers", settings.bootstrapServers());

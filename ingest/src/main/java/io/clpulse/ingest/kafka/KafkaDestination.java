@@ -47,7 +47,7 @@ public final class KafkaDestination implements Destination {
     }
 
     @Override
-    public String identity() {
+    public String incarnation() {
         return kafka.topics().describe(Topic.EVENTS).topicId().toString();
     }
 

@@ -88,11 +88,18 @@ public final class Topics {
     private NewTopic newTopic(String name, short copies) {
         return new NewTopic(name, settings.partitions(), copies)
                 .configs(Map.of(
-                        "cleanup.policy", "delete",
-                        "retention.ms", Long.toString(settings.retention().toMillis()),
-                        "segment.bytes", Integer.toString(128 * 1024 * 1024),
-                        "min.insync.replicas", Integer.toString(copies / 2 + 1),
-                        "max.message.bytes", Integer.toString(KafkaAccess.MAX_RECORD_BYTES)));
+                        "cleanup.policy",
+                        "delete",
+                        "compression.type",
+                        "producer",
+                        "retention.ms",
+                        Long.toString(settings.retention().toMillis()),
+                        "segment.bytes",
+                        Integer.toString(128 * 1024 * 1024),
+                        "min.insync.replicas",
+                        Integer.toString(copies / 2 + 1),
+                        "max.message.bytes",
+                        Integer.toString(KafkaAccess.MAX_RECORD_BYTES)));
     }
 
     private static <T> T await(KafkaFuture<T> answer) throws ExecutionException {

@@ -9,14 +9,13 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import org.apache.avro.Schema;
 
 /**
- * One run's events on disk, until the run is safe elsewhere: an append-only Avro container whose records are the bytes
- * of Kafka values. Its writer holds the lock file beside it.
+ * One run's events on disk, until the run is safe elsewhere: an append-only Avro container whose records hold
+ * Kafka values. Its writer holds the lock file beside it.
  */
 public record Spool(Path folder, String runId) {
-    static final Schema SCHEMA = Schema.create(Schema.Type.BYTES);
+
     private static final String EXTENSION = ".spool";
 
     /** The spools in a folder, oldest first. */

@@ -2,13 +2,10 @@ package io.clpulse.ingest.publish;
 
 import java.io.File;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.file.DataFileReader;
 import org.apache.avro.file.SeekableFileInput;
-import org.apache.avro.generic.GenericDatumReader;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,22 +27,19 @@ public record SpoolBatch(List<byte[]> events, long end) {
         File file = spool.file().toFile();
         SeekableFileInput input = new SeekableFileInput(file);
         try (input;
-                DataFileReader<ByteBuffer> reader = new DataFileReader<>(input, new GenericDatumReader<>())) {
+                DataFileReader<byte[]> reader = new DataFileReader<>(input, new SpoolEntries())) {
             if (start > 0) {
                 reader.seek(start);
             }
             end = reader.previousSync();
             while (end - start < TARGET_BYTES && reader.hasNext()) {
                 for (long left = reader.getBlockCount(); left > 0; left--) {
-                    ByteBuffer value = reader.next();
-                    byte[] bytes = new byte[value.remaining()];
-                    value.get(bytes);
-                    events.add(bytes);
+                    events.add(reader.next());
                 }
                 whole = events.size();
                 end = reader.previousSync();
             }
-        } catch (IOException | AvroRuntimeException | UnsupportedOperationException e) {
+        } catch (IOException | RuntimeException e) {
             LOG.debug("{} has no whole block after byte {}", file, end, e);
         }
         return new SpoolBatch(events.subList(0, whole), end);

@@ -3,24 +3,22 @@ package io.clpulse.ingest.publish;
 import io.clpulse.schemas.Codec;
 import io.clpulse.schemas.avro.Event;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.avro.file.DataFileWriter;
-import org.apache.avro.generic.GenericDatumWriter;
 
 final class SpoolWriter implements EventLog {
     private final Spool spool;
     private final ProcessLock lock;
     private final Codec<Event> codec = Codec.events();
-    private final DataFileWriter<ByteBuffer> writer = new DataFileWriter<>(new GenericDatumWriter<>());
+    private final DataFileWriter<byte[]> writer = new DataFileWriter<>(new SpoolEntries());
 
     SpoolWriter(Spool spool) throws IOException {
         this.spool = spool;
         this.lock = ProcessLock.tryAcquire(spool.lockFile())
                 .orElseThrow(() -> new IOException("another process writes " + spool.file()));
         try {
-            writer.create(Spool.SCHEMA, spool.file().toFile());
+            writer.create(SpoolEntries.SCHEMA, spool.file().toFile());
         } catch (IOException e) {
             spool.delete();
             lock.close();
@@ -35,7 +33,7 @@ final class SpoolWriter implements EventLog {
 
     @Override
     public void append(Event event) throws IOException {
-        writer.append(ByteBuffer.wrap(codec.encode(event)));
+        writer.append(codec.encode(event));
     }
 
     @Override

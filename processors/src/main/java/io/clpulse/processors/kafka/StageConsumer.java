@@ -28,6 +28,7 @@ final class StageConsumer implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(50);
     private static final Duration COMMIT_INTERVAL = Duration.ofSeconds(1);
     private static final Duration TOPIC_CHECK_INTERVAL = Duration.ofSeconds(5);
+    private static final Duration LONGEST_JOIN = Duration.ofMinutes(1);
     private static final Duration LAST_COMMIT_TIMEOUT = Duration.ofSeconds(2);
 
     private final Stage stage;
@@ -37,6 +38,8 @@ final class StageConsumer implements AutoCloseable {
     private final Map<TopicPartition, Owned> owned = new HashMap<>();
     private long committedAtNs = System.nanoTime();
     private long topicCheckedAtNs = System.nanoTime();
+    private long memberAtNs = System.nanoTime();
+    private boolean member;
     private @Nullable Map<TopicPartition, Long> drainTargets;
 
     StageConsumer(Stage stage, Cluster cluster) {
@@ -58,6 +61,13 @@ final class StageConsumer implements AutoCloseable {
         ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
         owned.forEach((partition, state) -> feed(partition, state, records.records(partition)));
         long nowNs = System.nanoTime();
+        if (member) {
+            memberAtNs = nowNs;
+        } else if (nowNs - memberAtNs > LONGEST_JOIN.toNanos()) {
+            throw new EnvironmentException(
+                    "the %s stage cannot join its consumer group. Check the brokers' offsets topic."
+                            .formatted(stage.name()));
+        }
         if (nowNs - committedAtNs > COMMIT_INTERVAL.toNanos()) {
             committedAtNs = nowNs;
             Map<TopicPartition, OffsetAndMetadata> offsets = uncommitted(owned.keySet());
@@ -74,21 +84,31 @@ final class StageConsumer implements AutoCloseable {
         return records.count();
     }
 
+    /** Whether it has been given its share of the partitions, which may be none. */
+    boolean isMember() {
+        return member;
+    }
+
     long lag() {
         return owned.keySet().stream()
                 .mapToLong(partition -> consumer.currentLag(partition).orElse(0))
                 .sum();
     }
 
-    /** Whether all that the topic held at the first call has been handled, with nothing held back. */
+    /** Whether each partition has been, at some moment, past all that it held at the first call and holding nothing back. */
     boolean isDrained() {
-        if (drainTargets == null) {
-            drainTargets = consumer.endOffsets(owned.keySet());
+        if (!member) {
+            return false;
         }
-        Map<TopicPartition, Long> targets = drainTargets;
-        return owned.entrySet().stream()
-                .allMatch(entry -> consumer.position(entry.getKey()) >= targets.getOrDefault(entry.getKey(), 0L)
-                        && !entry.getValue().handler.isBusy());
+        if (drainTargets == null) {
+            drainTargets = new HashMap<>(consumer.endOffsets(owned.keySet()));
+        }
+        drainTargets.entrySet().removeIf(target -> {
+            Owned state = owned.get(target.getKey());
+            return state == null
+                    || (consumer.position(target.getKey()) >= target.getValue() && !state.handler.isBusy());
+        });
+        return drainTargets.isEmpty();
     }
 
     /** Saves the offsets for a clean stop. */
@@ -135,6 +155,7 @@ final class StageConsumer implements AutoCloseable {
             }
             consumer.seek(partition, tailLost ? first : Math.max(first, state.expectedOffset));
         });
+        member = true;
     }
 
     private void feed(TopicPartition partition, Owned state, List<ConsumerRecord<byte[], byte[]>> records) {
@@ -219,6 +240,7 @@ final class StageConsumer implements AutoCloseable {
 
         @Override
         public void onPartitionsLost(Collection<TopicPartition> partitions) {
+            member = false;
             release(partitions);
         }
     }

@@ -6,11 +6,13 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import io.vertx.core.ThreadingModel;
 import io.vertx.core.VerticleBase;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -27,6 +29,8 @@ public final class StageVerticle extends VerticleBase {
     /** A restarted stage may fail again only when it reaches the same write, so it must run this long to be well. */
     private static final Duration PROBATION = Duration.ofSeconds(3);
 
+    private static final Duration LONGEST_STEP = Duration.ofMinutes(2);
+
     private final Stage stage;
     private final Cluster cluster;
     private final Counter records;
@@ -34,7 +38,8 @@ public final class StageVerticle extends VerticleBase {
     private final CompletableFuture<Void> drained = new CompletableFuture<>();
     private @Nullable StageConsumer consumer;
     private long openedAtNs;
-    private boolean stopped;
+    private @Nullable Promise<Void> stopping;
+    private volatile long steppedAtNs = System.nanoTime();
     private volatile boolean running;
     private volatile boolean draining;
     private volatile long lag;
@@ -57,12 +62,16 @@ public final class StageVerticle extends VerticleBase {
                 .setMaxWorkerExecuteTimeUnit(TimeUnit.MINUTES);
     }
 
-    /** Why the stage keeps failing. */
+    /** Why the stage keeps failing, or that it hangs. */
     public Optional<String> problem() {
+        if (System.nanoTime() - steppedAtNs > LONGEST_STEP.toNanos()) {
+            return Optional.of(
+                    "the %s stage has not moved for %d minutes".formatted(stage.name(), LONGEST_STEP.toMinutes()));
+        }
         return Optional.ofNullable(problem);
     }
 
-    /** Whether it has polled since it last started. */
+    /** Whether it has its share of the partitions. */
     public boolean isRunning() {
         return running;
     }
@@ -75,24 +84,33 @@ public final class StageVerticle extends VerticleBase {
 
     @Override
     public Future<?> start() {
-        context.exceptionHandler(error ->
-                Thread.currentThread().getUncaughtExceptionHandler().uncaughtException(Thread.currentThread(), error));
+        context.exceptionHandler(StageVerticle::escalate);
         context.runOnContext(ignored -> step());
         return Future.succeededFuture();
     }
 
+    /** A step is always pending, and must have run before the worker thread goes. */
     @Override
     public Future<?> stop() {
-        stopped = true;
-        if (consumer != null) {
-            consumer.commit();
+        stopping = Promise.promise();
+        return stopping.future();
+    }
+
+    /** A stage that outlasts its process's patience at a stop finds its thread gone, which is no new failure. */
+    private static void escalate(Throwable error) {
+        if (!(error instanceof RejectedExecutionException)) {
+            Thread.currentThread().getUncaughtExceptionHandler().uncaughtException(Thread.currentThread(), error);
         }
-        closeConsumer();
-        return Future.succeededFuture();
     }
 
     private void step() {
-        if (stopped) {
+        steppedAtNs = System.nanoTime();
+        if (stopping != null) {
+            if (consumer != null) {
+                consumer.commit();
+            }
+            closeConsumer();
+            stopping.complete();
             return;
         }
         try {
@@ -116,9 +134,9 @@ public final class StageVerticle extends VerticleBase {
             openedAtNs = System.nanoTime();
         }
         records.increment(consumer.step());
-        running = true;
+        running = consumer.isMember();
         lag = consumer.lag();
-        if (problem != null && System.nanoTime() - openedAtNs > PROBATION.toNanos()) {
+        if (problem != null && running && System.nanoTime() - openedAtNs > PROBATION.toNanos()) {
             LOG.info("The {} stage works again", stage.name());
             problem = null;
         }

@@ -27,7 +27,7 @@ public final class CommandPipeline implements Courier {
                 Machinery machinery =
                         Machinery.start(settings, cluster.get(), new CompositeMeterRegistry(), () -> true, parts);
                 parts.add(() -> machinery.stages().drainNotifier(Deadline.after(LONGEST_NOTIFYING)));
-                problem = machinery::problem;
+                problem = () -> machinery.problem().or(machinery.shipper()::refusal);
             } else {
                 problem = parts.add(new ShippingCourier(settings.folder().spools(), KafkaDestination.replicated(kafka)))
                         ::problem;

@@ -8,6 +8,7 @@ import io.clpulse.schemas.UndecodableException;
 import io.clpulse.schemas.avro.Event;
 import io.clpulse.schemas.problem.InputException;
 import io.clpulse.server.pipeline.Pipeline;
+import io.clpulse.storage.Sql;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.json.JsonObject;
@@ -21,7 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Passes the spools of executors that use {@code --server} on to Kafka, and tells them when a run is safe. */
 public final class RelayRoutes {
-    private static final String RUN = "/api/v1/relay/runs/:id/";
+    private static final String RELAY = "/api/v1/relay/";
+    private static final String RUN = RELAY + "runs/:id/";
+    private static final Sql FINGERPRINT = Sql.load(RelayRoutes.class, "fingerprint.sql");
     private static final int LARGEST_BODY_BYTES = 8 * 1024 * 1024;
     private static final int LARGEST_EVENT_BYTES = 2 * 1024 * 1024;
     private static final int NOT_YET = 202;
@@ -42,6 +45,20 @@ public final class RelayRoutes {
                 .handler(BodyHandler.create(false).setBodyLimit(LARGEST_BODY_BYTES))
                 .respond(routes::relay);
         router.get(RUN + "receipt").respond(routes::receipt);
+        router.get(RELAY + "topic").respond(routes::topic);
+        router.get(RELAY + "fingerprints/:fingerprint").respond(routes::runWith);
+    }
+
+    private Future<JsonObject> topic(RoutingContext request) {
+        return request.vertx().executeBlocking(() -> JsonObject.of("id", kafka.incarnation()), false);
+    }
+
+    private Future<JsonObject> runWith(RoutingContext request) {
+        String fingerprint = request.pathParam("fingerprint");
+        return request.vertx()
+                .executeBlocking(
+                        () -> pipeline.database().list(FINGERPRINT, row -> row.text("run_id"), fingerprint), false)
+                .map(runs -> JsonObject.of("run_id", runs.isEmpty() ? null : runs.get(0)));
     }
 
     private Future<JsonObject> relay(RoutingContext request) {

@@ -516,6 +516,27 @@ paths:
               schema: {type: object, properties: {regressions: {type: integer}, findings: {type: array, items: {type: string}}}}
         "202": {description: Not yet.}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/relay/topic:
+    get:
+      summary: The id of the events topic; when it changes, an executor sends its spools again
+      responses:
+        "200":
+          description: The id.
+          content:
+            application/json:
+              schema: {type: object, properties: {id: {type: string}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/relay/fingerprints/{fingerprint}:
+    parameters: [{name: fingerprint, in: path, required: true, schema: {type: string}}]
+    get:
+      summary: The run that a file was already ingested as
+      responses:
+        "200":
+          description: Its id, or null.
+          content:
+            application/json:
+              schema: {type: object, properties: {run_id: {type: [string, "null"]}}}
+        default: {$ref: "#/components/responses/Error"}
 
 components:
   securitySchemes:
