@@ -18,6 +18,7 @@ public final class Logging {
     private static final int FILES = 3;
     private static final Logger ROOT = Logger.getLogger("");
     private static final Logger OURS = Logger.getLogger("io.clpulse");
+    private static final Logger DELIVERY = Logger.getLogger("io.clpulse.processors.notify");
 
     private Logging() {}
 
@@ -46,7 +47,16 @@ public final class Logging {
 
     /** Repeats clpulse's own messages of this level and above on standard error, a line each. */
     public static void echo(Level level) {
-        OURS.addHandler(new Handler() {
+        echo(OURS, level);
+    }
+
+    /** For a command that echoes nothing else: says when an alert did not reach its receiver. */
+    public static void echoDeliveryWarnings() {
+        echo(DELIVERY, Level.WARNING);
+    }
+
+    private static void echo(Logger logger, Level level) {
+        logger.addHandler(new Handler() {
             @Override
             public void publish(LogRecord record) {
                 if (record.getLevel().intValue() >= level.intValue()) {

@@ -5,6 +5,7 @@ import static io.clpulse.cli.terminal.TerminalText.count;
 
 import io.clpulse.cli.questions.document.Document;
 import io.clpulse.schemas.Names;
+import io.clpulse.schemas.Payloads;
 import io.clpulse.server.questions.Alerts;
 import io.clpulse.server.questions.RunLabel;
 import io.clpulse.server.questions.StoredAlert;
@@ -14,10 +15,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Alerts, for programs and for people. */
 final class AlertsView {
     private static final int DETAIL_LINES = 20;
+
+    /** An alert names a measurement's series with its unit, as in {@code bandwidth [GB/s]}. */
+    private static final Pattern MEASURED_IN = Pattern.compile("\\[([^\\[]+)]$");
 
     private static final Columns<Test> TESTS = new Columns<Test>()
             .add("test", Test::test)
@@ -87,8 +93,8 @@ final class AlertsView {
                             .map(test -> row(
                                     Words.name(test.test(), test.subtest()),
                                     test.series(),
-                                    Words.duration(test.before()),
-                                    Words.duration(test.after()),
+                                    Words.quantity(test.before(), unitOf(test)),
+                                    Words.quantity(test.after(), unitOf(test)),
                                     Words.change(test.before(), test.after()),
                                     test.recovered() ? "recovered" : null))
                             .toList());
@@ -116,6 +122,11 @@ final class AlertsView {
         facts.put(
                 "Raised", Words.time(alert.raisedAt()) + " by " + alert.raised().label());
         return facts;
+    }
+
+    private static String unitOf(Test test) {
+        Matcher unit = MEASURED_IN.matcher(Objects.requireNonNullElse(test.series(), ""));
+        return unit.find() ? unit.group(1) : Payloads.NANOSECONDS;
     }
 
     private static String state(StoredAlert alert) {

@@ -1,6 +1,7 @@
 package io.clpulse.cli.session;
 
 import io.clpulse.cli.config.ConfigFile;
+import io.clpulse.cli.process.Logging;
 import io.clpulse.cli.terminal.Terminal;
 import io.clpulse.ingest.delivery.Courier;
 import io.clpulse.ingest.delivery.DataFolder;
@@ -23,6 +24,7 @@ final class PipelineRoute implements Route {
         this.settings = PipelineSettings.whole(folder, kafka, config.notifications(Terminal::warn));
         this.receipts = new Receipts(folder.archive());
         this.cluster = kafka.map(KafkaRoute::new);
+        Logging.echoDeliveryWarnings();
     }
 
     @Override

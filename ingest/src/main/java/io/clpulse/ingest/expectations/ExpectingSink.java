@@ -71,8 +71,7 @@ final class ExpectingSink implements RunSink {
 
     private boolean isListedFlake(Verdict verdict) {
         return flakes.placeOf(verdict.getTest()) != null
-                || (verdict.getSubtest() != null
-                        && flakes.placeOf(MesaNames.joined(verdict.getTest(), verdict.getSubtest())) != null);
+                || (verdict.getSubtest() != null && flakes.placeOf(verdict.getTest(), verdict.getSubtest()) != null);
     }
 
     private void rewriteSubtest(Verdict verdict, Execution execution) {

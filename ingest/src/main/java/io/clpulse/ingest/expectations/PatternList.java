@@ -3,6 +3,7 @@ package io.clpulse.ingest.expectations;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -16,12 +17,12 @@ final class PatternList {
 
     private final List<Entry> entries;
 
-    private record Entry(Pattern pattern, String place) {}
+    private record Entry(Pattern pattern, Pattern inAnyCase, String place) {}
 
     PatternList(List<Path> files) {
         entries = files.stream()
                 .flatMap(file -> ListLine.readAll(file).stream())
-                .map(line -> new Entry(compile(line), line.place()))
+                .map(line -> new Entry(compile(line, 0), compile(line, Pattern.CASE_INSENSITIVE), line.place()))
                 .toList();
     }
 
@@ -31,21 +32,33 @@ final class PatternList {
 
     /** The file and line of the first pattern found in the name, as it is or as deqp-runner would write it. */
     @Nullable
-    String placeOf(String name) {
+    String placeOf(String test) {
+        return placeOf(test, Entry::pattern);
+    }
+
+    /** piglit's own runner lower-cases subtests and deqp-runner does not, so such a name matches in any case. */
+    @Nullable
+    String placeOf(String test, String subtest) {
+        boolean lowerCase = subtest.equals(subtest.toLowerCase(Locale.ROOT));
+        return placeOf(MesaNames.joined(test, subtest), lowerCase ? Entry::inAnyCase : Entry::pattern);
+    }
+
+    private @Nullable String placeOf(String name, Function<Entry, Pattern> pattern) {
         String listed = MesaNames.listed(name);
         boolean differs = !listed.equals(name);
         for (Entry entry : entries) {
-            if (entry.pattern().matcher(listed).find()
-                    || (differs && entry.pattern().matcher(name).find())) {
+            if (pattern.apply(entry).matcher(listed).find()
+                    || (differs && pattern.apply(entry).matcher(name).find())) {
                 return entry.place();
             }
         }
         return null;
     }
 
-    private static Pattern compile(ListLine line) {
+    private static Pattern compile(ListLine line, int flags) {
         try {
-            return Pattern.compile(POSIX_CLASS.matcher(line.text()).replaceAll(posix -> javaClass(posix.group(1))));
+            return Pattern.compile(
+                    POSIX_CLASS.matcher(line.text()).replaceAll(posix -> javaClass(posix.group(1))), flags);
         } catch (PatternSyntaxException e) {
             throw line.refused("not a regular expression (" + e.getDescription() + "); put \\ before a literal sign");
         }

@@ -65,7 +65,7 @@ class ExpectationsTest {
 
     @Test
     void aListedFlakeKeepsItsStatusAndDoesNotFailTheRun() throws IOException {
-        RunSink sink = read("", "racy@part[[:digit:]]", "").apply(results);
+        RunSink sink = read("", "racy@Part[[:digit:]]", "").apply(results);
         emit(sink, "good", null, PASS);
         emit(sink, "api@racy", "part1", FAIL);
         emit(sink, "api@racy", null, FAIL);

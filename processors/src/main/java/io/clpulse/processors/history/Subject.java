@@ -52,7 +52,7 @@ public record Subject(
     }
 
     /** The series of this test's wall-clock time, which is kept with its results. */
-    Subject duration() {
+    public Subject duration() {
         return new Subject(test, null, DURATION);
     }
 

@@ -2,6 +2,7 @@ package io.clpulse.processors.notify;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.clpulse.schemas.problem.Problems;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
@@ -69,16 +70,20 @@ final class CourierThread {
             courier.deliver();
             succeeded();
         } catch (DeliveryException e) {
-            LOG.warn(
-                    "Cannot deliver to {}: {}. Trying again in {} ms",
-                    receiver,
-                    e.getMessage(),
-                    failed(e.retryAfter()));
+            if (failed(e.retryAfter()) == 1) {
+                LOG.warn(
+                        "Cannot deliver alerts to {}: {}. They are kept, and will be sent again.",
+                        receiver,
+                        e.getMessage());
+            } else {
+                LOG.info("Still cannot deliver alerts to {}: {}", receiver, e.getMessage());
+            }
         } catch (IOException | RuntimeException e) {
             if (Thread.interrupted()) {
                 throw new InterruptedException();
             }
-            LOG.error("Cannot work out what {} is due. Trying again in {} ms", receiver, failed(Duration.ZERO), e);
+            failed(Duration.ZERO);
+            LOG.error("Cannot work out which alerts {} is due: {}. They are kept.", receiver, Problems.reason(e), e);
         }
     }
 
@@ -96,12 +101,13 @@ final class CourierThread {
         dueNs = System.nanoTime() + LOOK_EVERY.toNanos();
     }
 
-    private synchronized long failed(Duration retryAfter) {
+    /** Returns the number of failures in a row. */
+    private synchronized int failed(Duration retryAfter) {
         long backoffMs = Math.min(FIRST_BACKOFF.toMillis() << Math.min(failures, 20), LONGEST_BACKOFF.toMillis());
         long waitMs = Math.max(backoffMs + ThreadLocalRandom.current().nextLong(backoffMs / 5), retryAfter.toMillis());
         delivering = false;
         failures++;
         dueNs = System.nanoTime() + Duration.ofMillis(waitMs).toNanos();
-        return waitMs;
+        return failures;
     }
 }

@@ -39,7 +39,10 @@ final class SlackPayload {
         plainText(context.addObject(), Names.of(alert.getKind()) + " alert " + alert.getAlertId(), SECTION_LIMIT);
         String link = notification.link();
         if (link != null) {
-            context.addObject().put("type", "mrkdwn").put("text", "<" + escape(link, 2000) + "|Open in clpulse>");
+            context.addObject()
+                    .put("type", "mrkdwn")
+                    .put("verbatim", true)
+                    .put("text", "<" + escape(link, 2000) + "|Open in clpulse>");
         }
         return body;
     }

@@ -5,11 +5,9 @@ import static java.util.stream.Collectors.groupingBy;
 import io.clpulse.processors.notify.AlertSource;
 import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.Names;
-import io.clpulse.schemas.avro.AffectedTest;
 import io.clpulse.schemas.avro.Alert;
 import io.clpulse.schemas.avro.AlertKind;
-import io.clpulse.schemas.avro.AlertState;
-import io.clpulse.schemas.avro.RunReference;
+import io.clpulse.server.history.AlertRows;
 import io.clpulse.storage.Database;
 import io.clpulse.storage.Row;
 import io.clpulse.storage.Sql;
@@ -59,41 +57,8 @@ final class ArchivedAlerts implements AlertSource {
     }
 
     private static Alert alert(List<Row> rows) {
-        Row row = rows.get(0);
-        int testCount = (int) row.number("test_count");
-        Alert alert = new Alert();
-        alert.setAlertId(row.text("alert_id"));
-        alert.setVersion((int) row.number("version"));
-        alert.setKind(Names.parse(AlertKind.class, row.text("kind")));
-        alert.setState(Names.parse(AlertState.class, row.text("state")));
-        alert.setSuite(row.text("suite"));
-        alert.setDevice(row.text("device"));
-        alert.setTitle(row.text("title"));
-        alert.setDetail(row.textOrNull("detail"));
-        alert.setLastGood(row.get("last_good_run_id") == null ? null : run(row, "last_good"));
-        alert.setFirstBad(run(row, "first_bad"));
-        alert.setRaised(run(row, "raised"));
-        alert.setRaisedAt(row.instant("raised_at"));
-        alert.setChanges(row.list("changes").stream().map(String.class::cast).toList());
-        alert.setTestCount(testCount);
-        alert.setTests(rows.stream().limit(testCount).map(ArchivedAlerts::test).toList());
+        Alert alert = AlertRows.withoutTests(rows.get(0));
+        rows.stream().limit(alert.getTestCount()).map(AlertRows::test).forEach(alert.getTests()::add);
         return alert;
-    }
-
-    private static RunReference run(Row row, String prefix) {
-        return new RunReference(
-                row.text(prefix + "_run_id"),
-                row.numberOrNull(prefix + "_position"),
-                row.textOrNull(prefix + "_revision"));
-    }
-
-    private static AffectedTest test(Row row) {
-        return new AffectedTest(
-                row.textOrNull("test"),
-                row.textOrNull("subtest"),
-                row.textOrNull("series"),
-                row.realOrNull("before"),
-                row.realOrNull("after"),
-                row.flag("recovered"));
     }
 }

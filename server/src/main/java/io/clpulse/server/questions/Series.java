@@ -1,5 +1,9 @@
 package io.clpulse.server.questions;
 
+import io.clpulse.processors.history.Subject;
+import io.clpulse.schemas.Names;
+import io.clpulse.schemas.avro.TimingSource;
+import io.clpulse.schemas.avro.TimingSummary;
 import io.clpulse.storage.Row;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +28,22 @@ public record Series(
                 row.textOrNull("global_size"),
                 row.textOrNull("local_size"),
                 row.numberOrNull("size_bytes"));
+    }
+
+    /** As alerts name it. */
+    Subject subject(String unit) {
+        if (source.equals("duration")) {
+            return new Subject(test, null, null).duration();
+        }
+        TimingSummary timing = new TimingSummary();
+        timing.setTest(test);
+        timing.setSource(Names.parse(TimingSource.class, source));
+        timing.setName(name);
+        timing.setGlobalSize(globalSize);
+        timing.setLocalSize(localSize);
+        timing.setSizeBytes(sizeBytes);
+        timing.setUnit(unit);
+        return Subject.of(timing);
     }
 
     /** Its name and sizes, as in {@code blur 1024x768/16x16} or {@code read_buffer 4096 B}. */

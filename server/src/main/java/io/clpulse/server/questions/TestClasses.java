@@ -12,11 +12,13 @@ import io.clpulse.server.questions.ClassifiedTest.LastFailure;
 import io.clpulse.storage.Database;
 import io.clpulse.storage.Row;
 import io.clpulse.storage.Sql;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Tells flaky tests from broken, fixed and stable ones, over each lane's latest runs. */
@@ -63,34 +65,40 @@ public final class TestClasses {
     }
 
     Answer over(List<LaneWindow> windows, Set<TestClass> classes, @Nullable String nameContains, int limit) {
-        Leaders<ClassifiedTest> leaders = new Leaders<>(ORDER, limit);
-        Map<TestClass, Long> counts = new EnumMap<>(TestClass.class);
+        List<ClassifiedTest> listed = new ArrayList<>();
+        Map<TestClass, Long> withSubtests = new EnumMap<>(TestClass.class);
+        Map<TestClass, Long> tests = new EnumMap<>(TestClass.class);
         long allTests = 0;
         for (LaneWindow window : windows) {
+            Consumer<Row> add = row -> {
+                ClassifiedTest test = classify(window, row);
+                if (row.number("alike_place") == 1) {
+                    withSubtests.merge(test.testClass(), row.number("alike"), Long::sum);
+                    tests.merge(test.testClass(), row.number("alike_tests"), Long::sum);
+                }
+                if (classes.contains(test.testClass())) {
+                    listed.add(test);
+                }
+            };
             database.forEach(
                     CLASSES,
-                    row -> {
-                        ClassifiedTest test = classify(window, row);
-                        counts.merge(test.testClass(), test.subtest() == null ? 1L : 0L, Long::sum);
-                        if (classes.contains(test.testClass())) {
-                            leaders.add(test);
-                        }
-                    },
+                    add,
                     window.runIds(),
                     nameContains,
-                    classes.contains(TestClass.STABLE));
-            allTests += database.list(COUNT, row -> row, window.runIds(), nameContains)
-                    .get(0)
-                    .number("tests");
+                    classes.contains(TestClass.STABLE),
+                    Math.max(1, limit));
+            allTests += database.list(COUNT, row -> row.number("tests"), window.runIds(), nameContains)
+                    .get(0);
         }
-        int runs = windows.stream().mapToInt(window -> window.runs().size()).sum();
         return new Answer(
-                leaders.sorted(),
-                leaders.seen(),
-                counts.getOrDefault(TestClass.FLAKY, 0L),
-                counts.getOrDefault(TestClass.BROKEN, 0L),
+                listed.stream().sorted(ORDER).limit(limit).toList(),
+                classes.stream()
+                        .mapToLong(wanted -> withSubtests.getOrDefault(wanted, 0L))
+                        .sum(),
+                tests.getOrDefault(TestClass.FLAKY, 0L),
+                tests.getOrDefault(TestClass.BROKEN, 0L),
                 allTests,
-                runs);
+                windows.stream().mapToInt(window -> window.runs().size()).sum());
     }
 
     private static ClassifiedTest classify(LaneWindow window, Row row) {

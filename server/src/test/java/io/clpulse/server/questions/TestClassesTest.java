@@ -46,6 +46,17 @@ class TestClassesTest extends ArchiveFixture {
     }
 
     @Test
+    void testsWithOneHistoryAreAllCountedThoughFewAreListed() {
+        archive.history(Map.of("c", "PF", "a", "PF", "b", "PF", "d", "PP"));
+
+        TestClasses.Answer answer =
+                new TestClasses(archive.database()).in(Scope.ALL, Set.of(TestClass.BROKEN), null, 2);
+
+        assertThat(answer.tests()).extracting(ClassifiedTest::test).containsExactly("a", "b");
+        assertThat(List.of(answer.matching(), answer.brokenTests())).containsOnly(3L);
+    }
+
+    @Test
     void repeatsShowAFlakeAndFailedRetriesABreak() {
         String run = archive.run(1)
                 .test("flake", PASS, FAIL, PASS, FAIL)
