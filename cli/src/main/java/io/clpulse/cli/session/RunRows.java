@@ -15,6 +15,7 @@ final class RunRows {
     private static final List<String> COLUMNS = List.of(
             "run_id",
             "source",
+            "job",
             "suite",
             "device",
             "outcome",
@@ -40,6 +41,7 @@ final class RunRows {
         return Arrays.asList(
                 runId,
                 run.getInfo().getSource(),
+                run.getInfo().getJob(),
                 lane.suite(),
                 lane.device(),
                 Names.of(run.getOutcome()),
