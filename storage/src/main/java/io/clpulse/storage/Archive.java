@@ -129,7 +129,9 @@ public final class Archive {
                 return false;
             }
         }
-        new Staging(log).release(files);
+        for (DataFile file : files) {
+            new Staging(log).discard(file);
+        }
         return true;
     }
 }

@@ -36,6 +36,7 @@ final class Compaction {
     private static final int MIN_FILES = 8;
     private static final int MAX_FILES = 512;
     private static final long SMALL_ROWS = 500_000;
+    private static final long BURST_ROWS = 50_000;
     private static final long SMALL_BYTES = 8 << 20;
 
     private final CommitLog log;
@@ -72,12 +73,17 @@ final class Compaction {
     static List<List<DataFile>> plan(List<DataFile> files, LocalDate today) {
         List<List<DataFile>> merges = new ArrayList<>();
         files.stream()
-                .filter(file -> file.rows() < SMALL_ROWS && file.bytes() < SMALL_BYTES)
+                .filter(file -> isSmall(file, today))
                 .sorted(Comparator.comparingLong(DataFile::rows))
                 .collect(groupingBy(file -> file.table() + file.date()))
                 .values()
                 .forEach(day -> planDay(day, day.get(0).date().isBefore(today), merges));
         return merges;
+    }
+
+    /** Merging what a burst of launches wrote would halve the archiver's speed, so that waits for the day's end. */
+    private static boolean isSmall(DataFile file, LocalDate today) {
+        return file.bytes() < SMALL_BYTES && file.rows() < (file.date().isBefore(today) ? SMALL_ROWS : BURST_ROWS);
     }
 
     private static void planDay(List<DataFile> smallestFirst, boolean dayIsOver, List<List<DataFile>> merges) {
@@ -133,14 +139,14 @@ final class Compaction {
                 .map(file -> staging.locate(file, clock.instant())
                         .orElse(log.folder().published(file)))
                 .toList();
-        Path output = change.stage();
+        Path output = change.stage(first.table(), first.date());
         try (Statement statement = connection.createStatement()) {
             String scan = DuckDb.scan(inputs);
             requireCommittedRows(statement, scan, files);
             boolean holdsProgress = first.table().equals(StoredTable.RUN_VERSIONS.tableName());
             String source = holdsProgress ? WITHOUT_OLD_PROGRESS.text().formatted(scan) : scan;
             long rows = statement.executeLargeUpdate(MERGE.text().formatted(source, DuckDb.literal(output.toString())));
-            change.add(output, first.table(), first.date(), rows);
+            change.add(output, rows);
         }
         change.remove(files);
         if (change.commit()) {

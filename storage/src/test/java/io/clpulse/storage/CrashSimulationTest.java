@@ -8,7 +8,9 @@ import io.clpulse.storage.WatchedProvider.Watcher;
 import io.clpulse.storage.commit.CommitLog;
 import io.clpulse.storage.commit.Folder;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -128,8 +130,45 @@ class CrashSimulationTest {
         rowsMatchOffsets();
     }
 
+    @Test
+    void aSleeperThatPublishesAReplacedFileAndDiesLeavesNoDouble() {
+        observe();
+        SimulatedArchiver compactor = add(Duration.ZERO, step -> {});
+        SimulatedArchiver sweeper = add(IMPATIENT, step -> {});
+        SimulatedArchiver sleeper = add(Duration.ZERO, step -> {
+            if (step == Step.LINK && --stepsToFault == 0) {
+                compactor.run(Archive::compact);
+                deleteDrafts();
+            } else if (step == Step.LINKED && stepsToFault == 0) {
+                throw SimulatedArchiver.crash();
+            }
+        });
+        topic.publishNew();
+        commit(compactor, 0);
+        stepsToFault = -1;
+        sleeper.run(archive -> {});
+        topic.publishNew();
+        // The first link commits, and the second publishes.
+        stepsToFault = 2;
+        commit(sleeper, 0);
+
+        finish(sweeper);
+
+        assertThat(stepsToFault).isZero();
+        outsideReadersAgree();
+    }
+
     static IntStream seeds() {
         return IntStream.range(0, Integer.getInteger("clpulse.seeds", 5));
+    }
+
+    /** As a sweep does that dies before it reaches the staged files. */
+    private void deleteDrafts() throws IOException {
+        try (DirectoryStream<Path> drafts = Files.newDirectoryStream(directory.resolve("_staging"), "*.draft")) {
+            for (Path draft : drafts) {
+                Files.delete(draft);
+            }
+        }
     }
 
     private void inject(Fault fault, SimulatedArchiver other) throws IOException {

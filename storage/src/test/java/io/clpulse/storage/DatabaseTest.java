@@ -133,6 +133,6 @@ class DatabaseTest {
         Files.delete(file);
         Files.delete(directory
                 .resolve("_staging")
-                .resolve(file.getFileName().toString().replace(".parquet", "")));
+                .resolve(file.getFileName().toString().replace(".parquet", ".launches.2025-03-04")));
     }
 }

@@ -33,17 +33,18 @@ public final class Change implements AutoCloseable {
         this.draft = Files.createFile(log.folder().staging().resolve(id + Staging.DRAFT));
     }
 
-    /** A new path to write a file to. */
-    public Path stage() {
-        Path path = draft.resolveSibling(id + '_' + staged.size());
+    /** A new path to write a file of this table and day to. */
+    public Path stage(String table, LocalDate date) {
+        Path path = log.folder().staged(new DataFile(table, date, id + '_' + staged.size(), 0, 0));
         staged.add(path);
         return path;
     }
 
     /** Adds a staged file that is complete. */
-    public void add(Path file, String table, LocalDate date, long rows) throws IOException {
-        Folder.sync(file);
-        manifest.added().add(new DataFile(table, date, file.getFileName().toString(), rows, Files.size(file)));
+    public void add(Path path, long rows) throws IOException {
+        Folder.sync(path);
+        DataFile file = Folder.stagedAt(path).orElseThrow();
+        manifest.added().add(new DataFile(file.table(), file.date(), file.name(), rows, Files.size(path)));
     }
 
     public void remove(List<DataFile> files) {

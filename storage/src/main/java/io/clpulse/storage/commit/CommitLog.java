@@ -86,11 +86,11 @@ public final class CommitLog {
     }
 
     public synchronized boolean holdsAll(List<DataFile> files) {
-        return files.stream().allMatch(file -> contents.files().containsKey(file.name()));
+        return files.stream().allMatch(this::isLive);
     }
 
-    synchronized Optional<DataFile> liveFile(String name) {
-        return Optional.ofNullable(contents.files().get(name));
+    synchronized boolean isLive(DataFile file) {
+        return contents.files().containsKey(file.name());
     }
 
     /** Commits a manifest that is synced in the draft file. False if it is too late for it. */

@@ -10,10 +10,15 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Where things lie in an archive. Names that start with an underscore are ones that Hive readers pass over. */
 public record Folder(Path root) {
+    private static final Pattern STAGED = Pattern.compile("([\\w-]+)\\.(\\w+)\\.(\\d{4}-\\d\\d-\\d\\d)");
+
     public Folder {
         root = root.toAbsolutePath();
     }
@@ -29,7 +34,15 @@ public record Folder(Path root) {
 
     /** Where the file was written. It keeps this second name for a while after it is published. */
     public Path staged(DataFile file) {
-        return staging().resolve(file.name());
+        return staging().resolve(file.name() + '.' + file.table() + '.' + file.date());
+    }
+
+    /** The data file that an entry of the staging folder is a name of, without its rows and size. */
+    static Optional<DataFile> stagedAt(Path entry) {
+        Matcher name = STAGED.matcher(entry.getFileName().toString());
+        return name.lookingAt()
+                ? Optional.of(new DataFile(name.group(2), LocalDate.parse(name.group(3)), name.group(1), 0, 0))
+                : Optional.empty();
     }
 
     public Path staging() {

@@ -22,6 +22,7 @@ public final class Staging {
     public static final Duration LIFETIME = Duration.ofMinutes(10);
 
     static final String DRAFT = ".draft";
+    private static final String TRASH = ".trash";
     private static final String ABANDONED = ".abandoned";
 
     private final CommitLog log;
@@ -70,21 +71,32 @@ public final class Staging {
         recover();
         log.refresh();
         for (Path entry : old) {
-            Optional<DataFile> live = log.liveFile(entry.getFileName().toString());
-            if (live.isPresent()) {
-                publish(List.of(live.get()), List.of());
-                Folder.sync(folder.partition(live.get().table(), live.get().date()));
-                Folder.sync(folder.root().resolve(live.get().table()));
+            Optional<DataFile> file = Folder.stagedAt(entry);
+            if (file.isPresent() && log.isLive(file.get())) {
+                publish(List.of(file.get()), List.of());
+                Folder.sync(folder.partition(file.get().table(), file.get().date()));
+                Folder.sync(folder.root().resolve(file.get().table()));
+            } else if (file.isPresent()) {
+                discard(file.get());
             }
             Folder.delete(entry);
         }
     }
 
-    /** Frees the space of removed files now. */
-    public void release(List<DataFile> removed) throws IOException {
-        for (DataFile file : removed) {
-            Files.deleteIfExists(folder.staged(file));
+    /**
+     * Frees the space of a file that is not live and never will be. A process that slept may yet publish it and die, so
+     * its staged name goes first, and becomes a reminder until the published one is gone too.
+     */
+    public void discard(DataFile file) throws IOException {
+        Path staged = folder.staged(file);
+        Path reminder = staged.resolveSibling(staged.getFileName() + TRASH);
+        try {
+            Files.move(staged, reminder, ATOMIC_MOVE);
+        } catch (NoSuchFileException e) {
+            // Swept before.
         }
+        Files.deleteIfExists(folder.published(file));
+        Files.deleteIfExists(reminder);
     }
 
     /** Takes the manifest's live files into the Hive folders and the others out. Harmless if it never committed. */
@@ -96,7 +108,7 @@ public final class Staging {
         log.refresh();
         List<DataFile> doubtful = new ArrayList<>(removed);
         for (DataFile file : added) {
-            if (log.liveFile(file.name()).isPresent()) {
+            if (log.isLive(file)) {
                 link(file);
                 doubtful.add(file);
             }
@@ -104,7 +116,7 @@ public final class Staging {
         // A compaction elsewhere may have replaced a file just before we linked it.
         log.refresh();
         for (DataFile file : doubtful) {
-            if (log.liveFile(file.name()).isEmpty()) {
+            if (!log.isLive(file)) {
                 Files.deleteIfExists(folder.published(file));
             }
         }
@@ -137,7 +149,7 @@ public final class Staging {
         String name = entry.getFileName().toString();
         String owner = name.split("[_.]", 2)[0];
         boolean movesItself = name.endsWith(DRAFT) || (name.equals(owner) && Files.isDirectory(entry));
-        Path abandoned = entry.resolveSibling(owner + (Files.isDirectory(entry) ? ".trash" : ABANDONED));
+        Path abandoned = entry.resolveSibling(owner + (Files.isDirectory(entry) ? TRASH : ABANDONED));
         try {
             Files.move(movesItself ? entry : entry.resolveSibling(owner + DRAFT), abandoned, ATOMIC_MOVE);
         } catch (NoSuchFileException e) {

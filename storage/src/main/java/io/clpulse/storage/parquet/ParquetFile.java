@@ -1,34 +1,43 @@
 package io.clpulse.storage.parquet;
 
-import io.clpulse.storage.parquet.Column.Kind;
+import io.clpulse.schemas.problem.Problems;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.apache.parquet.column.ParquetProperties;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.stream.Stream;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.MessageType;
 
-/** Writes a flat, ZSTD-compressed file through Parquet's column writers. Each row gives every column one value. */
+/**
+ * Writes a flat, ZSTD-compressed file. Each row gives every column one value. While the caller fills one set of pages,
+ * another thread encodes the one before.
+ */
 public final class ParquetFile implements Closeable {
-    private static final int NOT_REPEATED = 0;
-    private static final int ABSENT = 0;
-    private static final int PRESENT = 1;
+    private static final int PAGE_ROWS = 1 << 14;
+    private static final int PAGE_BINARY_BYTES = 4 << 20;
     private static final int STATISTIC_BYTES = 64;
 
     private final MessageType schema;
-    private final ParquetProperties properties;
     private final ParquetFileWriter file;
     private RowGroup rowGroup;
+    private Page[] filling;
+    private Page[] encoding;
+    private CompletableFuture<Void> encoded = CompletableFuture.completedFuture(null);
+    private long binaryBytes;
     private long rows;
 
     public ParquetFile(Path path, List<Column> columns) throws IOException {
         schema = new MessageType("schema", columns.stream().map(Column::type).toList());
-        properties = propertiesFor(columns);
-        rowGroup = new RowGroup(schema, properties);
+        rowGroup = new RowGroup(schema);
+        filling = Stream.generate(Page::new).limit(columns.size()).toArray(Page[]::new);
+        encoding = Stream.generate(Page::new).limit(columns.size()).toArray(Page[]::new);
         file = new ParquetFileWriter(
                 new LocalOutputFile(path),
                 schema,
@@ -42,36 +51,25 @@ public final class ParquetFile implements Closeable {
     }
 
     public void addNull(int column) {
-        rowGroup.column(column).writeNull(NOT_REPEATED, ABSENT);
+        filling[column].addNull();
     }
 
-    public void addBoolean(int column, boolean value) {
-        rowGroup.column(column).write(value, NOT_REPEATED, PRESENT);
-    }
-
-    public void addInt(int column, int value) {
-        rowGroup.column(column).write(value, NOT_REPEATED, PRESENT);
-    }
-
-    public void addLong(int column, long value) {
-        rowGroup.column(column).write(value, NOT_REPEATED, PRESENT);
-    }
-
-    public void addDouble(int column, double value) {
-        rowGroup.column(column).write(value, NOT_REPEATED, PRESENT);
+    /** An integer, a storable time, 0 or 1 for a boolean, or the bits of a double. */
+    public void addNumber(int column, long number) {
+        filling[column].addNumber(number);
     }
 
     /** Text must be well-formed UTF-8: one malformed string makes DuckDB refuse the whole file. */
     public void addBinary(int column, Binary value) {
-        rowGroup.column(column).write(value, NOT_REPEATED, PRESENT);
+        if (filling[column].addBinary(value)) {
+            binaryBytes += value.length();
+        }
     }
 
     public void endRow() throws IOException {
         rows++;
-        rowGroup.endRow();
-        if (rowGroup.isFull()) {
-            rowGroup.writeTo(file);
-            rowGroup = new RowGroup(schema, properties);
+        if (filling[0].rows() == PAGE_ROWS || binaryBytes >= PAGE_BINARY_BYTES) {
+            handOver();
         }
     }
 
@@ -81,6 +79,10 @@ public final class ParquetFile implements Closeable {
 
     /** Writes the footer and closes the file. The caller syncs it. */
     public void finish() throws IOException {
+        awaitEncoding();
+        if (filling[0].rows() > 0) {
+            rowGroup.add(filling);
+        }
         rowGroup.writeTo(file);
         file.end(Map.of());
     }
@@ -88,15 +90,40 @@ public final class ParquetFile implements Closeable {
     /** Leaves a file that was not finished unreadable. */
     @Override
     public void close() throws IOException {
-        file.close();
+        try (file) {
+            awaitEncoding();
+        }
     }
 
-    /** Without a dictionary, version 2 stores integers as differences, which suits stamps and sequence numbers. */
-    private static ParquetProperties propertiesFor(List<Column> columns) {
-        ParquetProperties.Builder properties = ParquetProperties.builder()
-                .withWriterVersion(ParquetProperties.WriterVersion.PARQUET_2_0)
-                .withSizeStatisticsEnabled(false);
-        columns.forEach(column -> properties.withDictionaryEncoding(column.name(), column.kind() == Kind.TEXT));
-        return properties.build();
+    private void handOver() throws IOException {
+        awaitEncoding();
+        Page[] full = filling;
+        filling = encoding;
+        encoding = full;
+        binaryBytes = 0;
+        encoded = CompletableFuture.runAsync(() -> encode(full));
+    }
+
+    private void encode(Page[] pages) {
+        try {
+            rowGroup.add(pages);
+            if (rowGroup.isFull()) {
+                rowGroup.writeTo(file);
+                rowGroup = new RowGroup(schema);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void awaitEncoding() throws IOException {
+        try {
+            encoded.join();
+        } catch (CompletionException e) {
+            if (e.getCause() instanceof Error error) {
+                throw error;
+            }
+            throw new IOException(Problems.reason(e), e);
+        }
     }
 }

@@ -1,54 +1,60 @@
 package io.clpulse.storage.parquet;
 
 import java.io.IOException;
-import org.apache.parquet.column.ColumnWriteStore;
-import org.apache.parquet.column.ColumnWriter;
+import java.util.List;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.schema.MessageType;
 
-/** Encoded rows in memory, until there are enough to write. */
+/** Encoded pages in memory, until there are enough to write. */
 final class RowGroup {
+    // Without a dictionary, version 2 stores integers as differences, which suits stamps and sequence numbers.
+    private static final ParquetProperties PROPERTIES = ParquetProperties.builder()
+            .withWriterVersion(ParquetProperties.WriterVersion.PARQUET_2_0)
+            .withDictionaryEncoding(false)
+            .build();
     private static final int FULL_ROWS = 1 << 17;
     private static final long FULL_BYTES = 8 << 20;
-    private static final int ROWS_BETWEEN_SIZE_CHECKS = 32;
 
-    private final ColumnChunkPageWriteStore pages;
-    private final ColumnWriteStore columns;
-    private final ColumnWriter[] writers;
+    private final ColumnChunkPageWriteStore store;
+    private final List<ColumnEncoder> columns;
     private int rows;
 
-    RowGroup(MessageType schema, ParquetProperties properties) {
-        pages = ColumnChunkPageWriteStore.builder()
+    RowGroup(MessageType schema) {
+        store = ColumnChunkPageWriteStore.builder()
                 .withCompressorProvider(column -> new ZstdCompressor())
                 .withSchema(schema)
-                .withAllocator(properties.getAllocator())
-                .withColumnIndexTruncateLength(properties.getColumnIndexTruncateLength())
+                .withAllocator(PROPERTIES.getAllocator())
+                .withColumnIndexTruncateLength(PROPERTIES.getColumnIndexTruncateLength())
                 .withPageWriteChecksumEnabled(true)
                 .build();
-        columns = properties.newColumnWriteStore(schema, pages);
-        writers = schema.getColumns().stream().map(columns::getColumnWriter).toArray(ColumnWriter[]::new);
+        columns = schema.getColumns().stream()
+                .map(column -> new ColumnEncoder(column, PROPERTIES, store.getPageWriter(column)))
+                .toList();
     }
 
-    ColumnWriter column(int index) {
-        return writers[index];
-    }
-
-    void endRow() {
-        columns.endRecord();
-        rows++;
+    /** Takes a page for each column, and clears them. */
+    void add(Page[] pages) throws IOException {
+        rows += pages[0].rows();
+        for (int column = 0; column < pages.length; column++) {
+            columns.get(column).write(pages[column]);
+            pages[column].clear();
+        }
     }
 
     boolean isFull() {
-        return rows == FULL_ROWS || (rows % ROWS_BETWEEN_SIZE_CHECKS == 0 && columns.getBufferedSize() >= FULL_BYTES);
+        return rows >= FULL_ROWS
+                || columns.stream().mapToLong(ColumnEncoder::bufferedBytes).sum() >= FULL_BYTES;
     }
 
     void writeTo(ParquetFileWriter file) throws IOException {
         if (rows > 0) {
+            for (ColumnEncoder column : columns) {
+                column.finish();
+            }
             file.startBlock(rows);
-            columns.flush();
-            pages.flushToFileWriter(file);
+            store.flushToFileWriter(file);
             file.endBlock();
         }
     }

@@ -121,7 +121,7 @@ public final class Batch implements AutoCloseable {
                     finishFiles();
                 }
                 files++;
-                Path path = change.stage();
+                Path path = change.stage(table.tableName(), LocalDate.ofEpochDay(epochDay));
                 output = new Output(epochDay, path, new ParquetFile(path, table.columns()));
                 outputs.put(day, output);
             }
@@ -131,14 +131,9 @@ public final class Batch implements AutoCloseable {
     }
 
     private void finishFiles() throws IOException {
-        for (Map.Entry<Day, Output> entry : outputs.entrySet()) {
-            Output output = entry.getValue();
+        for (Output output : outputs.values()) {
             output.file.finish();
-            change.add(
-                    output.path,
-                    entry.getKey().table.tableName(),
-                    LocalDate.ofEpochDay(output.epochDay),
-                    output.file.rows());
+            change.add(output.path, output.file.rows());
         }
         outputs.clear();
         lastOutputs.clear();

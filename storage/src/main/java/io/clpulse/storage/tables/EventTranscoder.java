@@ -8,8 +8,6 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaNormalization;
-import org.apache.avro.io.BinaryDecoder;
-import org.apache.avro.io.DecoderFactory;
 import org.apache.parquet.io.api.Binary;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +28,7 @@ final class EventTranscoder {
     private final @Nullable Payload[] payloads = Event.getClassSchema().getField("payload").schema().getTypes().stream()
             .map(EventTranscoder::payloadOf)
             .toArray(Payload[]::new);
-    private @Nullable BinaryDecoder decoder;
+    private final AvroCursor cursor = new AvroCursor();
     private @Nullable CurrentRun current;
 
     @SuppressWarnings("ArrayRecordComponent")
@@ -61,26 +59,18 @@ final class EventTranscoder {
         if (value.length < HEADER.length || !Arrays.equals(HEADER, 0, HEADER.length, value, 0, HEADER.length)) {
             return null;
         }
-        decoder = DecoderFactory.get().binaryDecoder(value, HEADER.length, value.length - HEADER.length, decoder);
-        try {
-            return read(decoder);
-        } catch (IOException | RuntimeException damage) {
-            return null;
-        }
-    }
-
-    private @Nullable Payload read(BinaryDecoder source) throws IOException {
-        runId.read(source);
-        seq.read(source);
-        time.read(source);
-        Payload payload = payloads[source.readIndex()];
+        cursor.reset(value, HEADER.length);
+        runId.read(cursor);
+        seq.read(cursor);
+        time.read(cursor);
+        Payload payload = payloads[cursor.readIndex(payloads.length)];
         if (payload == null) {
             return null;
         }
         for (FlatField field : payload.fields) {
-            field.read(source);
+            field.read(cursor);
         }
-        return source.isEnd() && Identities.isCountable(seq.number()) ? payload : null;
+        return cursor.readWholeValue() && Identities.isCountable(seq.number()) ? payload : null;
     }
 
     private Batch.Claim claim(Batch batch) {

@@ -4,15 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.clpulse.storage.parquet.Column;
 import io.clpulse.storage.parquet.ParquetFile;
-import java.io.IOException;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Set;
 import org.apache.avro.Schema;
-import org.apache.avro.io.Decoder;
-import org.apache.avro.util.Utf8;
 import org.apache.parquet.io.api.Binary;
 
 /** Holds one field's value between reading and writing it: a row is written only once all of it has been read. */
@@ -25,19 +21,23 @@ final class FlatField {
             Schema.Type.DOUBLE,
             Schema.Type.ENUM);
 
+    private static final int RECENT_TEXTS = 8;
+
     private final Schema.Type type;
     private final int nullBranch;
     private final boolean timestamp;
     private final Binary[] symbols;
-    private final Utf8 buffer = new Utf8();
     private boolean isNull;
     private long number;
-    private double real;
-    private byte[] textBytes = new byte[0];
+    private final byte[][] recentBytes = new byte[RECENT_TEXTS][0];
+    private final Binary[] recentTexts = new Binary[RECENT_TEXTS];
+    private int recent;
+    private int oldest;
     private Binary text = Binary.EMPTY;
 
     FlatField(Schema schema) {
         Schema inner = Shape.withoutNull(schema);
+        Arrays.fill(recentTexts, Binary.EMPTY);
         type = inner.getType();
         nullBranch = schema.isUnion() ? Shape.nullBranch(schema) : -1;
         timestamp = inner.getProp("logicalType") != null;
@@ -53,32 +53,28 @@ final class FlatField {
         return SUPPORTED.contains(Shape.withoutNull(schema).getType());
     }
 
-    void read(Decoder decoder) throws IOException {
-        isNull = nullBranch >= 0 && Objects.checkIndex(decoder.readIndex(), 2) == nullBranch;
+    void read(AvroCursor cursor) {
+        isNull = nullBranch >= 0 && cursor.readIndex(2) == nullBranch;
         if (isNull) {
             return;
         }
         switch (type) {
-            case LONG -> number = timestamp ? Column.storableMillis(decoder.readLong()) : decoder.readLong();
-            case INT -> number = decoder.readInt();
-            case BOOLEAN -> number = decoder.readBoolean() ? 1 : 0;
-            case DOUBLE -> real = decoder.readDouble();
-            case ENUM -> text = symbols[decoder.readEnum()];
-            default -> readText(decoder);
+            case LONG -> number = timestamp ? Column.storableMillis(cursor.readLong()) : cursor.readLong();
+            case INT -> number = cursor.readInt();
+            case BOOLEAN -> number = cursor.readFixed(1) == 1 ? 1 : 0;
+            case DOUBLE -> number = cursor.readFixed(Double.BYTES);
+            case ENUM -> text = symbols[cursor.readIndex(symbols.length)];
+            default -> readText(cursor);
         }
     }
 
     void write(ParquetFile file, int column) {
         if (isNull) {
             file.addNull(column);
-            return;
-        }
-        switch (type) {
-            case LONG -> file.addLong(column, number);
-            case INT -> file.addInt(column, (int) number);
-            case BOOLEAN -> file.addBoolean(column, number == 1);
-            case DOUBLE -> file.addDouble(column, real);
-            default -> file.addBinary(column, text);
+        } else if (type == Schema.Type.STRING || type == Schema.Type.ENUM) {
+            file.addBinary(column, text);
+        } else {
+            file.addNumber(column, number);
         }
     }
 
@@ -90,12 +86,21 @@ final class FlatField {
         return text;
     }
 
-    /** Most text is the same as in the event before, and then nothing is allocated. */
-    private void readText(Decoder decoder) throws IOException {
-        Utf8 read = decoder.readString(buffer);
-        if (!Arrays.equals(textBytes, 0, textBytes.length, read.getBytes(), 0, read.getByteLength())) {
-            textBytes = read.toString().getBytes(UTF_8);
-            text = Binary.fromConstantByteArray(textBytes);
+    /** Most text was seen a moment ago, and then nothing is allocated. */
+    private void readText(AvroCursor cursor) {
+        int from = cursor.skipBytes();
+        for (int tried = 0; tried < RECENT_TEXTS; tried++) {
+            byte[] known = recentBytes[recent];
+            if (Arrays.equals(known, 0, known.length, cursor.bytes(), from, cursor.position())) {
+                text = recentTexts[recent];
+                return;
+            }
+            recent = (recent + 1) % RECENT_TEXTS;
         }
+        recent = oldest;
+        oldest = (oldest + 1) % RECENT_TEXTS;
+        recentBytes[recent] = new String(cursor.bytes(), from, cursor.position() - from, UTF_8).getBytes(UTF_8);
+        text = Binary.fromConstantByteArray(recentBytes[recent]);
+        recentTexts[recent] = text;
     }
 }

@@ -98,11 +98,10 @@ final class Shape {
             return;
         }
         switch (columns.get(column).kind()) {
-            case BOOLEAN -> file.addBoolean(column, (Boolean) value);
-            case INT -> file.addInt(column, (Integer) value);
-            case LONG -> file.addLong(column, (Long) value);
-            case DOUBLE -> file.addDouble(column, ((Number) value).doubleValue());
-            case TIMESTAMP -> file.addLong(column, Column.storableMillis(((Instant) value).toEpochMilli()));
+            case BOOLEAN -> file.addNumber(column, (Boolean) value ? 1 : 0);
+            case INT, LONG -> file.addNumber(column, ((Number) value).longValue());
+            case DOUBLE -> file.addNumber(column, Double.doubleToRawLongBits(((Number) value).doubleValue()));
+            case TIMESTAMP -> file.addNumber(column, Column.storableMillis(((Instant) value).toEpochMilli()));
             case TEXT, BYTES -> file.addBinary(column, Binary.fromConstantByteArray(bytesOf(value)));
         }
     }
