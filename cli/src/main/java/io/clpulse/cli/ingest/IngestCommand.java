@@ -52,8 +52,9 @@ public final class IngestCommand implements Callable<Integer> {
     public Integer call() {
         Format format = from == null ? null : Format.parse(from);
         try (RunSession session = publish.openForIngest()) {
-            IngestedRuns known =
-                    publish.isLocal() ? IngestedRuns.in(publish.folder().archive()) : IngestedRuns.none();
+            IngestedRuns known = publish.server()
+                    .map(IngestedRuns::on)
+                    .orElseGet(() -> IngestedRuns.in(publish.folder().archive()));
             int worst = ExitStatus.OK;
             for (String path : paths) {
                 try {

@@ -1,7 +1,9 @@
 package io.clpulse.cli.ingest;
 
 import io.clpulse.cli.session.SessionRun;
+import io.clpulse.ingest.delivery.ServerDestination;
 import io.clpulse.schemas.avro.RunInfo;
+import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.storage.Database;
 import io.clpulse.storage.Sql;
 import java.nio.file.Files;
@@ -9,15 +11,19 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The runs that came from files, by fingerprint. A run gets its fingerprint only once its whole file has been read. */
 final class IngestedRuns {
     private final Map<String, String> runIds = new HashMap<>();
+    private @Nullable ServerDestination server;
 
     private IngestedRuns() {}
 
-    static IngestedRuns none() {
-        return new IngestedRuns();
+    static IngestedRuns on(ServerDestination server) {
+        IngestedRuns runs = new IngestedRuns();
+        runs.server = server;
+        return runs;
     }
 
     static IngestedRuns in(Path archive) {
@@ -33,7 +39,7 @@ final class IngestedRuns {
     }
 
     Optional<String> find(String fingerprint) {
-        return Optional.ofNullable(runIds.get(fingerprint));
+        return Optional.ofNullable(runIds.get(fingerprint)).or(() -> askServer(fingerprint));
     }
 
     void add(String fingerprint, SessionRun run) {
@@ -41,5 +47,15 @@ final class IngestedRuns {
         facts.setFingerprint(fingerprint);
         run.describe(facts);
         runIds.put(fingerprint, run.id());
+    }
+
+    /** A server that does not answer is not asked again. The files are spooled for it, and delivery reports why. */
+    private Optional<String> askServer(String fingerprint) {
+        try {
+            return server == null ? Optional.empty() : server.runWith(fingerprint);
+        } catch (EnvironmentException unanswered) {
+            server = null;
+            return Optional.empty();
+        }
     }
 }

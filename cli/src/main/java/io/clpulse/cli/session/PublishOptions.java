@@ -4,9 +4,11 @@ import io.clpulse.cli.config.OptionDefaults;
 import io.clpulse.cli.options.ExpectationOptions;
 import io.clpulse.cli.options.FormatOption;
 import io.clpulse.ingest.delivery.DataFolder;
+import io.clpulse.ingest.delivery.ServerDestination;
 import io.clpulse.ingest.expectations.Expectations;
 import io.clpulse.schemas.Table;
 import io.clpulse.schemas.problem.InputException;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -43,9 +45,9 @@ public final class PublishOptions {
         return delivery.data.folder();
     }
 
-    /** Whether runs may go into the archive of {@link #folder}, and not through another machine's server. */
-    public boolean isLocal() {
-        return delivery.server == null;
+    /** The server that runs go through, in place of the archive of {@link #folder}. */
+    public Optional<ServerDestination> server() {
+        return Optional.ofNullable(delivery.server).map(url -> new ServerDestination(url, delivery.token));
     }
 
     /** Prints in the chosen format, for an answer that needs no run. */

@@ -29,4 +29,9 @@ record ServerRoute(ServerDestination server) implements Route {
     public Optional<Receipt> receipt(String runId, long lastSeq, Duration patience) {
         return server.receipt(runId, lastSeq);
     }
+
+    @Override
+    public Optional<Receipt> recall(String runId) {
+        return server.receipt(runId, 0);
+    }
 }

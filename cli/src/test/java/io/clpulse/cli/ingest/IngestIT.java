@@ -52,6 +52,24 @@ class IngestIT {
     }
 
     @Test
+    void fileThatAServerHasAddsNothingAndStillFailsTheGate() throws IOException {
+        Launcher clpulse = Launcher.in(folder);
+        Files.writeString(folder.resolve("cut.log"), FAILING.substring(0, FAILING.indexOf("[  FAILED")));
+
+        try (Launcher.Running server = clpulse.start("serve", "--port", "0")) {
+            server.awaitErr("Ready at ");
+            String url = server.err().replaceFirst("(?s).*Ready at (http://[\\w.:]+).*", "$1");
+            Object[] ingest = {"ingest", "--data", "client", "--server", url, "--fail-on", "regression", "cut.log"};
+            Launcher.Result first = clpulse.run(ingest);
+            Launcher.Result again = clpulse.run(ingest);
+
+            assertThat(first.status()).as(first.err()).isEqualTo(1);
+            assertThat(again.status()).as(again.err()).isEqualTo(1);
+            assertThat(again.err()).contains("cut.log adds nothing");
+        }
+    }
+
+    @Test
     void unknownFormatIsWrongUsage() {
         Launcher.Result result = Launcher.in(folder).run("ingest", "--from", "tap", "a.log");
 
