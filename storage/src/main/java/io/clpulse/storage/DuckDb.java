@@ -77,6 +77,8 @@ final class DuckDb {
                 .replaceFirst(
                         "(?s)^.*Attempting to execute an unsuccessful or closed pending query result\\s*Error: ", "")
                 .replaceFirst("(?s)\\s*LINE \\d+:.*", "")
+                // DuckDB knows only the views that the query names, so it would suggest one of its own.
+                .replaceFirst("(?s)(Table with name \\S+ does not exist!).*", "$1")
                 .strip()
                 .replaceAll("\\s*\\R\\s*", " ");
     }

@@ -54,7 +54,9 @@ record UserQuery(Sql sql) {
     private static RuntimeException explained(QueryException failure) {
         return failure.blamesQuery()
                 ? new InputException(
-                        failure.getMessage() + " ('SHOW TABLES' and 'DESCRIBE VIEW' list what there is.)", failure)
+                        failure.getMessage()
+                                + " ('SHOW TABLES' lists the views, and 'DESCRIBE runs' a view's columns.)",
+                        failure)
                 : failure;
     }
 
