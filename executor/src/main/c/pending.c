@@ -24,6 +24,8 @@ __asm__(".symver pthread_create,pthread_create@GLIBC_2.17");
 #define MAX_PENDING 262144
 #define MAX_SLOTS_TRIED 64
 #define WATCH_PERIOD_NS (10 * MILLISECOND_NS)
+#define BURST_COMMANDS 100
+#define MAX_PERIODS_SKIPPED 25
 #define PATIENCE_NS (100 * MILLISECOND_NS)
 /* How many unfinished commands the watcher looks past, for a queue that runs them out of order. */
 #define WATCH_LOOKAHEAD 16
@@ -189,10 +191,15 @@ static void collect(struct finish finish, int lookahead, bool last) {
     end_collecting();
 }
 
+/* Keeps out of a burst of commands for a while, because it would contend for the driver's locks. */
 static void *watch(void *unused) {
-    for (;;) {
+    for (unsigned periods_skipped = 0;;) {
+        const unsigned before = next_slot;
         sleep_ns(WATCH_PERIOD_NS);
-        if (!atomic_exchange(&collected_lately, false)) {
+        if (atomic_exchange(&collected_lately, false)) {
+            periods_skipped = 0;
+        } else if (next_slot - before < BURST_COMMANDS || ++periods_skipped > MAX_PERIODS_SKIPPED) {
+            periods_skipped = 0;
             collect(NO_FINISH, WATCH_LOOKAHEAD, false);
         }
     }

@@ -25,7 +25,7 @@ final class Commands {
             new Entry("prune", "archive.PruneCommand", true),
             new Entry("flush", "session.FlushCommand", false),
             new Entry("demo", "setup.DemoCommand", true),
-            new Entry("doctor", "setup.DoctorCommand", true),
+            new Entry("doctor", "setup.DoctorCommand", false),
             new Entry("completion", "CompletionCommand", false));
 
     private Commands() {}

@@ -1,6 +1,7 @@
 package io.clpulse.cli.execute;
 
 import io.clpulse.cli.options.DeviceLabelOptions;
+import io.clpulse.cli.process.ExitStatus;
 import io.clpulse.cli.session.PublishOptions;
 import io.clpulse.cli.session.RecordOption;
 import io.clpulse.cli.session.RunSession;
@@ -9,6 +10,7 @@ import io.clpulse.cli.terminal.TableFormat;
 import io.clpulse.executor.wrap.ExecSettings;
 import io.clpulse.executor.wrap.Program;
 import io.clpulse.executor.wrap.Wrapper;
+import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.schemas.problem.InputException;
 import java.io.OutputStream;
 import java.time.Duration;
@@ -24,8 +26,9 @@ import picocli.CommandLine.Spec;
 
 @Command(
         name = "exec",
+        sortOptions = false,
+        customSynopsis = "clpulse exec [OPTIONS] -- COMMAND...",
         description = "Run a test program, read its output as it comes and trace its launches.",
-        showEndOfOptionsDelimiterInUsageHelp = true,
         footer = {"", "Example: clpulse exec --timeout 60 --retry 1 -- ./tests --gtest_filter='Blur.*'"})
 public final class ExecCommand implements Callable<Integer> {
     private static final double MIN_TIMEOUT_SECONDS = 0.001;
@@ -78,7 +81,13 @@ public final class ExecCommand implements Callable<Integer> {
             }
             ExecSettings settings = new ExecSettings(repeat, retries, timeout, !untraced, session.expectations());
             SessionRun run = session.start(labels.labels(), program.defaults());
-            run.finish(Wrapper.run(program, settings, run, echo(), session::isCancelled));
+            try {
+                run.finish(Wrapper.run(program, settings, run, echo(), session::isCancelled));
+            } catch (InputException | EnvironmentException e) {
+                int broken = ExitStatus.report(e);
+                session.conclude();
+                return run.hasFailed() ? ExitStatus.NOT_PASSED : broken;
+            }
             return session.conclude();
         }
     }

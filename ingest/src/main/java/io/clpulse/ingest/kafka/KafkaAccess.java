@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
@@ -94,6 +95,18 @@ public final class KafkaAccess implements AutoCloseable {
         } catch (RuntimeException e) {
             admin.close(Duration.ZERO);
             throw e;
+        }
+    }
+
+    /** Proves that the cluster answers, and creates nothing in it. */
+    public static int countBrokers(KafkaSettings settings) throws InterruptedException {
+        Map<String, Object> properties = new HashMap<>(ADMIN_TUNING);
+        properties.putAll(settings.clientProperties());
+        properties.put("bootstrap.servers", settings.bootstrapServers());
+        try (Admin admin = Admin.create(properties)) {
+            return admin.describeCluster().nodes().get().size();
+        } catch (KafkaException | ExecutionException e) {
+            throw unreachable(settings, e);
         }
     }
 

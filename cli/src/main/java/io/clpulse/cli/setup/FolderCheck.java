@@ -1,0 +1,50 @@
+package io.clpulse.cli.setup;
+
+import io.clpulse.ingest.delivery.DataFolder;
+import io.clpulse.ingest.publish.Spool;
+import io.clpulse.schemas.problem.Problems;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.apache.commons.io.FileUtils;
+
+/** Whether a data folder can take runs, and whether any are stuck in it. */
+final class FolderCheck {
+    private static final long LOW_BYTES = 1L << 30;
+
+    private FolderCheck() {}
+
+    static Finding of(DataFolder folder, boolean archives) throws IOException {
+        folder.prepare();
+        if (archives) {
+            try {
+                tryHardLink(Files.createDirectories(folder.archive()));
+            } catch (IOException | UnsupportedOperationException e) {
+                return Finding.fail(
+                        "cannot write and link a file in %s: %s".formatted(folder.archive(), Problems.reason(e)),
+                        "Give --data or --archive a writable folder on a file system with hard links.");
+            }
+        }
+        long freeBytes = Files.getFileStore(folder.root()).getUsableSpace();
+        String text = "%s, with %s free".formatted(folder.root(), FileUtils.byteCountToDisplaySize(freeBytes));
+        if (freeBytes < LOW_BYTES) {
+            return Finding.warn(text, "Make room, for instance with 'clpulse prune'.");
+        }
+        int waiting = 0;
+        for (Spool spool : Spool.list(folder.spools())) {
+            waiting += spool.hasWriter() ? 0 : 1;
+        }
+        return waiting == 0
+                ? Finding.ok(text)
+                : Finding.warn(text + "; runs not yet delivered: " + waiting, "Send them with 'clpulse flush'.");
+    }
+
+    private static void tryHardLink(Path folder) throws IOException {
+        Path file = Files.createTempFile(folder, ".probe", null);
+        try {
+            Files.delete(Files.createLink(file.resolveSibling(file.getFileName() + ".link"), file));
+        } finally {
+            Files.delete(file);
+        }
+    }
+}
