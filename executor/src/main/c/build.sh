@@ -8,6 +8,7 @@ sources=$(dirname "$0")
 folder=$1/io/clpulse/executor/trace/linux-$(uname -m | sed s/x86_64/amd64/)
 mkdir -p "$folder"
 # nodelete: a loader may close its layers while the watcher thread still runs.
-"${CC:-gcc}" -std=c11 -O2 -Wall -Wextra -Werror -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=300 \
+# shellcheck disable=SC2086 # CFLAGS is a list of words.
+"${CC:-gcc}" -std=c11 -O2 -Wall -Wextra ${CFLAGS:-} -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=300 \
     -shared -fPIC -fvisibility=hidden -pthread -Wl,-z,nodelete -Wl,-z,defs \
     -o "$folder/libclpulse-trace.so" "$sources"/*.c -Wl,--no-as-needed -l:libpthread.so.0

@@ -18,12 +18,12 @@ final class DemoKernels {
             List.of("blur.cl", "gamma.cl", "histogram.cl", "sharpen.cl", "threshold.cl", "transpose.cl");
     private static final List<Edit> EDITS = List.of(
             new Edit(
-                    9,
+                    7,
                     "histogram.cl",
                     "min(pixels[i] / 63, 3)",
                     "pixels[i] / 63",
                     "drops a clamp, so a rare pixel is lost"),
-            new Edit(13, "blur.cl", "#define RADIUS 4", "#define RADIUS 12", "widens the filter, which is slower"),
+            new Edit(12, "blur.cl", "#define RADIUS 4", "#define RADIUS 12", "widens the filter, which is slower"),
             new Edit(16, "transpose.cl", "x * height + y", "x * width + y", "takes the wrong stride"));
 
     private record Edit(int revision, String file, String before, String after, String story) {}

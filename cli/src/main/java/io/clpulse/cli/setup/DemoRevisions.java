@@ -22,17 +22,20 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.apache.avro.Schema;
 import org.apache.avro.specific.SpecificRecord;
 
 /** Runs the demo's kernels on a real device, one pretend revision at a time. */
-record DemoRevisions(WorkerPool workers, Device device, DataFolder folder, Publisher publisher) {
+record DemoRevisions(
+        WorkerPool workers, Device device, DataFolder folder, Publisher publisher, CompletableFuture<Void> stop) {
     private static final int ITERATIONS = 4;
     private static final int TIMED_PASSES = 6;
 
     /** Returns the run, which has ended. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Cancelling a runner cannot fail.
     OpenRun run(int revision) throws IOException {
-        Path kernels = folder.root().resolve("kernels").resolve(name(revision));
+        Path kernels = folder.root().resolve("kernels");
         DemoKernels.checkOut(revision, kernels);
         List<Entry> entries = Catalog.of(List.of(kernels.toString()));
         RunInfo facts = DeviceFacts.of(device);
@@ -44,13 +47,15 @@ record DemoRevisions(WorkerPool workers, Device device, DataFolder folder, Publi
         facts.setPlannedTests((long) entries.size() * ITERATIONS);
         OpenRun run = publisher.open(new RunInfo(), facts);
         // A seed each, because the flake needs other random pixels in every iteration.
-        for (int iteration = 1; iteration <= ITERATIONS; iteration++) {
+        for (int iteration = 1; iteration <= ITERATIONS && !stop.isDone(); iteration++) {
             long seed = (long) revision * ITERATIONS + iteration;
             TestSettings settings = new TestSettings(seed, false, TIMED_PASSES, Set.of(), Long.MAX_VALUE);
-            new Runner(workers, new Controls(settings, Duration.ofMinutes(1), 1, 1, false, false, true))
-                    .run(List.of(new Assignment(device, entries, new Iteration(run, iteration, seed, folder))));
+            Runner runner =
+                    new Runner(workers, new Controls(settings, Duration.ofMinutes(1), 1, 1, false, false, true));
+            stop.thenRun(runner::cancel);
+            runner.run(List.of(new Assignment(device, entries, new Iteration(run, iteration, seed, folder))));
         }
-        run.finish(Ending.COMPLETED);
+        run.finish(stop.isDone() ? Ending.INTERRUPTED : Ending.COMPLETED);
         return run;
     }
 

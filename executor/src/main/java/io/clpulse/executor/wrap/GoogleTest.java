@@ -28,10 +28,16 @@ record GoogleTest(Program program, Map<String, String> environment) implements H
     private static final String NO_REPORT = "--gtest_output=";
 
     /** A command that runs one test. */
-    static List<String> rerun(Program program, String test) {
-        Stream<String> others = program.arguments().stream().filter(word -> !word.startsWith("--gtest_filter="));
-        return program.withArguments(
-                Stream.concat(others, Stream.of(filter(List.of(test)))).toList());
+    List<String> rerun(String test) {
+        List<String> words = new ArrayList<>(with().command());
+        words.removeIf(word -> word.startsWith("--gtest_filter="));
+        words.add(filter(List.of(test)));
+        return words;
+    }
+
+    /** Whether the tests after a failure are reported as skipped, without being run. */
+    boolean failsFast() {
+        return isSet("fail_fast");
     }
 
     @Override
@@ -47,9 +53,7 @@ record GoogleTest(Program program, Map<String, String> environment) implements H
     /** A listing obeys the filter, but holds the disabled tests and those of every shard. */
     @Override
     public Suite suite(String listing) {
-        boolean disabledToo = flag("also_run_disabled_tests")
-                .filter(value -> !value.matches("[0fF].*"))
-                .isPresent();
+        boolean disabledToo = isSet("also_run_disabled_tests");
         List<String> runnable = listed(listing).stream()
                 .filter(test -> disabledToo || !DISABLED.matcher(test).find())
                 .toList();
@@ -99,6 +103,10 @@ record GoogleTest(Program program, Map<String, String> environment) implements H
                 words.filter(word -> !word.startsWith(SHARDS + "=") && !word.startsWith(SHARD + "="))
                         .toList(),
                 Set.of(SHARDS, SHARD));
+    }
+
+    private boolean isSet(String name) {
+        return flag(name).filter(value -> !value.matches("[0fF].*")).isPresent();
     }
 
     private Optional<String> flag(String name) {

@@ -28,7 +28,10 @@ final class ProcessTree implements AutoCloseable {
         try {
             root = builder.start();
         } catch (IOException e) {
-            throw new InputException(e.getMessage() + "; check its #! line, and that it is built for this machine", e);
+            throw new InputException(
+                    e.getMessage()
+                            + "; check that its #! line names a program and does not end in CRLF, or that it is built for this machine",
+                    e);
         }
     }
 

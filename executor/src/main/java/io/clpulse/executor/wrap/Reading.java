@@ -161,6 +161,11 @@ final class Reading implements RunSink {
         } else {
             open.replace(test, new Scope(test, null, verdict.getIteration(), false));
         }
+        if (verdict.getStatus() == Status.SKIP
+                && failureReported
+                && googleTest().filter(GoogleTest::failsFast).isPresent()) {
+            verdict.setStatus(Status.NOT_RUN);
+        }
         if (Statuses.isUnexpectedFailure(verdict.getStatus())) {
             failureReported = true;
             verdict.setRerun(ShellWords.join(rerun(test)));
@@ -173,9 +178,14 @@ final class Reading implements RunSink {
     }
 
     private List<String> rerun(String test) {
-        return format().equals(Optional.of(Format.GTEST)) && !program.isInterpreter()
-                ? GoogleTest.rerun(program, test)
-                : program.command();
+        return googleTest()
+                .filter(harness -> !program.isInterpreter())
+                .map(harness -> harness.rerun(test))
+                .orElse(program.command());
+    }
+
+    private Optional<GoogleTest> googleTest() {
+        return format().filter(Format.GTEST::equals).map(format -> new GoogleTest(program, System.getenv()));
     }
 
     private void reachLine() {

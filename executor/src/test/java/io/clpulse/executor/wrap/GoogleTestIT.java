@@ -26,7 +26,7 @@ class GoogleTestIT {
     @Test
     void aCrashAHangAndAnExitLandOnTheirTestsAndTheRestResume() throws Exception {
         // PoCL compiles on first use, which must not count against the short timeout.
-        run(new Exec(), "", "Trouble.First");
+        run(new Exec().cancelledAt("] Trouble.Hangs\n"), "", "*.First:*.Crashes:*.Hangs");
 
         Exec.Run run = run(new Exec().timeout(Duration.ofSeconds(4)), "F", "Trouble.*");
 
@@ -72,6 +72,14 @@ class GoogleTestIT {
                         "Trouble.Flaky#3 pass retry");
         assertThat(run.launches()).extracting(Launch::getIteration).containsExactly(1, 1, 2, 3);
         assertThat(run.outcome()).isEqualTo(Outcome.PASSED);
+    }
+
+    @Test
+    void aPassingRetryDoesNotMakeUpForTestsThatFailFastLeftOut() throws Exception {
+        Exec.Run run = run(new Exec().retry(1), "F", "*.Flaky:*.Last", "GTEST_FAIL_FAST=1");
+
+        assertThat(run.verdicts()).contains("Trouble.Last#1 not_run", "Trouble.Flaky#2 pass retry");
+        assertThat(run.outcome()).isEqualTo(Outcome.INCOMPLETE);
     }
 
     @Test
