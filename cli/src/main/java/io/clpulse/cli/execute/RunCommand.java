@@ -88,6 +88,7 @@ public final class RunCommand implements Callable<Integer> {
             return ExitStatus.OK;
         }
         try (WorkerPool workers = new WorkerPool()) {
+            workers.prestart(Math.min(controls.jobs(), entries.size()));
             List<Device> present = workers.devices();
             List<Device> devices = DeviceChoice.of(deviceChoices, present);
             try (RunSession session = publish.openForTests(record)) {

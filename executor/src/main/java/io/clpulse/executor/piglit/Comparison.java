@@ -39,8 +39,7 @@ final class Comparison {
 
     /** What to fill an output with before the kernel runs. */
     static ByteBuffer poison(Output output) {
-        Contents.Listed expected = output.expected();
-        return expected.layout().fill(component -> output.tolerance().poison(expected.literal(component)));
+        return output.expected().fill(output.tolerance()::poison);
     }
 
     /** A wrong component that still holds its poison fails however lenient piglit would be. */
@@ -56,6 +55,9 @@ final class Comparison {
         Tolerance tolerance = output.tolerance();
         long literal = output.expected().literal(component);
         long got = layout.get(actual, component);
+        if (got == layout.scalar().bitsOf(literal)) {
+            return;
+        }
         boolean right = tolerance.accepts(literal, got);
         boolean piglitAccepts = tolerance.piglitAccepts(literal, got);
         if (right && piglitAccepts) {

@@ -4,6 +4,7 @@ import io.clpulse.executor.opencl.HostMemory;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Random;
+import java.util.function.LongUnaryOperator;
 
 /** What an argument holds. */
 sealed interface Contents {
@@ -19,7 +20,12 @@ sealed interface Contents {
 
         @Override
         public ByteBuffer toMemory(Random random) {
-            return layout.fill(component -> layout.scalar().bitsOf(literal(component)));
+            return fill(layout.scalar()::bitsOf);
+        }
+
+        /** New memory with these bits for each literal. */
+        ByteBuffer fill(LongUnaryOperator bits) {
+            return layout.fill(literals.stream().mapToLong(bits::applyAsLong).toArray());
         }
     }
 

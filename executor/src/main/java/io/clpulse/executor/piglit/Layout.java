@@ -3,7 +3,6 @@ package io.clpulse.executor.piglit;
 import io.clpulse.executor.opencl.HostMemory;
 import io.clpulse.schemas.Names;
 import java.nio.ByteBuffer;
-import java.util.function.IntToLongFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -44,11 +43,15 @@ record Layout(Scalar scalar, int width, int length) {
         return scalar.get(memory, slot(component));
     }
 
-    /** New memory with these bits for each component. */
-    ByteBuffer fill(IntToLongFunction bits) {
+    /** New memory in which these bits repeat over the components. */
+    ByteBuffer fill(long[] bits) {
         ByteBuffer memory = HostMemory.of(bytes());
-        for (int component = 0; component < components(); component++) {
-            scalar.put(memory, slot(component), bits.applyAsLong(component));
+        int elements = Math.min(length, bits.length);
+        for (int component = 0; component < elements * width; component++) {
+            scalar.put(memory, slot(component), bits[component % bits.length]);
+        }
+        for (int filled = bytes() / length * elements; filled < bytes(); filled *= 2) {
+            memory.put(filled, memory, 0, Math.min(filled, bytes() - filled));
         }
         return memory;
     }

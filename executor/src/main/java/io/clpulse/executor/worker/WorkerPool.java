@@ -34,6 +34,13 @@ public final class WorkerPool implements AutoCloseable {
         }
     }
 
+    /** Starts this many workers without waiting for them, so that they load their drivers side by side. */
+    public synchronized void prestart(int count) {
+        for (int started = 0; started < count; started++) {
+            idle.push(launch());
+        }
+    }
+
     /** As {@link #listDevices}, keeping the worker that answered. */
     public List<Device> devices() {
         if (devices == null) {
@@ -89,6 +96,10 @@ public final class WorkerPool implements AutoCloseable {
             }
             discard(worker);
         }
+        return launch();
+    }
+
+    private synchronized Worker launch() {
         Worker worker = Worker.launch(environment);
         all.add(worker);
         if (killed) {
