@@ -1,8 +1,12 @@
 package io.clpulse.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import io.clpulse.cli.process.Installation;
 import java.util.List;
 import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 
 /** The commands, by class name so that starting one loads no other. */
 final class Commands {
@@ -37,21 +41,31 @@ final class Commands {
         if (named.stream().anyMatch(entry -> !entry.isInstalled())) {
             throw Installation.lacks("'" + name + "'");
         }
-        for (Entry entry : named.isEmpty() ? ALL : named) {
-            if (entry.isInstalled()) {
-                try {
-                    root.addSubcommand(
-                            entry.name(), Class.forName(Commands.class.getPackageName() + "." + entry.className()));
-                } catch (ClassNotFoundException e) {
-                    System.setProperty("clpulse.missing", entry.name()); // TEMPORARY
-                }
-            }
+        (named.isEmpty() ? installed() : named).forEach(entry -> root.addSubcommand(entry.name(), entry.type()));
+    }
+
+    /** Adds each command's name and description alone, which is quick and enough for the list in the help. */
+    static void listIn(CommandLine root) {
+        for (Entry entry : installed()) {
+            CommandSpec outline = CommandSpec.create();
+            outline.usageMessage()
+                    .description(entry.type().getAnnotation(Command.class).description());
+            root.addSubcommand(entry.name(), outline);
         }
+    }
+
+    private static List<Entry> installed() {
+        return ALL.stream().filter(Entry::isInstalled).toList();
     }
 
     private record Entry(String name, String className, boolean needsServer) {
         boolean isInstalled() {
             return !needsServer || Installation.hasServer();
+        }
+
+        Class<?> type() {
+            return requireNonNull(
+                    Class.forName(Commands.class.getModule(), Commands.class.getPackageName() + "." + className));
         }
     }
 }

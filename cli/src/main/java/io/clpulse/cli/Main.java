@@ -15,6 +15,8 @@ import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -31,6 +33,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
         versionProvider = Main.Version.class,
         footer = {"", "'clpulse COMMAND --help' describes a command."})
 public final class Main {
+    private static final Set<String> ROOT_REQUESTS = Set.of("-h", "--help", "-V", "--version");
+
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -71,8 +75,12 @@ public final class Main {
 
     /** The root command with the one of this name under it, or with all of them when no command has the name. */
     static CommandLine commandLine(String name) {
+        return commandLine(root -> Commands.addTo(root, name));
+    }
+
+    private static CommandLine commandLine(Consumer<CommandLine> commands) {
         CommandLine root = new CommandLine(new Main());
-        Commands.addTo(root, name);
+        commands.accept(root);
         return root.setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setUsageHelpWidth(100)
@@ -84,11 +92,14 @@ public final class Main {
 
     private static int execute(String[] arguments) {
         try {
-            CommandLine root = commandLine(arguments.length == 0 ? "" : arguments[0]);
             if (arguments.length == 0) {
-                root.usage(Terminal.err());
+                commandLine(Commands::listIn).usage(Terminal.err());
                 return ExitStatus.USAGE;
             }
+            if (arguments.length == 1 && ROOT_REQUESTS.contains(arguments[0])) {
+                return commandLine(Commands::listIn).execute(arguments);
+            }
+            CommandLine root = commandLine(arguments[0]);
             Map<String, String> environment = System.getenv();
             OptionDefaults defaults = new OptionDefaults(
                     ConfigFile.locate(arguments, environment, DataOptions.defaultFolder(environment)), environment);
