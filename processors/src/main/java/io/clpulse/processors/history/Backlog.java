@@ -45,6 +45,11 @@ final class Backlog {
         return unstored.size() < before;
     }
 
+    boolean wasJudged(String runId, long version) {
+        return unstored.stream().anyMatch(entry -> entry.runId().equals(runId) && entry.version() == version)
+                || store.isJudged(runId, version);
+    }
+
     List<Entry> unstored() {
         return List.copyOf(unstored);
     }

@@ -127,7 +127,9 @@ public final class HistoryHandler implements PartitionHandler {
         Optional<FinishedRun> whole = assembly.close(last, run);
         if (whole.isEmpty()) {
             partial.increment();
-            send(lane.key(), encode(offset, last, List.of(Findings.ofPartialSummary())));
+            if (!backlog.wasJudged(last.getRunId(), last.getVersion())) {
+                send(lane.key(), encode(offset, last, List.of(Findings.ofPartialSummary())));
+            }
             return;
         }
         LaneHistory history = historyOf(lane, offset);

@@ -25,7 +25,7 @@ record TestResult(
                 new Subject(test.getTest(), test.getSubtest(), null),
                 Result.of(test).cell(),
                 test.getStatus(),
-                test.getDeclaredFlake(),
+                test.getDeclaredFlake() && !test.getFailsRun(),
                 requireNonNullElse(test.getDurationResolutionNs(), 0L),
                 test.getMessage(),
                 test.getLocation());

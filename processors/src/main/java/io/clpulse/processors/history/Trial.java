@@ -1,12 +1,16 @@
 package io.clpulse.processors.history;
 
 import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One run, set against its lane as it stood. Every run is compared with what comes before it in lane order. Only a
  * run that joins the history changes alerts, and only for the subjects on which it has the last word.
  */
 final class Trial {
+    private static final Logger LOG = LoggerFactory.getLogger(Trial.class);
+
     private final FinishedRun run;
     private final Window window;
     private final AlertBook alerts;
@@ -30,6 +34,11 @@ final class Trial {
         this.earlierRuns = comparedWithNewest
                 ? runs
                 : runs.stream().filter(other -> other.isBefore(facts)).toList();
+        if (comparedWithNewest && joinsHistory) {
+            LOG.warn(
+                    "Run {} has no position, though its lane does; it raises no alert without --position",
+                    facts.runId());
+        }
     }
 
     FinishedRun run() {

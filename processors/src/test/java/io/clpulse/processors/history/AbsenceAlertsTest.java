@@ -1,0 +1,98 @@
+package io.clpulse.processors.history;
+
+import static io.clpulse.processors.history.TestLane.testsOf;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.clpulse.schemas.avro.Alert;
+import io.clpulse.schemas.avro.AlertKind;
+import io.clpulse.schemas.avro.AlertState;
+import io.clpulse.schemas.avro.Ending;
+import io.clpulse.schemas.avro.Status;
+import io.clpulse.schemas.avro.Summary;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class AbsenceAlertsTest {
+    private final TestLane lane = new TestLane();
+
+    @Test
+    void testsThatVanishAreOneAlertUntilTheyAreBack() {
+        lane.judge(lane.run(1).pass("a", "b/x", "b", "c/x", "c/y", "c"));
+
+        assertThat(lane.isGreen(lane.run(2).pass("a", "c/x", "c"))).isFalse();
+        assertThat(lane.isGreen(lane.run(3).pass("a", "c/x", "c"))).isTrue();
+        assertThat(lane.onlyAlert().getKind()).isEqualTo(AlertKind.MISSING_TESTS);
+        assertThat(testsOf(lane.onlyAlert())).containsExactly("b", "c / y");
+
+        lane.judge(lane.run(4).pass("a", "b/x", "b", "c/x", "c/y", "c"));
+        assertThat(lane.openAlerts()).isEmpty();
+    }
+
+    @Test
+    void aTestThatStaysAwayForTenBuildsLeavesEveryAlert() {
+        lane.judge(lane.run(1).pass("a", "b"));
+        lane.judge(lane.run(2).pass("a").fail("b"));
+        for (int position = 3; position <= 12; position++) {
+            assertThat(lane.openAlerts()).isNotEmpty();
+            lane.judge(lane.run(position).pass("a"));
+        }
+
+        assertThat(lane.alerts()).hasSize(2);
+        assertThat(lane.openAlerts()).isEmpty();
+    }
+
+    @Test
+    void aFilteredOrTruncatedRunMissesNothingAndIsNoBaseline() {
+        lane.judge(lane.run(1).pass("a", "b"));
+        assertThat(lane.isGreen(lane.run(2).shard("a*").pass("a", "extra"))).isTrue();
+        lane.judge(lane.run(3).pass("a").ending(Ending.TRUNCATED));
+        assertThat(lane.isGreen(lane.run(4).pass("a", "b"))).isTrue();
+
+        assertThat(lane.alerts()).isEmpty();
+    }
+
+    @Test
+    void shardsThatSayOnlyTheirBuildMissNothing() {
+        for (int position = 1; position <= 4; position++) {
+            for (int shard = 0; shard < 7; shard++) {
+                assertThat(lane.isGreen(lane.run(position).pass("test " + (shard + position) % 7)))
+                        .isTrue();
+            }
+        }
+
+        assertThat(lane.alerts()).isEmpty();
+    }
+
+    @Test
+    void newSkipsAlertAndStayGreen() {
+        lane.judge(lane.run(1).pass("a", "fp64").verdict("old", Status.SKIP));
+
+        assertThat(lane.isGreen(
+                        lane.run(2).pass("a").verdict("fp64", Status.SKIP).verdict("old", Status.SKIP)))
+                .isTrue();
+        assertThat(lane.onlyAlert().getTitle()).isEqualTo("fp64 is newly skipped");
+    }
+
+    @Test
+    void lostRunsAreOneAlertUntilALaterRunCompletes() {
+        lane.judge(lane.run(1).pass("a"));
+        lane.judge(lane.run(2).shard("1/2").ending(Ending.LOST));
+        lane.judge(lane.run(2).shard("2/2").pass("a"));
+        lane.judge(lane.run(3).ending(Ending.LOST));
+        assertThat(lane.openAlerts()).map(Alert::getKind).containsExactly(AlertKind.RUN_LOST);
+
+        lane.judge(lane.run(4).pass("a"));
+        assertThat(lane.onlyAlert().getState()).isEqualTo(AlertState.RESOLVED);
+    }
+
+    @Test
+    void aLostRunIsCorrectedByItsLateSpoolAndStaysSo() {
+        TestRun run = lane.run(1).pass("a").ending(Ending.LOST);
+        List<Summary> lost = run.parts();
+        lost.forEach(lane::feed);
+
+        assertThat(lane.isGreen(run.pass("b").ending(Ending.COMPLETED))).isTrue();
+        lost.forEach(lane::feed);
+        assertThat(lane.onlyAlert().getState()).isEqualTo(AlertState.RESOLVED);
+    }
+}

@@ -1,0 +1,84 @@
+package io.clpulse.processors.timing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class StepsTest {
+    private final Random random = new Random(1);
+
+    @Test
+    void eachStepOfALongHistoryIsFoundOnce() {
+        double[] times = IntStream.range(0, 300)
+                .mapToDouble(run -> (run < 80 ? 100 : run < 200 ? 120 : 90) + random.nextGaussian())
+                .toArray();
+
+        List<Step> steps = Steps.in(times);
+
+        assertThat(steps).map(Step::index).containsExactly(80, 200);
+        assertThat(steps.get(0).ratio()).isCloseTo(1.2, within(0.02));
+    }
+
+    @Test
+    void correlatedNoiseWithSpikesRarelyGivesAStep() {
+        long steps = IntStream.range(0, 200)
+                .mapToLong(series -> Steps.in(spikyNoise()).size())
+                .sum();
+
+        assertThat(steps).isLessThanOrEqualTo(4);
+    }
+
+    @Test
+    void constantsZerosAndGapsGiveNoStep() {
+        double[] times = IntStream.range(0, 100)
+                .mapToDouble(run -> run % 3 == 0 ? 0 : run % 7 == 0 ? Double.NaN : 5)
+                .toArray();
+
+        assertThat(Steps.in(times)).isEmpty();
+        assertThat(Steps.in(new double[0])).isEmpty();
+    }
+
+    @Test
+    void anOffsetThatTheLaneSharesIsNoStepOfItsShortKernels() {
+        List<Series> lane = IntStream.range(0, 16)
+                .mapToObj(size -> IntStream.range(0, 60)
+                        .mapToDouble(
+                                run -> 4000 + 500.0 * (1 << size) + (run < 50 ? 0 : 1000) + 50 * random.nextGaussian())
+                        .toArray())
+                .map(times -> new Series(times, 0, 0))
+                .toList();
+        StepFinder alone = new StepFinder(List.of(), 1, Precision.DEVICE);
+        StepFinder together = new StepFinder(lane, lane.size(), Precision.DEVICE);
+
+        assertThat(alone.ownStep(lane.get(0))).isPresent();
+        assertThat(lane).map(together::ownStep).containsOnly(Optional.empty());
+    }
+
+    @Test
+    void aLargerLaneNeedsMoreProof() {
+        double[] times = IntStream.range(0, 60)
+                .mapToDouble(run -> (run < 55 ? 100 : 108) + random.nextGaussian())
+                .toArray();
+        Series series = new Series(times, 0, 0);
+
+        assertThat(new StepFinder(List.of(), 100, Precision.DEVICE).ownStep(series))
+                .isPresent();
+        assertThat(new StepFinder(List.of(), 100_000, Precision.DEVICE).ownStep(series))
+                .isEmpty();
+    }
+
+    private double[] spikyNoise() {
+        double[] times = new double[150];
+        double drift = 0;
+        for (int run = 0; run < times.length; run++) {
+            drift = 0.3 * drift + 0.03 * random.nextGaussian();
+            times[run] = Math.exp(drift) * (random.nextInt(15) == 0 ? 1.5 : 1);
+        }
+        return times;
+    }
+}
