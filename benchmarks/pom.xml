@@ -21,6 +21,10 @@
       <groupId>io.clpulse</groupId>
       <artifactId>clpulse-cli</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+    </dependency>
     <!-- The archiver's peer. -->
     <dependency>
       <groupId>org.apache.flink</groupId>

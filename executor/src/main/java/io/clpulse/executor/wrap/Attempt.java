@@ -3,6 +3,7 @@ package io.clpulse.executor.wrap;
 import static java.util.stream.Collectors.joining;
 
 import io.clpulse.ingest.read.Format;
+import io.clpulse.ingest.text.OutputTail;
 import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.Launch;
 import io.clpulse.schemas.avro.Severity;

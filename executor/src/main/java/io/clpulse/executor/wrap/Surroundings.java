@@ -1,6 +1,7 @@
 package io.clpulse.executor.wrap;
 
 import io.clpulse.executor.trace.Trace;
+import io.clpulse.ingest.text.RawLog;
 import java.io.OutputStream;
 
 /** What all the processes of a run share. */

@@ -1,6 +1,7 @@
 package io.clpulse.executor.wrap;
 
 import io.clpulse.executor.trace.Trace;
+import io.clpulse.ingest.text.RawLog;
 import io.clpulse.schemas.RunSink;
 import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.problem.EnvironmentException;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.clpulse.ingest.text.RawLog;
 import io.clpulse.schemas.CollectingSink;
 import io.clpulse.schemas.avro.LogChunk;
 import io.clpulse.schemas.avro.Notice;

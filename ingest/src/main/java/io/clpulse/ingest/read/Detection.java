@@ -13,6 +13,7 @@ import java.io.InputStreamReader;
 import java.io.Reader;
 import java.nio.charset.Charset;
 import java.util.Optional;
+import java.util.function.ObjIntConsumer;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
@@ -28,9 +29,11 @@ final class Detection {
     private final @Nullable Format forced;
     private final Results results;
     private final RunSink sink;
+    private final ObjIntConsumer<byte[]> logCopy;
     private final byte[] chunk = new byte[CHUNK_BYTES];
 
-    Detection(@Nullable Format forced, Results results, RunSink sink) {
+    Detection(@Nullable Format forced, Results results, RunSink sink, ObjIntConsumer<byte[]> logCopy) {
+        this.logCopy = logCopy;
         this.forced = forced;
         this.results = results;
         this.sink = sink;
@@ -86,6 +89,7 @@ final class Detection {
                     throw refusal("it is binary; if it is an archive, unpack it and name the files inside");
                 }
             }
+            logCopy.accept(chunk, count);
             log.accept(chunk, 0, count);
             offset += count;
             if (offset > Limits.PREAMBLE_BYTES) {
@@ -94,6 +98,7 @@ final class Detection {
         }
         return new Reading(log.format().orElseThrow(), () -> {
             for (int count = stream.read(chunk); count >= 0; count = stream.read(chunk)) {
+                logCopy.accept(chunk, count);
                 log.accept(chunk, 0, count);
             }
             return log.finish();

@@ -173,6 +173,7 @@ paths:
       summary: A run's failures by cause, new ones first
       description: Until the run is `settled`, more may follow.
       parameters:
+        - {name: unfinished, in: query, schema: {type: boolean}, description: The executions that started and have no end instead.}
         - {$ref: "#/components/parameters/limit"}
         - {$ref: "#/components/parameters/offset"}
       responses:

@@ -84,7 +84,7 @@ class ApiIT {
                 .filter(route -> route.getPath() != null && route.methods() != null)
                 .flatMap(route -> route.methods().stream()
                         .map(method -> new OpenApi.Operation(
-                                method.name(), route.getPath().replace(":id", "{id}"))))
+                                method.name(), route.getPath().replaceAll(":(\\w+)", "{$1}"))))
                 .toList();
         assertThat(OpenApi.operations()).containsExactlyInAnyOrderElementsOf(served);
         assertThat(api.fetch("GET", "/api/v1/openapi.yaml").body()).startsWith("openapi: 3.1");

@@ -53,7 +53,7 @@ final class OpenApi {
     static void check(String method, String path, int status, JsonNode answer) {
         JsonNode responses = operations().stream()
                 .filter(operation -> operation.method().equals(method)
-                        && path.matches(operation.path().replace("{id}", "[^/]+")))
+                        && path.matches(operation.path().replaceAll("\\{\\w+}", "[^/]+")))
                 .map(operation -> operation.description().path("responses"))
                 .findAny()
                 .orElseThrow(() -> new AssertionError(method + " " + path + " is not in the document"));

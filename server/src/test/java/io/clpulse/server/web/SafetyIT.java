@@ -87,7 +87,7 @@ class SafetyIT {
                 .filteredOn(operation -> !operation.description().has("security"))
                 .hasSizeGreaterThan(25)
                 .allSatisfy(operation -> {
-                    String path = operation.path().replace("{id}", "x");
+                    String path = operation.path().replaceAll("\\{\\w+}", "x");
                     assertThat(anonymous.fetch(operation.method(), path).statusCode())
                             .as(path)
                             .isEqualTo(401);

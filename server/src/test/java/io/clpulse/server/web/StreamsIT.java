@@ -33,8 +33,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What arrives over time: uploads on their way in, and events on their way out. */
 class StreamsIT {
-    private static final Limits SMALL = new Limits(
-            100, 8, 2, 100_000, Duration.ofMinutes(1), Duration.ofMinutes(1), Duration.ofMinutes(1), 256 << 10);
+    private static final Limits SMALL = limits(TestPipeline.PATIENCE);
     private static final String FIRST_TEST = """
             [==========] Running 2 tests from 1 test suite.
             [----------] 2 tests from Blur
@@ -86,6 +85,10 @@ class StreamsIT {
             test.append(FIRST_TEST).flush();
             JsonNode verdict = stream.awaitFirst("verdict").data();
             assertThat(verdict.get("test").asText()).isEqualTo("Blur.Small");
+
+            String log = "/runs/" + verdict.get("run_id").asText() + "/log";
+            await().atMost(TestPipeline.PATIENCE)
+                    .until(() -> api.get(log).get("text").asText(), FIRST_TEST::equals);
 
             test.append(THE_REST).close();
             JsonNode answer = ApiClient.JSON.readTree(curl.getInputStream());
@@ -225,7 +228,9 @@ class StreamsIT {
         int verdicts = 6000;
         String id;
         List<Heard> heard = new ArrayList<>();
-        try (Socket stalled = api.connect("GET /api/v1/events?types=verdict HTTP/1.0\nHost: localhost\n\n")) {
+        try (WebRole impatient = WebRole.start(pipeline, WebSettings.loopback(0), limits(Duration.ofSeconds(2)));
+                Socket stalled = ApiClient.of(impatient)
+                        .connect("GET /api/v1/events?types=verdict HTTP/1.0\nHost: localhost\n\n")) {
             assertThat(stalled.getInputStream().read()).isEqualTo('H');
             id = TestPipeline.run(
                             pipeline,
@@ -248,6 +253,10 @@ class StreamsIT {
         }
         assertThat(seqs(heard, id))
                 .isEqualTo(LongStream.rangeClosed(1, verdicts).boxed().toList());
+    }
+
+    private static Limits limits(Duration stall) {
+        return new Limits(100, 8, 2, 100_000, TestPipeline.PATIENCE, TestPipeline.PATIENCE, stall, 256 << 10);
     }
 
     private static Socket beginUpload(ApiClient client, String suite, String text) throws IOException {

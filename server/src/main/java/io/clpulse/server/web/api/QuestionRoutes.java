@@ -114,10 +114,14 @@ final class QuestionRoutes {
     }
 
     Object failures(RoutingContext context) {
-        Paging paging = Query.paged(context).paging();
+        Query query = Query.paged(context, "unfinished");
+        Paging paging = query.paging();
         Run run = runs.byId(context.pathParam("id"))
                 .orElseThrow(() -> new Refusal(503, "the run has only just started; try again shortly"));
-        return paging.cut(failureGroups.of(run, paging.rowsFromStart()).groups());
+        int rows = paging.rowsFromStart();
+        return paging.cut(
+                (query.flag("unfinished") ? failureGroups.unfinishedIn(run, rows) : failureGroups.of(run, rows))
+                        .groups());
     }
 
     Object flaky(RoutingContext context) {

@@ -21,7 +21,7 @@ import org.apache.kafka.common.utils.Utils;
 final class CatchUp {
     /** The client. */
     interface Receiver {
-        /** Returns once the client has taken the batch, or false when it has gone. */
+        /** Returns once the client has taken the batch, with whether to go on. */
         boolean take(Batch batch);
     }
 
@@ -63,8 +63,8 @@ final class CatchUp {
         return start;
     }
 
-    /** Hands over batches until memory holds the next one, or the client has gone. */
-    void readFrom(Cursor start) {
+    /** Hands over batches until memory holds the next one. Returns false if the client wanted no more before that. */
+    boolean readFrom(Cursor start) {
         RecentRuns seen = new RecentRuns();
         Cursor cursor = start;
         while (recent.after(cursor, filter).isEmpty()) {
@@ -73,11 +73,11 @@ final class CatchUp {
             if (!cursor.fits(head.layout())) {
                 batcher.addGap("the event id is from another cluster, or from before a topic was recreated");
             } else if (!readTo(head, batcher)) {
-                return;
+                return false;
             }
             Batch last = batcher.take();
             if (!receiver.take(last)) {
-                return;
+                return false;
             }
             if (last.to().equals(cursor)) {
                 // The id came from a server that is ahead of this one.
@@ -85,6 +85,7 @@ final class CatchUp {
             }
             cursor = last.to();
         }
+        return true;
     }
 
     private boolean readTo(RecentBatches.Head head, Batcher batcher) {
@@ -120,6 +121,9 @@ final class CatchUp {
                 if (record.offset() < target
                         && (source.topic() != Topic.EVENTS || filter.wantsRun(Batcher.runIdOf(record)))) {
                     batcher.add(slot, record.offset(), record.value());
+                }
+                if (batcher.isFull() && !receiver.take(batcher.take())) {
+                    return false;
                 }
             }
             batcher.moveTo(slot, Math.min(target, consumer.position(partition)));

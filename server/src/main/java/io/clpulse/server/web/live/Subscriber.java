@@ -9,6 +9,7 @@ import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
+import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -30,6 +31,11 @@ final class Subscriber {
 
     private static final Logger LOG = LoggerFactory.getLogger(Subscriber.class);
 
+    private static final int MOST_UNSENT_BYTES = 128 << 10;
+
+    /** A client that is slower than the events never catches up, so it takes turns with the others. */
+    private static final Duration CATCH_UP_TURN = Duration.ofSeconds(5);
+
     private final Feed feed;
     private final Filter filter;
     private final HttpServerRequest request;
@@ -38,7 +44,8 @@ final class Subscriber {
     private Cursor cursor;
     private boolean catchingUp;
     private boolean awaitingRunStart;
-    private long unreadSinceNs;
+    private long unsentBytes;
+    private long unsentSinceNs;
 
     Subscriber(Feed feed, Filter filter, HttpServerRequest request, Context eventLoop) {
         this.feed = feed;
@@ -74,7 +81,7 @@ final class Subscriber {
         while (isOpen() && !catchingUp) {
             Cursor from = cursor;
             Optional<Batch> next = feed.recent().after(from, filter);
-            boolean stalled = request.response().writeQueueFull();
+            boolean stalled = unsentBytes > MOST_UNSENT_BYTES;
             if (next.isEmpty() && stalled) {
                 drop();
             } else if (next.isEmpty()) {
@@ -92,15 +99,15 @@ final class Subscriber {
         if (!isOpen()) {
             return;
         }
-        if (!request.response().writeQueueFull()) {
+        if (unsentBytes == 0) {
             send(Buffer.buffer(awaitingRunStart ? ":\n\n" : "id: " + cursor.id() + "\n\n"));
-        } else if (System.nanoTime() - unreadSinceNs > feed.limits().stall().toNanos()) {
+        } else if (System.nanoTime() - unsentSinceNs > feed.limits().stall().toNanos()) {
             drop();
         }
     }
 
     void end() {
-        if (isOpen() && request.response().writeQueueFull()) {
+        if (isOpen() && unsentBytes > 0) {
             Connections.cut(request.connection());
         } else if (isOpen()) {
             request.response().end();
@@ -112,7 +119,6 @@ final class Subscriber {
                 .setChunked(true)
                 .putHeader(HttpHeaders.CONTENT_TYPE, "text/event-stream; charset=utf-8")
                 .putHeader("X-Accel-Buffering", "no")
-                .drainHandler(drained -> eventLoop.runOnContext(now -> pump()))
                 .write("retry: 1000\n\n");
     }
 
@@ -159,22 +165,34 @@ final class Subscriber {
     }
 
     private Future<Void> send(Buffer text) {
-        if (!request.response().writeQueueFull()) {
-            unreadSinceNs = System.nanoTime();
+        int length = text.length();
+        if (unsentBytes == 0) {
+            unsentSinceNs = System.nanoTime();
         }
-        return request.response().write(text);
+        unsentBytes += length;
+        return request.response().write(text).andThen(sent -> {
+            boolean wasStalled = unsentBytes > MOST_UNSENT_BYTES;
+            unsentBytes -= length;
+            unsentSinceNs = System.nanoTime();
+            if (wasStalled) {
+                eventLoop.runOnContext(now -> pump());
+            }
+        });
     }
 
     private void catchUp(Function<CatchUp, Cursor> start) {
         catchingUp = true;
         feed.catchUps().execute(() -> {
             try (Consumer<byte[], byte[]> consumer = feed.kafka().newFollower()) {
-                CatchUp reader = new CatchUp(consumer, feed.recent(), filter, this::handOver);
+                long endOfTurnNs = System.nanoTime() + CATCH_UP_TURN.toNanos();
+                CatchUp reader = new CatchUp(
+                        consumer,
+                        feed.recent(),
+                        filter,
+                        batch -> handOver(batch) && System.nanoTime() - endOfTurnNs < 0);
                 Cursor from = start.apply(reader);
-                if (handOver(new Batch(from, from, List.of(), 0, true))) {
-                    reader.readFrom(from);
-                }
-                eventLoop.runOnContext(now -> caughtUp());
+                boolean caughtUp = handOver(new Batch(from, from, List.of(), 0, true)) && reader.readFrom(from);
+                eventLoop.runOnContext(now -> endTurn(caughtUp));
             } catch (RuntimeException e) {
                 LOG.warn("A stream could not catch up; its client will resume", e);
                 Connections.cut(request.connection());
@@ -182,11 +200,11 @@ final class Subscriber {
         });
     }
 
-    private void caughtUp() {
-        if (awaitingRunStart && isOpen()) {
+    private void endTurn(boolean caughtUp) {
+        if (caughtUp && awaitingRunStart && isOpen()) {
+            awaitingRunStart = false;
             write(new Batch(cursor, cursor, List.of(missingStart(cursor)), 0, true));
         }
-        awaitingRunStart = false;
         catchingUp = false;
         pump();
     }

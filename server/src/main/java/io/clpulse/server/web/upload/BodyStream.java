@@ -1,7 +1,5 @@
 package io.clpulse.server.web.upload;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.clpulse.server.web.http.Limits;
 import io.clpulse.server.web.http.Refusal;
 import io.vertx.core.Context;
@@ -30,6 +28,7 @@ final class BodyStream extends InputStream {
     private final BlockingQueue<Buffer> pieces = new LinkedBlockingQueue<>();
     private volatile @Nullable Refusal cut;
     private volatile boolean discarding;
+    private Runnable onQuiet = () -> {};
     private long receivedBytes;
     private Buffer piece = Buffer.buffer();
     private int position;
@@ -57,6 +56,11 @@ final class BodyStream extends InputStream {
             cut = reason;
             pieces.add(END);
         }
+    }
+
+    /** Runs the action on the reader's thread, for each second that it waits. */
+    void whenQuiet(Runnable action) {
+        onQuiet = action;
     }
 
     /** Why the reader met the end early, if it did. */
@@ -125,14 +129,17 @@ final class BodyStream extends InputStream {
 
     private Buffer take() throws InterruptedIOException {
         try {
-            Buffer next = pieces.poll(limits.uploadSilence().toMillis(), TimeUnit.MILLISECONDS);
-            if (next == null) {
-                cut(new Refusal(
-                        408,
-                        "nothing arrived for %d s"
-                                .formatted(limits.uploadSilence().toSeconds())));
+            for (long waited = 0; waited < limits.uploadSilence().toSeconds(); waited++) {
+                Buffer next = pieces.poll(1, TimeUnit.SECONDS);
+                if (next != null) {
+                    return next;
+                }
+                onQuiet.run();
             }
-            return requireNonNullElse(next, END);
+            cut(new Refusal(
+                    408,
+                    "nothing arrived for %d s".formatted(limits.uploadSilence().toSeconds())));
+            return END;
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("the upload was interrupted");

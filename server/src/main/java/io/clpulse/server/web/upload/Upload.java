@@ -40,6 +40,7 @@ final class Upload {
 
     Result read(BodyStream body) {
         try (Input input = open(body)) {
+            body.whenQuiet(input::flushLog);
             RunInfo defaults = new RunInfo();
             defaults.setSource(NAME);
             RunAggregate counts = RunAggregate.countsOnly();
@@ -66,7 +67,7 @@ final class Upload {
 
     private Input open(BodyStream body) {
         try {
-            return Input.open(body, requireNonNullElse(labels.getSource(), NAME), format);
+            return Input.openKeepingLog(body, requireNonNullElse(labels.getSource(), NAME), format);
         } catch (InputException e) {
             throw body.whyCut().orElseGet(() -> Refusal.badRequest(Problems.reason(e)));
         }

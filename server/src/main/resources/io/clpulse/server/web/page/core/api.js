@@ -25,3 +25,9 @@ export async function send(method, path, parameters, options = {}) {
   if (!response.ok || answer.error) throw Object.assign(new Error(answer.error), answer);
   return answer;
 }
+
+/** How to send this server a test's output while it runs. */
+export function streamCommand() {
+  const token = session.token_required ? ' -H "Authorization: Bearer $TOKEN"' : "";
+  return `./my_test 2>&1 | curl -T - -X POST${token} \\\n  '${location.origin}${apiUrl("/ingest", { suite: "my_test" })}'`;
+}

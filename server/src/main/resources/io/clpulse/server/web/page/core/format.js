@@ -54,8 +54,10 @@ export const seriesName = (series) => [series.name, workSize(series)].filter(Boo
 /** A run's revision, position or id: the first that it has. Long commit hashes are cut as git cuts them. */
 export function revisionOf(run) {
   const revision = run.revision?.replace(/^([0-9a-f]{12})[0-9a-f]{20,}$/, "$1");
-  return revision ?? (run.position == null ? run.run_id.slice(-8) : `#${run.position}`);
+  return revision ?? (run.position == null ? `run ${run.run_id.slice(-8)}` : `#${run.position}`);
 }
+
+export const laneName = ({ suite, device }) => (device === "unknown" ? suite : `${suite} on ${device}`);
 
 export function workSize(launch) {
   if (launch.global_size)

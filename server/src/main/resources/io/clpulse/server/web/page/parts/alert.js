@@ -1,6 +1,6 @@
 import { send, session } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
-import { moment, words } from "../core/format.js";
+import { laneName, moment, words } from "../core/format.js";
 import { refreshNow } from "../core/live.js";
 import { problem } from "./layout.js";
 import { badge, runLink, time } from "./results.js";
@@ -29,7 +29,7 @@ export function alertSummary(alert) {
     ),
     h(
       "div.muted.small",
-      `${alert.suite} on ${alert.device} · since `,
+      `${laneName(alert)} · since `,
       runLink(alert.first_bad),
       " · ",
       time(alert.raised_at),

@@ -16,15 +16,25 @@ export function empty(title, hint, command) {
 }
 
 /**
+ * A column with nothing in it is left out.
  * @template Row
  * @param {[title: string, cell: (row: Row) => import("../core/dom.js").Content, style?: string][]} columns
  * @param {Row[]} rows
  */
 export function table(columns, rows) {
-  const head = columns.map(([title, , style]) => h("th", { scope: "col", class: style }, title));
-  const line = (row) => columns.map(([, cell, style]) => h("td", { class: style }, cell(row)));
-  const body = rows.map((row) => h("tr", line(row)));
-  return h("div.scroll", h("table", h("thead", h("tr", head)), h("tbody", body)));
+  const filled = columns
+    .map(([title, cell, style]) => [
+      h("th", { scope: "col", class: style }, title),
+      ...rows.map((row) => h("td", { class: style }, cell(row))),
+    ])
+    .filter(([, ...cells]) => cells.some((cell) => cell.childElementCount > 0 || cell.textContent.trim() !== ""));
+  const line = (index) =>
+    h(
+      "tr",
+      filled.map((column) => column[index]),
+    );
+  const body = rows.map((_, index) => line(index + 1));
+  return h("div.scroll", h("table", h("thead", line(0)), h("tbody", body)));
 }
 
 /** Names with their values, less those that have none. */

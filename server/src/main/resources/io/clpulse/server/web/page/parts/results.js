@@ -51,7 +51,7 @@ export function testUrl(runId, { test, subtest }, iteration) {
 }
 
 export function runLink(run) {
-  return h("a.mono", { href: runUrl(run.run_id) }, revisionOf(run));
+  return h("a.mono.revision", { href: runUrl(run.run_id), title: run.revision }, revisionOf(run));
 }
 
 export function testName({ test, subtest }) {

@@ -1,6 +1,6 @@
 import { get, withQuery } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { change, duration, words } from "../core/format.js";
+import { change, duration, quantity, words } from "../core/format.js";
 import { setTitle } from "../core/router.js";
 import { alertActions, alertSummary, kindBadge, stateBadge } from "../parts/alert.js";
 import { choice, filters, laneChoices } from "../parts/filters.js";
@@ -82,10 +82,12 @@ function affectedTests(visit, path, alert) {
   const shownIn = alert.kind === "missing_tests" ? (alert.last_good ?? alert.raised) : alert.raised;
   const series = (test) =>
     test.series && h("a.mono", { href: withQuery("/trends", { suite, device, search: test.test }) }, test.series);
+  // A slow-down whose value fell is that of a rate, which has its own unit.
+  const amount = (test, value) => (test.after < test.before ? quantity(value, "") : duration(value));
   const timing = [
     ["Series", series],
-    ["Before", (test) => duration(test.before), "number"],
-    ["After", (test) => duration(test.after), "number"],
+    ["Before", (test) => amount(test, test.before), "number"],
+    ["After", (test) => amount(test, test.after), "number"],
     ["Change", (test) => test.before > 0 && change(test.before, test.after), "number"],
   ];
   const columns = [

@@ -1,6 +1,6 @@
 import { get, withQuery } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { capital, change, count, duration, moment, revisionOf, words } from "../core/format.js";
+import { capital, change, count, duration, laneName, moment, revisionOf, words } from "../core/format.js";
 import { navigate } from "../core/router.js";
 import { card, empty, facts, heading, table } from "../parts/layout.js";
 import { pagedRegion } from "../parts/region.js";
@@ -52,7 +52,7 @@ function chooser(visit) {
         h(
           "option",
           { value: `run:${run.run_id}` },
-          `${run.suite} on ${run.device}, ${revisionOf(run)}, ${moment(run.last_event_at)}`,
+          `${laneName(run)}, ${revisionOf(run)}, ${moment(run.last_event_at)}`,
         ),
       ),
     );
@@ -84,7 +84,7 @@ function sides(visit, diff) {
       "div",
       badge(run.outcome),
       runLink(run),
-      h("span.muted", ` ${run.suite} on ${run.device}`, run.driver_version && `, driver ${run.driver_version}`),
+      h("span.muted", ` ${laneName(run)}`, run.driver_version && `, driver ${run.driver_version}`),
     );
   const side = (runs) => [
     runs.slice(0, SHOWN_RUNS).map(describe),
@@ -115,11 +115,7 @@ function kindCard(visit, diff, kind, items) {
     const runs = kind === "missing" ? diff.before : diff.after;
     const inLane = runs.filter((run) => runs.length === 1 || (run.suite === row.suite && run.device === row.device));
     const name = inLane.length === 1 ? testLink(inLane[0].run_id, row) : h("span.mono", testName(row));
-    return [
-      row.test && name,
-      runs.length > 1 && h("div.muted.small", `${row.suite} on ${row.device}`),
-      excerpt(row.message),
-    ];
+    return [row.test && name, runs.length > 1 && h("div.muted.small", laneName(row)), excerpt(row.message)];
   };
   const status = (symbol) => (symbol ? badge(symbol) : h("span.muted", "absent"));
   const columns =

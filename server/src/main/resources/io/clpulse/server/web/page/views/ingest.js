@@ -1,5 +1,5 @@
-import { send, session } from "../core/api.js";
-import { fill, h, refill } from "../core/dom.js";
+import { send, session, streamCommand } from "../core/api.js";
+import { h, refill } from "../core/dom.js";
 import { card, empty, heading, table } from "../parts/layout.js";
 import { badge, runUrl } from "../parts/results.js";
 
@@ -69,14 +69,13 @@ export function ingestView() {
     h("strong", "Drop files anywhere on the page, or choose them"),
     h("input", { type: "file", multiple: true, onchange }),
   );
-  const stream = `./my_test | curl -T - -X POST '${location.origin}/api/v1/ingest?suite=my_test&device=my_board'`;
-  fill(uploadList, null);
+
   showUploads();
   return [
     heading("Ingest", about),
     card("Labels", h("div.fields", LABELS.map(field)), h("span.muted", "Optional; they override what the file says")),
     chooser,
     uploadList,
-    card("From a board", h("div.padded", h("p", "Verdicts appear while the test runs:"), h("pre", stream))),
+    card("From a board", h("div.padded", h("p", "Verdicts appear while the test runs:"), h("pre", streamCommand()))),
   ];
 }

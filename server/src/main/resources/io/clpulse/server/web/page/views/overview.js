@@ -1,10 +1,10 @@
-import { get, withQuery } from "../core/api.js";
+import { get, streamCommand, withQuery } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { plural, revisionOf } from "../core/format.js";
+import { laneName, plural, revisionOf } from "../core/format.js";
 import { alertSummary } from "../parts/alert.js";
 import { card, empty, heading, table } from "../parts/layout.js";
 import { region } from "../parts/region.js";
-import { badge, cell, countsBar, countsText, progressText, runUrl, time } from "../parts/results.js";
+import { badge, cell, countsBar, countsText, progressText, runUrl, time, toneOf } from "../parts/results.js";
 import { runTable } from "../parts/run-table.js";
 
 export function overviewView(visit) {
@@ -23,7 +23,6 @@ export function overviewView(visit) {
 }
 
 function welcome() {
-  const stream = `./my_test | curl -T - -X POST '${location.origin}/api/v1/ingest?suite=my_test'`;
   return h(
     "div.columns",
     card(
@@ -39,7 +38,7 @@ function welcome() {
       empty(
         "Or send a log",
         ["Drop it on this page, ", h("a", { href: "/ingest" }, "choose a file"), ", or stream it from a board:"],
-        stream,
+        streamCommand(),
       ),
     ),
   );
@@ -64,7 +63,7 @@ function board({ running, alerts, lanes, jobs, recent }) {
       card("Running now", live, running.next_offset && more("/runs?outcome=running", "All running")),
       card("Open alerts", open, more("/alerts", alerts.next_offset ? "More alerts" : "All alerts")),
     ),
-    card("Suites by device", matrix(lanes.items), lanes.next_offset && h("span.muted", "The first 1,000 lanes")),
+    card("Suites by device", matrix(lanes.items), laneTally(lanes)),
     jobs.items.length > 0 && card("Jobs", jobTable(jobs.items)),
     card("Latest runs", runTable(recent.items), more("/runs", "All runs")),
   ];
@@ -79,27 +78,37 @@ function liveRun(run) {
   );
 }
 
+/** The devices with the most suites come first, since a wide matrix scrolls. */
 function matrix(lanes) {
-  const names = (key) => [...new Set(lanes.map((lane) => lane[key]))].sort();
-  const laneCell = (suite, device) => {
-    const lane = lanes.find((candidate) => candidate.suite === suite && candidate.device === device);
-    if (!lane) return h("span.muted", { title: "No runs" }, "–");
+  const byDevice = Map.groupBy(lanes, (lane) => lane.device);
+  const suites = [...new Set(lanes.map((lane) => lane.suite))];
+  const laneCell = (lane) => {
+    if (!lane) return null;
     const history = lane.runs.map((run) =>
       cell(run.outcome, `${revisionOf(run)}: ${run.outcome}`, runUrl(run.run_id), { tabindex: -1 }),
     );
-    return h(
-      "div.lane",
-      h("a", { href: runUrl(lane.run_id) }, badge(lane.outcome)),
+    return [
+      h("a", { href: runUrl(lane.run_id), "aria-label": `${laneName(lane)}: ${lane.outcome}` }, badge(lane.outcome)),
       history.length > 1 && h("span.strip", history.reverse()),
-    );
+    ];
   };
-  const suiteLink = (suite) => h("a", { href: withQuery("/runs", { suite }) }, suite);
-  const deviceColumn = (device) => [
-    h("div.clip", { title: device }, device),
-    (suite) => laneCell(suite, device),
-    "as-written",
+  const column = ([device, ofDevice]) => [
+    h("div.device", { title: device }, device),
+    (suite) => laneCell(ofDevice.find((lane) => lane.suite === suite)),
   ];
-  return table([["Suite", suiteLink], ...names("device").map(deviceColumn)], names("suite"));
+  const suiteLink = (suite) => h("a", { href: withQuery("/runs", { suite }) }, suite);
+  const devices = [...byDevice].sort(([, some], [, others]) => others.length - some.length);
+  return h("div.matrix", table([["Suite", suiteLink], ...devices.map(column)], suites));
+}
+
+function laneTally({ items, next_offset }) {
+  const byOutcome = Map.groupBy(items, (lane) => lane.outcome);
+  const parts = ["failed", "incomplete", "running", "passed"].filter((outcome) => byOutcome.has(outcome));
+  return h(
+    "span.counts",
+    parts.map((outcome) => h(`span.${toneOf(outcome)}`, `${byOutcome.get(outcome).length} ${outcome}`)),
+    next_offset && h("span.quiet", "of the first 1,000"),
+  );
 }
 
 function jobTable(jobs) {

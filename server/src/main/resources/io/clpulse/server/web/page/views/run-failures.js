@@ -14,13 +14,22 @@ const MARKS = {
 
 /** A run's failures by cause. A run without any shows nothing here. */
 export function failureGroups(visit, run) {
+  const unfinished = run.test_counts.incomplete > 0 || run.subtest_counts.incomplete > 0;
+  return [
+    groupList(visit, run, "Failures by cause", false),
+    unfinished && groupList(visit, run, "Started and never ended", true),
+  ];
+}
+
+function groupList(visit, run, title, unfinished) {
   return pagedRegion(visit, {
     path: `${runUrl(run.run_id)}/failures`,
-    key: "groups",
+    parameters: () => ({ unfinished }),
+    key: unfinished ? "unfinished" : "groups",
     limit: 8,
     render: (groups) => {
       const items = groups.map((group) => h("li", failureGroup(run, group, groups.length === 1)));
-      return card("Failures by cause", h("ul.list", items));
+      return card(title, h("ul.list", items));
     },
     empty: () => null,
     mayChange: () => !run.settled,
@@ -38,19 +47,25 @@ function failureGroup(run, group, open) {
     h(
       "summary",
       { "data-key": group.id },
-      h("span.marks", mark(group.mark), badge(group.status)),
+      h("span.marks", group.status !== "incomplete" && mark(group.mark), badge(group.status)),
       h(
         "span.cause",
         h("span.mono.line", gist || `${words(group.status)}, with no message`),
         h("span.muted.small.line", testName(group.tests[0]), others, group.location && ` · ${group.location}`),
       ),
-      h("span.muted.number", plural(group.failures, "failure")),
+      h("span.muted.number", plural(group.failures, "time")),
     ),
     group.message && h("pre", { tabindex: 0 }, group.message),
-    testTable(run, group),
-    group.test_count > SHOWN_TESTS &&
-      h("p.muted.small", `And ${plural(group.test_count - SHOWN_TESTS, "more test")}; search for them below.`),
-    group.kernels.length > 0 && kernelTable(group),
+    h(
+      "div.columns",
+      h(
+        "div",
+        testTable(run, group),
+        group.test_count > SHOWN_TESTS &&
+          h("p.muted.small", `And ${plural(group.test_count - SHOWN_TESTS, "more test")}; search for them below.`),
+      ),
+      group.kernels.length > 0 && kernelTable(group),
+    ),
   );
 }
 
@@ -62,10 +77,14 @@ function testTable(run, group) {
       ["Test", (test) => testLink(run.run_id, test, test.iterations[0])],
       [
         "History",
-        (test) => [mark(test.mark), test.mark === "known" && test.since && ["since ", runLink(test.since)]],
+        (test) =>
+          group.status !== "incomplete" && [
+            mark(test.mark),
+            test.mark === "known" && test.since && ["since ", runLink(test.since)],
+          ],
         "tight",
       ],
-      ["Failed in iteration", iterations, "number"],
+      ["Iterations", iterations, "number"],
     ],
     group.tests.slice(0, SHOWN_TESTS),
   );

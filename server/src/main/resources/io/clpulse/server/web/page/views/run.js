@@ -19,7 +19,11 @@ const ENDINGS = {
 };
 
 const TABS = {
-  tests: (visit, run) => [failureGroups(visit, run), run.settled ? testList(visit, run) : liveVerdicts(visit, run)],
+  tests: (visit, run) => {
+    const parts = [failureGroups(visit, run), run.settled ? testList(visit, run) : liveVerdicts(visit, run)];
+    // Someone who followed a link to one status came for the list.
+    return visit.query.status ? parts.reverse() : parts;
+  },
   iterations: iterationGrid,
   kernels: kernelTimes,
   facts: (_, run) => runFacts(run),
@@ -57,7 +61,7 @@ function runHeader(run, tab) {
   return [
     h(
       "header.heading.spread",
-      h("h1", badge(run.outcome), run.suite, h("span.muted", `on ${run.device}`)),
+      h("h1", badge(run.outcome), run.suite, run.device !== "unknown" && h("span.muted", `on ${run.device}`)),
       h(
         "div.actions",
         h("a.button", { href: laneUrl }, "Runs of this lane"),
@@ -73,6 +77,7 @@ function runHeader(run, tab) {
         ["Job", run.job && h("a", { href: withQuery("/runs", { job: run.job }) }, run.job)],
         ["Host", run.host],
         ["Started", time(run.started_at)],
+        ["Source", run.source && h("div.clip", { title: run.source }, run.source)],
       ],
       "inline-facts",
     ),
@@ -142,13 +147,16 @@ function runFacts(run) {
     ),
     card(
       "Device and driver",
-      facts([
-        ["Device", run.device],
-        ["Platform", run.platform],
-        ["Driver", run.driver_version],
-        ["Host", run.host],
-        ...properties,
-      ]),
+      facts(
+        [
+          ["Device", run.device],
+          ["Platform", run.platform],
+          ["Driver", run.driver_version],
+          ["Host", run.host],
+          ...properties,
+        ],
+        "facts.properties",
+      ),
     ),
   );
 }

@@ -1,6 +1,6 @@
 import { get, withQuery } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
-import { count, duration, plural, revisionOf, words, workSize } from "../core/format.js";
+import { count, duration, laneName, plural, revisionOf, words, workSize } from "../core/format.js";
 import { setTitle } from "../core/router.js";
 import { card, empty, facts, table } from "../parts/layout.js";
 import { pagedRegion, region } from "../parts/region.js";
@@ -24,9 +24,8 @@ export function testView(visit) {
     if (shown !== execution.iteration) {
       shown = execution.iteration;
       fill(details, [
-        executions(visit, run, name, execution),
+        h("div.columns", executions(visit, run, name, execution), history(visit, run, name)),
         name.subtest == null && execution.subtests > 0 && subtests(visit, run, name, shown),
-        history(visit, run, name),
         launches(visit, run, name, shown),
       ]);
     }
@@ -39,7 +38,7 @@ function header(run, name, execution) {
   const parent = name.subtest != null && [" / ", testLink(run.run_id, { test: name.test }, execution.iteration)];
   const trendUrl = withQuery("/trends", { suite: run.suite, device: run.device, search: name.test });
   return [
-    h("p.crumbs", h("a", { href: runUrl(run.run_id) }, `${run.suite} on ${run.device}, ${revisionOf(run)}`), parent),
+    h("p.crumbs", h("a", { href: runUrl(run.run_id) }, `${laneName(run)}, ${revisionOf(run)}`), parent),
     h(
       "header.heading.spread",
       h("h1.mono", badge(execution.status), execution.flaky && badge("flaky"), h("span", testName(name))),

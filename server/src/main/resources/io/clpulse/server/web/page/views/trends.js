@@ -1,6 +1,6 @@
 import { get, withQuery } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { change, quantity, seriesName } from "../core/format.js";
+import { change, laneName, quantity, seriesName } from "../core/format.js";
 import { filters, laneChoices, searchBox } from "../parts/filters.js";
 import { flakyTable } from "../parts/flaky-table.js";
 import { card, empty, heading } from "../parts/layout.js";
@@ -52,11 +52,7 @@ function trendPanel(visit, trend) {
   return h(
     "section.panel",
     h("div.spread", h("h2.mono", seriesName(trend.series)), h("span.number", quantity(last.value, trend.unit))),
-    h(
-      "div.muted.small.line",
-      trend.series.test && [testLink(last.run_id, trend.series), " · "],
-      `${trend.suite} on ${trend.device}`,
-    ),
+    h("div.muted.small.line", trend.series.test && [testLink(last.run_id, trend.series), " · "], laneName(trend)),
     trendChart(visit, trend),
     trend.steps.map((step) => stepLine(trend, step)),
   );
@@ -69,7 +65,7 @@ function stepLine({ unit }, step) {
   });
   return h(
     "p.small",
-    badge(step.after > step.before ? "slower" : "faster", change(step.before, step.after)),
+    badge(step.after > step.before === unit.endsWith("/s") ? "faster" : "slower", change(step.before, step.after)),
     `${quantity(step.before, unit)} to ${quantity(step.after, unit)} at `,
     runLink(step.first_after),
     " · ",

@@ -1,4 +1,4 @@
-package io.clpulse.executor.wrap;
+package io.clpulse.ingest.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -6,17 +6,17 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The last bytes of a stream. */
-final class OutputTail {
+public final class OutputTail {
     private final int capacity;
     private final byte[] held;
     private int size;
 
-    OutputTail(int capacity) {
+    public OutputTail(int capacity) {
         this.capacity = capacity;
         this.held = new byte[2 * capacity];
     }
 
-    void append(byte[] bytes, int length) {
+    public void append(byte[] bytes, int length) {
         int added = Math.min(length, capacity);
         if (size + added > held.length) {
             System.arraycopy(held, size - capacity, held, 0, capacity);
@@ -26,12 +26,11 @@ final class OutputTail {
         size += added;
     }
 
-    byte[] bytes() {
+    public byte[] bytes() {
         return Arrays.copyOfRange(held, Math.max(0, size - capacity), size);
     }
 
-    @Nullable
-    String text() {
+    public @Nullable String text() {
         String text = new String(bytes(), UTF_8).strip();
         return text.isEmpty() ? null : text;
     }

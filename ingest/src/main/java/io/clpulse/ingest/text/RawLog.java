@@ -1,4 +1,4 @@
-package io.clpulse.executor.wrap;
+package io.clpulse.ingest.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -14,8 +14,8 @@ import java.time.Duration;
 import java.util.zip.GZIPOutputStream;
 
 /** Keeps a run's output with the run. Past its limit it keeps only the end, where a crash shows. */
-final class RawLog {
-    static final long MAX_COMPRESSED_BYTES = 64L << 20;
+public final class RawLog {
+    public static final long MAX_COMPRESSED_BYTES = 64L << 20;
 
     /** Stays under 256 KB even when it does not compress. */
     private static final int CHUNK_BYTES = 240_000;
@@ -30,13 +30,13 @@ final class RawLog {
     private long bytesPastLimit;
     private long flushedAtNs;
 
-    RawLog(RunSink sink, long maxCompressedBytes, long nowNs) {
+    public RawLog(RunSink sink, long maxCompressedBytes, long nowNs) {
         this.sink = sink;
         this.maxCompressedBytes = maxCompressedBytes;
         this.flushedAtNs = nowNs;
     }
 
-    void append(byte[] bytes, int length) {
+    public void append(byte[] bytes, int length) {
         if (length > chunk.remaining()) {
             flush();
         }
@@ -48,14 +48,14 @@ final class RawLog {
         }
     }
 
-    void flushIfDue(long nowNs) {
+    public void flushIfDue(long nowNs) {
         if (nowNs - flushedAtNs >= FLUSH_PERIOD_NS) {
             flushedAtNs = nowNs;
             flush();
         }
     }
 
-    void finish() {
+    public void finish() {
         flush();
         byte[] end = tail.bytes();
         if (bytesPastLimit > end.length) {

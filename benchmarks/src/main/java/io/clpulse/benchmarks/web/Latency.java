@@ -1,0 +1,139 @@
+package io.clpulse.benchmarks.web;
+
+import io.clpulse.ingest.publish.OpenRun;
+import io.clpulse.schemas.avro.Ending;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.URLConnection;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.LongStream;
+
+/**
+ * The time from publishing a verdict to its arrival at each client. Every event is a verdict and every client takes
+ * them all. Times count from when a verdict was due, so a publisher that falls behind hides nothing.
+ */
+final class Latency {
+    private static final int CLIENTS = 50;
+    private static final int PER_SECOND = 10_000;
+    private static final int WARM_UP = 15 * PER_SECOND;
+    private static final int VERDICTS = WARM_UP + 30 * PER_SECOND;
+    private static final long PERIOD_NS = 1_000_000_000L / PER_SECOND;
+    private static final int LONGEST_MS = 60_000;
+
+    /** A verdict's duration is its index. */
+    private static final String INDEX_KEY = "\"duration_ns\":";
+
+    private final Server server;
+    private volatile long startNs;
+
+    Latency(Server server) {
+        this.server = server;
+    }
+
+    void measure() throws IOException, InterruptedException, ExecutionException {
+        ExecutorService threads = Executors.newFixedThreadPool(CLIENTS);
+        try {
+            List<CompletableFuture<long[]>> clients = new ArrayList<>();
+            for (int client = 0; client < CLIENTS; client++) {
+                URLConnection connection =
+                        URI.create(server.url() + "/api/v1/events").toURL().openConnection();
+                connection.setReadTimeout(LONGEST_MS);
+                InputStream stream = connection.getInputStream();
+                clients.add(CompletableFuture.supplyAsync(() -> listen(stream), threads));
+            }
+            publish();
+            long[] byMs = new long[LONGEST_MS + 1];
+            for (CompletableFuture<long[]> client : clients) {
+                long[] own = client.get();
+                Arrays.setAll(byMs, ms -> byMs[ms] + own[ms]);
+            }
+            System.out.printf(
+                    "%,d verdicts/s to %d clients, %,d arrivals: median %d ms, p99 %d ms, slowest %d ms%n",
+                    PER_SECOND,
+                    CLIENTS,
+                    LongStream.of(byMs).sum(),
+                    quantileMs(byMs, 0.5),
+                    quantileMs(byMs, 0.99),
+                    quantileMs(byMs, 1));
+        } finally {
+            threads.shutdownNow();
+        }
+    }
+
+    private void publish() {
+        OpenRun run = server.open(1);
+        startNs = System.nanoTime();
+        for (int index = 0; index < VERDICTS; index++) {
+            while (System.nanoTime() - dueNs(index) < 0) {
+                LockSupport.parkNanos(1_000_000);
+            }
+            run.emit(Server.verdict(index));
+        }
+        run.finish(Ending.COMPLETED);
+    }
+
+    private long dueNs(int index) {
+        return startNs + index * PERIOD_NS;
+    }
+
+    /** Counts arrivals by their delay in milliseconds. It fails unless every verdict comes once, in order. */
+    private long[] listen(InputStream stream) {
+        long[] byMs = new long[LONGEST_MS + 1];
+        byte[] buffer = new byte[1 << 18];
+        String rest = "";
+        try (stream) {
+            for (int expected = 0; expected < VERDICTS; ) {
+                int count = stream.read(buffer);
+                if (count < 0) {
+                    throw new EOFException("a client was dropped at verdict " + expected);
+                }
+                long nowNs = System.nanoTime();
+                String text = rest.concat(new String(buffer, 0, count, StandardCharsets.ISO_8859_1));
+                int wholeLines = text.lastIndexOf('\n') + 1;
+                for (int at = text.indexOf(INDEX_KEY);
+                        at >= 0 && at < wholeLines;
+                        at = text.indexOf(INDEX_KEY, at + 1)) {
+                    if (numberAt(text, at + INDEX_KEY.length()) != expected) {
+                        throw new IOException("a client missed verdict " + expected);
+                    }
+                    if (expected >= WARM_UP) {
+                        byMs[(int) Math.min(LONGEST_MS, (nowNs - dueNs(expected)) / 1_000_000 + 1)]++;
+                    }
+                    expected++;
+                }
+                rest = text.substring(wholeLines);
+            }
+            return byMs;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static int numberAt(String text, int start) {
+        int end = start;
+        while (Character.isDigit(text.charAt(end))) {
+            end++;
+        }
+        return Integer.parseInt(text, start, end, 10);
+    }
+
+    private static int quantileMs(long[] byMs, double quantile) {
+        long left = (long) Math.ceil(quantile * LongStream.of(byMs).sum());
+        int ms = 0;
+        while (left > byMs[ms]) {
+            left -= byMs[ms++];
+        }
+        return ms;
+    }
+}

@@ -1,0 +1,197 @@
+package io.clpulse.cli.serve;
+
+import static io.clpulse.server.web.Samples.fail;
+import static io.clpulse.server.web.Samples.launch;
+import static io.clpulse.server.web.Samples.pass;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.clpulse.cli.Launcher;
+import io.clpulse.schemas.RunSink;
+import io.clpulse.server.TestPipeline;
+import io.clpulse.server.pipeline.Pipeline;
+import io.clpulse.server.web.Samples;
+import io.clpulse.server.web.WebRole;
+import io.clpulse.server.web.WebSettings;
+import io.clpulse.server.web.guard.Tokens;
+import io.clpulse.storage.Sql;
+import java.net.InetAddress;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
+
+/** In the lane "blas", gemm doubles its time at position 9, and the last run breaks one test and flakes in "scan". */
+class PageIT {
+    private static final int RUNS = 16;
+    private static final String MARKUP = "<img src=x onerror=document.title=1>";
+    private static final String LOG = """
+            [==========] Running 1 test from 1 test suite.
+            [ RUN      ] Dropped.Test
+            [       OK ] Dropped.Test (3 ms)
+            [==========] 1 test from 1 test suite ran. (3 ms total)
+            [  PASSED  ] 1 test.
+            """;
+
+    private static Launcher clpulse;
+    private static Pipeline pipeline;
+    private static WebRole web;
+    private static Browser browser;
+    private static String lastRun;
+
+    @BeforeAll
+    static void start(@TempDir Path folder) {
+        browser = new Browser();
+        clpulse = Launcher.in(folder);
+        pipeline = TestPipeline.start(clpulse.data());
+        web = WebRole.start(pipeline, WebSettings.loopback(0));
+        open("/");
+        browser.awaitText(".empty", "clpulse run");
+        lastRun =
+                "/runs/" + Samples.history(pipeline, "blas", RUNS, PageIT::blas).get(RUNS - 1);
+    }
+
+    @AfterAll
+    static void stop() {
+        browser.close();
+        web.close();
+        pipeline.close();
+    }
+
+    @AfterEach
+    void nothingWentWrongInThePage() {
+        assertThat(browser.complaints()).isEmpty();
+    }
+
+    private static void blas(RunSink run, int position) {
+        for (int iteration = 1; iteration <= 4; iteration++) {
+            run.emit(launch("gemm", iteration, "sgemm", (position < 9 ? 1_000_000 : 2_000_000) + position % 3 * 1000));
+            run.emit(pass("gemm", iteration));
+            run.emit(position == RUNS ? fail(MARKUP, iteration, MARKUP) : pass(MARKUP, iteration));
+            run.emit(launch("scan", iteration, "prefix_sum", 700));
+            run.emit(position == RUNS && iteration == 3 ? fail("scan", 3, "raced") : pass("scan", iteration));
+        }
+        run.emit(Samples.log("\033[31mred\033[0m " + MARKUP));
+    }
+
+    @Test
+    void verdictsAppearDuringARealRun() {
+        open("/");
+        try (Launcher.Running run = clpulse.start("run", "smoke", "--repeat", 100_000)) {
+            browser.awaitText(".list li", "left");
+            browser.type(By.cssSelector(".list li a[href^='/runs/'].strong"), Keys.ENTER);
+            browser.awaitText("h1", "running");
+            browser.awaitText("tbody .badge", "pass");
+            List<String> first = browser.texts("tbody tr");
+            Browser.patiently()
+                    .until(() -> browser.texts("tbody tr"), rows -> !rows.isEmpty() && !first.contains(rows.get(0)));
+            assertThat(run.process().isAlive()).isTrue();
+
+            run.signal("INT");
+            browser.awaitText("h1", "incomplete");
+            browser.awaitText(".notice", "stopped early");
+        }
+    }
+
+    @Test
+    void aFlakyTestOpensAtItsFailureWithItsLaunches() {
+        open("/");
+        browser.press("Flaky");
+        browser.press("scan");
+        browser.awaitText("h1", "flaky");
+        browser.awaitText("h2", "Iteration 3");
+        browser.awaitText("pre", "raced");
+        browser.awaitText("main", "Failed in 1 of 16 runs");
+        browser.awaitText("tbody tr", "prefix_sum");
+        browser.awaitCount(".chart canvas", 1);
+    }
+
+    @Test
+    void anAlertIsAcknowledgedWithANote() {
+        open("/alerts?suite=blas&kind=new_failure");
+        browser.type(By.cssSelector(".list a.strong"), Keys.ENTER);
+        browser.type(By.cssSelector("input[aria-label=Note]"), "bisecting");
+        browser.press("Acknowledge");
+        browser.awaitText("h1", "acknowledged");
+        assertThat(pipeline.database()
+                        .query(Sql.of("select state, note from alerts where kind = 'new_failure'"))
+                        .rows())
+                .containsExactly(List.of("acknowledged", "bisecting"));
+    }
+
+    @Test
+    void aRunShowsItsCausesAndKeepsItsSearchInTheAddress() {
+        open(lastRun);
+        browser.awaitCount(".group", 2);
+        assertThat(browser.texts(".group > summary .badge")).containsExactly("new", "fail", "flaky", "fail");
+        browser.awaitCount("input[type=search]", 1);
+        browser.typeWhereFocused("/");
+        browser.typeWhereFocused("gem");
+        browser.awaitCount(".filters + .region tbody tr", 1);
+
+        browser.open(browser.url());
+        browser.awaitText(".filters + .region tbody tr", "gemm");
+        browser.awaitCount(".filters + .region tbody tr", 1);
+        browser.press("Iterations");
+        browser.awaitCount(".grid-row .cell.bad", 5);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "/iterations", "/log", "/test?test=%3Cimg%20src%3Dx%20onerror%3Ddocument.title%3D1%3E"})
+    void namesAndOutputStayText(String view) {
+        open(lastRun + view);
+        browser.awaitText("main", MARKUP);
+        assertThat(browser.texts("main img")).isEmpty();
+    }
+
+    @Test
+    void aStepInATrendLeadsToItsDiff() {
+        open("/trends?suite=blas");
+        browser.awaitText(".panel", "at r9");
+        browser.awaitCount(".panel canvas", 2);
+        browser.type(By.cssSelector(".panel a[href^='/diff']"), Keys.ENTER);
+        browser.awaitText("h2", "Slower");
+        browser.awaitText("tbody tr", "sgemm");
+    }
+
+    @Test
+    void aDroppedLogBecomesARun() {
+        open("/runs");
+        browser.awaitText("#connection", "Live");
+        browser.run("""
+                const dataTransfer = new DataTransfer();
+                dataTransfer.items.add(new File([arguments[0]], "dropped.log"));
+                dataTransfer.items.add(new File(["milk, eggs"], "shopping.txt"));
+                document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+                """, LOG);
+        browser.awaitText("tbody tr", "holds no test results");
+        browser.press("dropped.log");
+        browser.awaitText("tbody tr", "Dropped.Test");
+    }
+
+    @Test
+    void theReadTokenShowsAlertsButOffersNoAction() {
+        Tokens tokens = new Tokens("read-0123456789abcdef", "write-0123456789abcdef");
+        try (WebRole guarded = WebRole.start(
+                pipeline, new WebSettings(InetAddress.getLoopbackAddress(), 0, tokens, Set.of(), Optional.empty()))) {
+            browser.open(guarded.url() + "/alerts");
+            browser.type(By.cssSelector("input[type=password]"), "read-0123456789abcdef\n");
+            browser.awaitText(".list li", "blas on gpu");
+            browser.awaitText("#connection", "Live");
+            assertThat(browser.texts("main button")).isEmpty();
+        }
+        browser.awaitText("#connection", "Offline");
+    }
+
+    private static void open(String view) {
+        browser.open(web.url() + view);
+    }
+}
