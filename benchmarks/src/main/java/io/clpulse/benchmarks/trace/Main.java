@@ -16,13 +16,17 @@ import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.commons.io.FileUtils;
 
-/** What a launch costs under {@code clpulse exec}, against the program profiling itself. Arguments: [ROUNDS [SECONDS]]. */
+/** What a launch costs under {@code clpulse exec}, against the program profiling itself. Arguments: [ROUNDS]. */
 public final class Main {
     private static final double TARGET = 1.2;
-    private static final List<Integer> BATCHES = List.of(1, 100, 10_000);
+
+    /** The last overflows the layer's buffer, so clpulse must keep up with it. */
+    private static final List<Load> LOADS =
+            List.of(new Load(1, 50_000), new Load(100, 50_000), new Load(10_000, 50_000), new Load(100, 500_000));
 
     private final Path folder;
-    private final String seconds;
+
+    private record Load(int batch, int launches) {}
 
     private record Timing(double meanNs, long launches, String device) {}
 
@@ -32,9 +36,8 @@ public final class Main {
         }
     }
 
-    private Main(Path folder, String seconds) {
+    private Main(Path folder) {
         this.folder = folder;
-        this.seconds = seconds;
     }
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
@@ -42,7 +45,7 @@ public final class Main {
         Path folder = Files.createTempDirectory("clpulse-trace-benchmark");
         boolean met;
         try {
-            met = new Main(folder, arguments.length > 1 ? arguments[1] : "1").compare(rounds);
+            met = new Main(folder).compare(rounds);
         } finally {
             FileUtils.deleteDirectory(folder.toFile());
         }
@@ -55,19 +58,20 @@ public final class Main {
             Files.copy(source, file);
         }
         output(List.of("gcc", "-O2", "-o", folder.resolve("launches").toString(), file.toString(), "-lOpenCL"));
-        System.out.println(time(List.of(), "plain", 1).device());
-        System.out.println("launches per wait  bare us  self-profiled us  traced us  ratio (range)");
+        System.out.println(time(List.of(), "plain", new Load(1, 1)).device());
+        System.out.println("launches  per wait  bare us  self-profiled us  traced us  ratio (range)");
         boolean met = true;
-        for (int batch : BATCHES) {
+        for (Load load : LOADS) {
             List<Round> all = new ArrayList<>();
             for (int round = 0; round < rounds; round++) {
-                all.add(new Round(time(List.of(), "plain", batch), time(List.of(), "profile", batch), traced(batch)));
+                all.add(new Round(time(List.of(), "plain", load), time(List.of(), "profile", load), traced(load)));
             }
             double ratio = median(all, Round::ratio);
             System.out.printf(
                     Locale.ROOT,
-                    "%17d %8.2f %17.2f %10.2f  %.2f (%.2f to %.2f)%n",
-                    batch,
+                    "%8d %9d %8.2f %17.2f %10.2f  %.2f (%.2f to %.2f)%n",
+                    load.launches(),
+                    load.batch(),
                     median(all, round -> round.bare().meanNs()) / 1000,
                     median(all, round -> round.profiled().meanNs()) / 1000,
                     median(all, round -> round.traced().meanNs()) / 1000,
@@ -81,7 +85,7 @@ public final class Main {
         return met;
     }
 
-    private Timing traced(int batch) throws IOException, InterruptedException {
+    private Timing traced(Load load) throws IOException, InterruptedException {
         Path recording = folder.resolve("run.avro");
         Timing timing = time(
                 List.of(
@@ -95,7 +99,7 @@ public final class Main {
                         "--out=" + recording,
                         "--"),
                 "plain",
-                batch);
+                load);
         long recorded = timedLaunches(recording);
         Files.delete(recording);
         if (recorded != timing.launches()) {
@@ -104,9 +108,13 @@ public final class Main {
         return timing;
     }
 
-    private Timing time(List<String> prefix, String mode, int batch) throws IOException, InterruptedException {
+    private Timing time(List<String> prefix, String mode, Load load) throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(prefix);
-        command.addAll(List.of(folder.resolve("launches").toString(), mode, Integer.toString(batch), seconds));
+        command.addAll(List.of(
+                folder.resolve("launches").toString(),
+                mode,
+                Integer.toString(load.batch()),
+                Integer.toString(load.launches())));
         String[] fields = output(command).lines().findFirst().orElseThrow().split("\t", -1);
         return new Timing(Double.parseDouble(fields[0]), Long.parseLong(fields[1]), fields[2]);
     }

@@ -1,5 +1,5 @@
 /*
- * Usage: launches plain|profile BATCH SECONDS. Launches a tiny kernel on the first device, waiting after each batch,
+ * Usage: launches plain|profile BATCH COUNT. Launches a tiny kernel on the first device, waiting after each batch,
  * and prints the mean nanoseconds per launch, the number of launches and the device.
  */
 #define CL_TARGET_OPENCL_VERSION 120
@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+
+#define WARM_UP_LAUNCHES 10000
 
 static cl_command_queue queue;
 static cl_kernel kernel;
@@ -44,12 +46,12 @@ static void launch_batch(bool profile, int batch) {
     launches += batch;
 }
 
-static double mean_ns(bool profile, int batch, double seconds) {
+static double mean_ns(bool profile, int batch, long count) {
     const long before = launches;
     const double start_ns = now_ns();
     do {
         launch_batch(profile, batch);
-    } while (now_ns() - start_ns < seconds * 1e9);
+    } while (launches - before < count);
     return (now_ns() - start_ns) / (launches - before);
 }
 
@@ -59,7 +61,7 @@ int main(int count, char **arguments) {
     }
     const bool profile = strcmp(arguments[1], "profile") == 0;
     const int batch = atoi(arguments[2]);
-    const double seconds = atof(arguments[3]);
+    const long measured = atol(arguments[3]);
     const char *source = "kernel void count(global int *counts) { counts[get_global_id(0)]++; }";
     cl_platform_id platform;
     cl_device_id device;
@@ -78,8 +80,8 @@ int main(int count, char **arguments) {
     const cl_mem counts = clCreateBuffer(context, CL_MEM_READ_WRITE, 64 * sizeof(cl_int), NULL, NULL);
     check(clSetKernelArg(kernel, 0, sizeof counts, &counts));
     events = calloc(batch, sizeof *events);
-    mean_ns(profile, batch, seconds);
-    const double measured_ns = mean_ns(profile, batch, seconds);
+    mean_ns(profile, batch, WARM_UP_LAUNCHES);
+    const double measured_ns = mean_ns(profile, batch, measured);
     printf("%.0f\t%ld\t%s\n", measured_ns, launches, name);
     return 0;
 }
