@@ -31,8 +31,10 @@ final class Shipment {
     /** The first wait for safety. Each one is twice the last, so a slow pipeline is not buried in resends. */
     static final Duration FIRST_PATIENCE = Duration.ofMinutes(1);
 
+    static final int MOST_BATCHES_IN_FLIGHT = 4;
+
     private static final Logger LOG = LoggerFactory.getLogger(Shipment.class);
-    private static final int MOST_BATCHES_IN_FLIGHT = 4;
+
     private static final Duration LONGEST_QUESTION_INTERVAL = Duration.ofSeconds(1);
     private static final int WAIT_PER_QUESTION_INTERVAL = 20;
 
@@ -96,6 +98,11 @@ final class Shipment {
     /** Whether its run is over, and not yet sent whole. */
     boolean isBacklog() throws IOException {
         return !sent.endsRun() && spool.exists() && !spool.hasWriter();
+    }
+
+    /** The batches of a run that is sent whole, which the destination has yet to answer. */
+    int lastBatchesInFlight() {
+        return sent.endsRun() ? inFlight.size() : 0;
     }
 
     /** Whether the destination has yet to answer something that was sent. */

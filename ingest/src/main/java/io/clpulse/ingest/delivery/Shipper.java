@@ -97,6 +97,7 @@ public final class Shipper {
         }
         boolean sent = false;
         boolean behindBacklog = false;
+        int inFlight = 0;
         for (Spool spool : spools) {
             Shipment shipment = shipments.computeIfAbsent(spool, key -> new Shipment(key, destination, codec, clock));
             if ((behindBacklog && !shipment.hasBegun()) || isRecent(refusals.get(spool), REFUSAL_PAUSE)) {
@@ -104,7 +105,8 @@ public final class Shipper {
             }
             try {
                 sent |= ship(spool, shipment);
-                behindBacklog |= shipment.isBacklog();
+                inFlight += shipment.lastBatchesInFlight();
+                behindBacklog |= inFlight >= Shipment.MOST_BATCHES_IN_FLIGHT || shipment.isBacklog();
                 refusals.remove(spool);
             } catch (IOException | InputException e) {
                 // Another process that shares the folder may have finished with it.

@@ -18,7 +18,7 @@ final class SpoolEntries implements DatumWriter<byte[]>, DatumReader<byte[]> {
             .requiredInt("crc32c")
             .endRecord();
 
-    private static final int LARGEST_VALUE_BYTES = 16 * 1024 * 1024;
+    static final int LARGEST_VALUE_BYTES = 16 * 1024 * 1024;
 
     private final CRC32C checksum = new CRC32C();
 

@@ -7,7 +7,9 @@ import io.clpulse.schemas.avro.Launch;
 import io.clpulse.schemas.avro.Measurement;
 import io.clpulse.schemas.avro.TimingSource;
 import io.clpulse.schemas.avro.TimingSummary;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +18,12 @@ import org.jspecify.annotations.Nullable;
 final class TimingAggregates {
     static final int MOST_SERIES = 300_000;
 
+    private static final int MOST_UNPACKED = 128;
+
     private final Map<Key, Series> series = new LinkedHashMap<>();
+    /** A series mostly ends with its test, so only the latest are kept ready for more values. */
+    private final List<Series> unpacked = new ArrayList<>();
+
     private boolean overflowed;
 
     void add(Launch launch) {
@@ -72,6 +79,14 @@ final class TimingAggregates {
             found = new Series();
             series.put(key, found);
         }
+        if (found.packed) {
+            if (unpacked.size() == MOST_UNPACKED) {
+                unpacked.forEach(Series::pack);
+                unpacked.clear();
+            }
+            unpacked.add(found);
+            found.packed = false;
+        }
         found.count++;
         return found;
     }
@@ -92,6 +107,7 @@ final class TimingAggregates {
     private static final class Series {
         private long count;
         private boolean warm;
+        private boolean packed = true;
         private @Nullable Sample first;
         private @Nullable Statistics later;
 
@@ -105,6 +121,15 @@ final class TimingAggregates {
                 first = sample;
             }
             warm = true;
+        }
+
+        void pack() {
+            packed = true;
+            if (later != null) {
+                later.values.pack();
+                later.queueNs.pack();
+                later.submitNs.pack();
+            }
         }
 
         TimingSummary summary(Key key) {

@@ -1,0 +1,46 @@
+package io.clpulse.benchmarks.pipeline;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.commons.io.file.PathUtils;
+
+/** Measures the whole path at one size and at ten times that, each in a JVM of its own. Takes the smaller size. */
+public final class Main {
+    private static final String DEFAULT_EVENTS = "2400000";
+
+    private Main() {}
+
+    public static void main(String[] arguments) throws IOException, InterruptedException {
+        String events = arguments.length > 0 ? arguments[0] : DEFAULT_EVENTS;
+        System.out.println("| Events | Events/s | CPU ns per event | Live heap, MB | Peak resident, MB |");
+        System.out.println("|---|---|---|---|---|");
+        for (String repeats : List.of("1", "10")) {
+            Path data = Files.createTempDirectory("clpulse-benchmark");
+            try {
+                int status = new ProcessBuilder(
+                                Path.of(System.getProperty("java.home"), "bin", "java")
+                                        .toString(),
+                                "-Xmx1g",
+                                "-XX:+UseG1GC",
+                                "-XX:ActiveProcessorCount=2",
+                                "-XX:+ExitOnOutOfMemoryError",
+                                "-cp",
+                                System.getProperty("java.class.path"),
+                                Trial.class.getName(),
+                                data.toString(),
+                                events,
+                                repeats)
+                        .inheritIO()
+                        .start()
+                        .waitFor();
+                if (status != 0) {
+                    throw new IllegalStateException("the trial ended with status " + status);
+                }
+            } finally {
+                PathUtils.deleteDirectory(data);
+            }
+        }
+    }
+}

@@ -1,0 +1,248 @@
+package io.clpulse.ingest.delivery;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.clpulse.ingest.publish.OpenRun;
+import io.clpulse.ingest.publish.Publisher;
+import io.clpulse.ingest.publish.Spool;
+import io.clpulse.ingest.publish.SteppedClock;
+import io.clpulse.schemas.Payloads;
+import io.clpulse.schemas.UndecodableException;
+import io.clpulse.schemas.avro.Ending;
+import io.clpulse.schemas.avro.Event;
+import io.clpulse.schemas.avro.RunFinished;
+import io.clpulse.schemas.avro.RunInfo;
+import io.clpulse.schemas.avro.Severity;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ShipperTest {
+    /** So many of the test's events fill more than one batch. */
+    private static final int MANY = 100;
+
+    @TempDir
+    Path folder;
+
+    private final SteppedClock clock = new SteppedClock();
+    private final FakeDestination destination = new FakeDestination();
+    private Publisher publisher;
+    private Shipper shipper;
+
+    @BeforeEach
+    void start() {
+        publisher = Publisher.spooling(folder, new SteppedClock());
+        shipper = new Shipper(folder, destination, clock);
+    }
+
+    @AfterEach
+    void stop() {
+        publisher.close();
+    }
+
+    @Test
+    void spoolStaysUntilItsRunIsSafe() throws Exception {
+        destination.archiving = false;
+        Spool spool = finished(1);
+        CompletableFuture<Void> acknowledged = shipper.acknowledged(spool.runId());
+        shipper.step();
+        assertThat(acknowledged).isNotDone();
+
+        ship(3);
+        assertThat(acknowledged).isDone();
+        assertThat(spool.file()).exists();
+
+        destination.archiving = true;
+        ship(1);
+        assertThat(folder).isEmptyDirectory();
+        assertThat(destination.seqs(spool.runId())).containsExactly(0L, 1L, 2L);
+    }
+
+    @Test
+    void tornSpoolEndsAsLostAndIsKeptAside() throws Exception {
+        Spool spool = finished(1);
+        byte[] whole = Files.readAllBytes(spool.file());
+        Files.write(spool.file(), Arrays.copyOf(whole, whole.length - 1));
+        ship(5);
+
+        assertThat(destination.topic).last().extracting(Event::getPayload).isEqualTo(new RunFinished(Ending.LOST));
+        assertThat(spool.exists()).isFalse();
+        assertThat(folder.resolve(spool.runId() + ".damaged")).hasSize(whole.length - 1);
+    }
+
+    @Test
+    void runIsSentFromItsStartAfterASilence() throws Exception {
+        OpenRun run = open();
+        ship(2);
+        clock.advance(Shipment.LONGEST_SILENCE.plusSeconds(1));
+        run.finish(Ending.COMPLETED);
+        ship(5);
+
+        assertThat(destination.seqs(run.id())).containsExactly(0L, 1L, 0L, 1L);
+    }
+
+    @Test
+    void silenceCountsWhileAnAnswerWaitsUnread() throws Exception {
+        OpenRun run = open();
+        ship(1);
+        clock.advance(Duration.ofHours(1));
+        run.finish(Ending.COMPLETED);
+        ship(5);
+
+        assertThat(destination.seqs(run.id())).endsWith(0L, 1L).hasSizeGreaterThan(2);
+    }
+
+    @Test
+    void runThatNeverBecomesSafeIsSentAgainEverLessOften() throws Exception {
+        destination.archiving = false;
+        Spool spool = finished(0);
+        for (int second = 0; second < 8 * Shipment.FIRST_PATIENCE.toSeconds(); second++) {
+            ship(2);
+            clock.advance(Duration.ofSeconds(1));
+        }
+
+        assertThat(destination.seqs(spool.runId())).filteredOn(seq -> seq == 0).hasSize(4);
+        assertThat(destination.questions).isLessThan(9 * (int) Shipment.FIRST_PATIENCE.toSeconds());
+    }
+
+    @Test
+    void topicRecreatedJustBeforeTheEndGetsTheWholeRun() throws Exception {
+        OpenRun run = open();
+        ship(2);
+        destination.recreate();
+        run.finish(Ending.COMPLETED);
+        ship(6);
+
+        assertThat(destination.seqs(run.id())).endsWith(0L, 1L);
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void backlogGoesOutOneRunAfterAnotherOverASlowLink() throws Exception {
+        List<String> runs = Stream.of(MANY, 1, MANY, MANY, 1, MANY, 1, 1, 1, 1, 1, 1, MANY, MANY)
+                .map(this::finished)
+                .map(Spool::runId)
+                .toList();
+        for (int answer = 0; answer < 30; answer++) {
+            ship(1);
+            clock.advance(Duration.ofSeconds(3));
+        }
+
+        assertThat(folder).isEmptyDirectory();
+        assertThat(destination.topic.stream()
+                        .filter(event -> event.getSeq() == 0)
+                        .map(Event::getRunId))
+                .isEqualTo(runs);
+        assertThat(destination.topic).extracting(Event::getRunId).isSorted();
+    }
+
+    @Test
+    void refusedSpoolIsKeptAndHoldsUpNoOther() throws Exception {
+        Spool refused = finished(1);
+        finished(1);
+        destination.refusedRun = refused.runId();
+        ship(4);
+
+        assertThat(Spool.list(folder)).containsExactly(refused);
+        assertThat(shipper.problem()).isEmpty();
+        assertThat(shipper.refusal()).contains("cannot send " + refused.file() + ": too new");
+
+        destination.refusedRun = null;
+        clock.advance(Shipper.REFUSAL_PAUSE);
+        ship(3);
+        assertThat(folder).isEmptyDirectory();
+        assertThat(shipper.refusal()).isEmpty();
+    }
+
+    @Test
+    void problemEndsWithTheFirstAnswerThoughMuchIsLeft() throws Exception {
+        Spool spool = finished(5 * MANY);
+        destination.down = true;
+        ship(1);
+        assertThat(shipper.problem()).contains("no broker");
+
+        destination.down = false;
+        clock.advance(Shipper.RETRY_PAUSE);
+        ship(2);
+        assertThat(shipper.problem()).isEmpty();
+        assertThat(spool.file()).exists();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8})
+    void spoolGoesOnlyOnceTheTopicHasItsRunInOrderWhateverFails(int seed) throws Exception {
+        Random random = new Random(seed);
+        List<OpenRun> runs = new ArrayList<>();
+        List<OpenRun> undelivered = new ArrayList<>();
+        for (int step = 0; step < 300 || !undelivered.isEmpty(); step++) {
+            assertThat(step).as("steps").isLessThan(1000);
+            boolean troubled = step < 300;
+            if (troubled && (runs.isEmpty() || random.nextInt(30) == 0)) {
+                runs.add(open());
+                undelivered.add(runs.get(runs.size() - 1));
+            }
+            OpenRun run = runs.get(random.nextInt(runs.size()));
+            emit(run, random.nextInt(3));
+            if (!troubled || random.nextInt(15) == 0) {
+                run.finish(Ending.COMPLETED);
+            }
+            destination.down = troubled && random.nextInt(10) == 0;
+            destination.answer(troubled && random.nextInt(5) == 0 ? random.nextDouble() : 1);
+            if (troubled && random.nextInt(60) == 0) {
+                destination.recreate();
+            } else if (troubled && random.nextInt(60) == 0) {
+                shipper = new Shipper(folder, destination, clock);
+            }
+            clock.advance(Duration.ofMillis(random.nextInt(1500)));
+            shipper.step();
+            undelivered.removeIf(this::isDelivered);
+        }
+    }
+
+    /** Takes the topic as the run processor does: each next seq and nothing else. */
+    private boolean isDelivered(OpenRun run) {
+        if (new Spool(folder, run.id()).exists()) {
+            return false;
+        }
+        long reached = destination.seqs(run.id()).stream().reduce(-1L, (last, seq) -> seq == last + 1 ? seq : last);
+        assertThat(reached).isEqualTo(run.lastSeq());
+        return true;
+    }
+
+    private void ship(int rounds) throws UndecodableException {
+        for (int round = 0; round < rounds; round++) {
+            shipper.step();
+            destination.answer(1);
+        }
+    }
+
+    private OpenRun open() {
+        return publisher.open(new RunInfo(), new RunInfo());
+    }
+
+    private Spool finished(int events) {
+        OpenRun run = open();
+        emit(run, events);
+        run.finish(Ending.COMPLETED);
+        return new Spool(folder, run.id());
+    }
+
+    private static void emit(OpenRun run, int events) {
+        for (int event = 0; event < events; event++) {
+            run.emit(Payloads.notice(Severity.INFO, "x".repeat(8000)));
+        }
+        run.flush();
+    }
+}

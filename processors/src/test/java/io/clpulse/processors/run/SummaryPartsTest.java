@@ -1,0 +1,119 @@
+package io.clpulse.processors.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.clpulse.processors.stream.Outbox;
+import io.clpulse.schemas.Codec;
+import io.clpulse.schemas.Payloads;
+import io.clpulse.schemas.avro.Ending;
+import io.clpulse.schemas.avro.Event;
+import io.clpulse.schemas.avro.Launch;
+import io.clpulse.schemas.avro.RunFinished;
+import io.clpulse.schemas.avro.RunSummary;
+import io.clpulse.schemas.avro.Status;
+import io.clpulse.schemas.avro.Summary;
+import io.clpulse.schemas.avro.TestSummaries;
+import io.clpulse.schemas.avro.TestSummary;
+import io.clpulse.schemas.avro.TimingSummaries;
+import io.clpulse.schemas.avro.TimingSummary;
+import io.clpulse.schemas.avro.Verdict;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class SummaryPartsTest {
+    private final RunAggregate run = RunAggregate.detailed();
+
+    @Test
+    void openRunIsOneRecordAndItsEndGivesAHigherVersion() {
+        add(Payloads.verdict("add", null, 1, Status.PASS));
+        assertThat(parts()).extracting(Summary::getVersion, Summary::getParts).containsExactly(tuple(0L, 1));
+
+        run.markLost();
+        assertThat(parts()).extracting(Summary::getVersion, Summary::getParts).containsOnly(tuple(1L, 2));
+    }
+
+    @Test
+    void everyPartFitsATopicAndTogetherTheyHoldEverythingInOrder() {
+        Random random = new Random(1);
+        List<String> tests = IntStream.range(0, 400)
+                .mapToObj(index -> index + "核".repeat(random.nextInt(4000)))
+                .toList();
+        for (String test : tests) {
+            Verdict verdict = Payloads.verdict(test, null, 1, Status.FAIL);
+            verdict.setMessage("核".repeat(random.nextInt(16_000)));
+            verdict.setRerun("核".repeat(random.nextInt(16_000)));
+            add(verdict);
+            add(Payloads.measurement(test, null, 1, "build_time", 1, Payloads.NANOSECONDS));
+        }
+        add(new RunFinished(Ending.COMPLETED));
+        List<Summary> parts = parts();
+
+        assertThat(parts)
+                .extracting(Summary::getPart)
+                .isEqualTo(IntStream.range(0, parts.size()).boxed().toList());
+        assertThat(parts)
+                .allMatch(part -> part.getParts() == parts.size()
+                        && Codec.summaries().encode(part).length <= Outbox.MAX_VALUE_BYTES);
+        assertThat(parts).last().extracting(Summary::getPayload).isInstanceOf(RunSummary.class);
+        assertThat(payloads(TestSummaries.class)
+                        .flatMap(part -> part.getTests().stream())
+                        .map(TestSummary::getTest))
+                .isEqualTo(tests);
+        assertThat(payloads(TimingSummaries.class)
+                        .flatMap(part -> part.getTimings().stream())
+                        .map(TimingSummary::getTest))
+                .isEqualTo(tests);
+    }
+
+    @Test
+    void seriesLeavesOutItsFirstLaunchAndThoseThatFailed() {
+        for (long deviceNs : List.of(9000L, 10L, 30L, 5000L)) {
+            Launch launch = Payloads.launch("add", null, 1, Payloads.KERNEL_COMMAND);
+            launch.setReportedNs(deviceNs);
+            launch.setError(deviceNs == 5000 ? Integer.valueOf(-5) : null);
+            add(launch);
+        }
+
+        assertThat(run.timings())
+                .extracting(TimingSummary::getCount, TimingSummary::getSamples, TimingSummary::getMedian)
+                .containsExactly(tuple(4L, 2L, 20.0));
+    }
+
+    @Test
+    void testThatPassesAndFailsIsFlakyAndKeepsItsFirstFailure() {
+        List<Status> statuses = List.of(Status.PASS, Status.FAIL, Status.FAIL);
+        for (int iteration = 1; iteration <= statuses.size(); iteration++) {
+            Verdict verdict = Payloads.verdict("add", null, iteration, statuses.get(iteration - 1));
+            verdict.setMessage("iteration " + iteration);
+            add(verdict);
+        }
+
+        assertThat(run.tests())
+                .extracting(TestSummary::getFlaky, TestSummary::getFailedIterations, TestSummary::getMessage)
+                .containsExactly(tuple(true, List.of(2, 3), "iteration 2"));
+        assertThat(run.summary().getFlakyTests()).isEqualTo(1);
+    }
+
+    private void add(Object payload) {
+        run.add(new Event("run", run.lastSeq() + 1, Instant.EPOCH, payload));
+    }
+
+    private <T> Stream<T> payloads(Class<T> type) {
+        return parts().stream()
+                .map(Summary::getPayload)
+                .filter(type::isInstance)
+                .map(type::cast);
+    }
+
+    private List<Summary> parts() {
+        List<Summary> parts = new ArrayList<>();
+        SummaryParts.forEach("run", run, parts::add);
+        return parts;
+    }
+}
