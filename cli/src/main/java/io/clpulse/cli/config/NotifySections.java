@@ -152,7 +152,7 @@ final class NotifySections {
 
     private static <E extends Enum<E>> E choice(Setting setting, Set<E> choices) {
         return choices.stream()
-                .filter(choice -> Names.of(choice).equals(setting.text()))
+                .filter(choice -> Names.of(choice).equalsIgnoreCase(setting.text()))
                 .findAny()
                 .orElseThrow(() -> setting.refused(setting.name() + " must be one of "
                         + choices.stream().map(Names::of).collect(Collectors.joining(", "))));

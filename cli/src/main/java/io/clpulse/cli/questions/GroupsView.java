@@ -71,10 +71,11 @@ final class GroupsView {
 
     private static void add(Document document, FailureGroup group, int mostTests) {
         boolean failed = !group.status().equals(Names.of(Status.INCOMPLETE));
+        String member = group.tests().stream().allMatch(test -> test.subtest() != null) ? "subtest" : "test";
         String noun = failed ? "failure" : "execution";
         document.heading(
                 3,
-                count(group.failures(), noun) + " in " + count(group.testCount(), "test")
+                count(group.failures(), noun) + " in " + count(group.testCount(), member)
                         + (group.location() == null ? "" : " at " + group.location())
                         + (failed ? " (" + group.status() + ", " + Names.of(group.mark()) + ")" : ""));
         document.excerpt(Objects.requireNonNullElse(group.message(), ""), MESSAGE_LINES);
@@ -90,7 +91,7 @@ final class GroupsView {
                                 repeated ? Words.numbers(test.iterations()) : null))
                         .toList());
         if (group.testCount() > shown.size()) {
-            document.paragraph("And " + count(group.testCount() - shown.size(), "more test") + ".");
+            document.paragraph("And " + count(group.testCount() - shown.size(), "more " + member) + ".");
         }
         document.table(
                 List.of(

@@ -51,7 +51,8 @@ final class Baseline {
         for (ListLine line : ListLine.readAll(file)) {
             Matcher row = ROW.matcher(line.text());
             if (!row.matches()) {
-                throw line.refused("expected NAME,STATUS, such as api@clbuildprogram,Fail");
+                throw line.refused("expected NAME,STATUS, such as api@clbuildprogram,Fail, but found: %.120s"
+                        .formatted(line.text()));
             }
             String name = MesaNames.listed(row.group(1));
             Integer firstLine = firstLines.putIfAbsent(name, line.number());

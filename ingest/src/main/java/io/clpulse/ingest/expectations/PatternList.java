@@ -22,7 +22,7 @@ final class PatternList {
     PatternList(List<Path> files) {
         entries = files.stream()
                 .flatMap(file -> ListLine.readAll(file).stream())
-                .map(line -> new Entry(compile(line, 0), compile(line, Pattern.CASE_INSENSITIVE), line.place()))
+                .map(PatternList::entry)
                 .toList();
     }
 
@@ -53,6 +53,17 @@ final class PatternList {
             }
         }
         return null;
+    }
+
+    /** A stray | or * would otherwise excuse or skip a whole suite without a word. */
+    private static Entry entry(ListLine line) {
+        Pattern pattern = compile(line, 0);
+        if (pattern.matcher("").find()
+                && pattern.matcher("?").find()
+                && !line.text().equals(".*")) {
+            throw line.refused("this pattern matches every test; if that is meant, write .*");
+        }
+        return new Entry(pattern, compile(line, Pattern.CASE_INSENSITIVE), line.place());
     }
 
     private static Pattern compile(ListLine line, int flags) {

@@ -105,6 +105,8 @@ class ExpectationsTest {
                 .hasMessageContaining("fails.txt:2: t is already listed on line 1");
         assertThatThrownBy(() -> read("", "ok\nadd(", ""))
                 .hasMessageContaining("flakes.txt:2: not a regular expression");
+        assertThatThrownBy(() -> read("", "racy|", ""))
+                .hasMessageContaining("flakes.txt:1: this pattern matches every test");
         Path wide = Files.writeString(folder.resolve("wide.txt"), "t,Fail", StandardCharsets.UTF_16);
         assertThatThrownBy(() -> Expectations.read(List.of(wide), List.of(), List.of()))
                 .hasMessageEndingWith("save it as UTF-8");
