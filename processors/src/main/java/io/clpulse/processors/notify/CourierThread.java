@@ -18,12 +18,13 @@ final class CourierThread {
 
     private static final Duration FIRST_BACKOFF = Duration.ofMillis(500);
     private static final Duration LONGEST_BACKOFF = Duration.ofMinutes(1);
-    private static final Duration WORTH_WAITING = Duration.ofMillis(2500);
+    private static final Duration WORTH_WAITING = Duration.ofSeconds(3);
 
     private final Courier courier;
     private final Receiver receiver;
     private final Thread thread;
     private long dueNs = System.nanoTime();
+    private long firstAttemptNs;
     private boolean news = true;
     private boolean delivering;
     private int failures;
@@ -44,9 +45,9 @@ final class CourierThread {
         notifyAll();
     }
 
-    /** A receiver that keeps failing is not waited for. */
+    /** Only quick retries are waited for, so a receiver that hangs costs a command one time-out. */
     synchronized boolean isBusy() {
-        return delivering || (failures == 0 ? news : dueNs - System.nanoTime() < WORTH_WAITING.toNanos());
+        return failures == 0 ? delivering || news : dueNs - firstAttemptNs < WORTH_WAITING.toNanos();
     }
 
     void stop() {
@@ -93,6 +94,9 @@ final class CourierThread {
         }
         news = false;
         delivering = true;
+        if (failures == 0) {
+            firstAttemptNs = System.nanoTime();
+        }
     }
 
     private synchronized void succeeded() {

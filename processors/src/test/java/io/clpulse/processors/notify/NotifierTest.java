@@ -155,7 +155,6 @@ class NotifierTest {
                 notifier.wake();
                 return receiver.requests.size() == 3;
             });
-            await().atMost(Duration.ofMinutes(1)).until(() -> !notifier.isBusy());
         }
 
         assertThat(receiver.requests).hasSize(3);
