@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.apache.commons.io.FileUtils;
 
-/** Piglit's execute tests under {@code clpulse run} and under {@code piglit run}. Arguments: [ROUNDS [JOBS]]. */
+/** Piglit's execute tests under {@code clpulse run} and under {@code piglit run}. Arguments: [ROUNDS [JOBS [PREFIX]]]. */
 public final class Main {
     private static final double TARGET = 0.7;
     private static final String ARCHITECTURE = System.getProperty("os.arch").replace("amd64", "x86_64");
@@ -21,10 +21,12 @@ public final class Main {
 
     private final Path folder;
     private final String jobs;
+    private final String names;
 
-    private Main(Path folder, String jobs) {
+    private Main(Path folder, String jobs, String prefix) {
         this.folder = folder;
         this.jobs = jobs;
+        this.names = "^program@execute@" + prefix + "[^@]*$";
     }
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
@@ -35,7 +37,7 @@ public final class Main {
         Path folder = Files.createTempDirectory("clpulse-piglit-benchmark");
         boolean met;
         try {
-            met = new Main(folder, jobs).compare(rounds);
+            met = new Main(folder, jobs, arguments.length > 2 ? arguments[2] : "").compare(rounds);
         } finally {
             FileUtils.deleteDirectory(folder.toFile());
         }
@@ -67,14 +69,15 @@ public final class Main {
     /** Its results are left uncompressed, which is in its favour. */
     private double piglit() throws IOException, InterruptedException {
         String results = folder.resolve("piglit").toString();
-        return seconds("piglit", "run", "cl", "-t", "^program@execute@[^@]*$", "-c", "-j", jobs, "-o", results);
+        return seconds("piglit", "run", "cl", "-t", names, "-c", "-j", jobs, "-o", results);
     }
 
     /** A new data folder each time, so that formatting the broker's log counts too. */
     private double clpulse() throws IOException, InterruptedException {
-        FileUtils.deleteDirectory(folder.resolve("data").toFile());
+        Path data = folder.resolve("data");
+        FileUtils.deleteDirectory(data.toFile());
         return seconds(
-                "./clpulse", "run", "--data", folder.resolve("data").toString(), "--jobs", jobs, TESTS.toString());
+                "./clpulse", "run", "--data", data.toString(), "--jobs", jobs, "--filter", names, TESTS.toString());
     }
 
     /** Piglit's own list leaves out one of the files, so ours may have more. */
