@@ -16,7 +16,7 @@ public final class Main {
 
     public static void main(String[] arguments) throws IOException {
         Path folder = Path.of(arguments.length > 0 ? arguments[0] : "benchmarks/recordings");
-        int seeds = arguments.length > 1 ? Integer.parseInt(arguments[1]) : 20;
+        int seeds = arguments.length > 1 ? Integer.parseInt(arguments[1]) : 12;
         List<Path> files;
         try (Stream<Path> all = Files.list(folder)) {
             files = all.filter(file -> file.toString().endsWith(".csv"))

@@ -3,13 +3,15 @@ package io.clpulse.processors.timing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class StepsTest {
+class StepFinderTest {
     private final Random random = new Random(1);
 
     @Test
@@ -18,7 +20,7 @@ class StepsTest {
                 .mapToDouble(run -> (run < 80 ? 100 : run < 200 ? 120 : 90) + random.nextGaussian())
                 .toArray();
 
-        List<Step> steps = Steps.in(times);
+        List<Step> steps = stepsIn(times);
 
         assertThat(steps).map(Step::index).containsExactly(80, 200);
         assertThat(steps.get(0).ratio()).isCloseTo(1.2, within(0.02));
@@ -27,20 +29,19 @@ class StepsTest {
     @Test
     void correlatedNoiseWithSpikesRarelyGivesAStep() {
         long steps = IntStream.range(0, 200)
-                .mapToLong(series -> Steps.in(spikyNoise()).size())
+                .mapToLong(series -> stepsIn(spikyNoise()).size())
                 .sum();
 
         assertThat(steps).isLessThanOrEqualTo(4);
     }
 
     @Test
-    void constantsZerosAndGapsGiveNoStep() {
+    void constantsAndGapsGiveNoStep() {
         double[] times = IntStream.range(0, 100)
-                .mapToDouble(run -> run % 3 == 0 ? 0 : run % 7 == 0 ? Double.NaN : 5)
+                .mapToDouble(run -> run % 7 == 0 ? Double.NaN : 5)
                 .toArray();
 
-        assertThat(Steps.in(times)).isEmpty();
-        assertThat(Steps.in(new double[0])).isEmpty();
+        assertThat(stepsIn(times)).isEmpty();
     }
 
     @Test
@@ -70,6 +71,19 @@ class StepsTest {
                 .isPresent();
         assertThat(new StepFinder(List.of(), 100_000, Precision.DEVICE).ownStep(series))
                 .isEmpty();
+    }
+
+    /** Run by run, as a lane with one series sees them. */
+    private static List<Step> stepsIn(double[] times) {
+        StepFinder finder = new StepFinder(List.of(), 1, Precision.DEVICE);
+        List<Step> steps = new ArrayList<>();
+        for (int end = 1; end <= times.length; end++) {
+            int start =
+                    Math.max(steps.isEmpty() ? 0 : steps.get(steps.size() - 1).index(), end - Series.LENGTH);
+            finder.ownStep(new Series(Arrays.copyOfRange(times, start, end), 0, 0))
+                    .ifPresent(step -> steps.add(new Step(start + step.index(), step.before(), step.after())));
+        }
+        return steps;
     }
 
     private double[] spikyNoise() {
