@@ -25,20 +25,20 @@ import java.util.stream.LongStream;
  */
 final class Latency {
     private static final int CLIENTS = 50;
-    private static final int PER_SECOND = 10_000;
-    private static final int WARM_UP = 15 * PER_SECOND;
-    private static final int VERDICTS = WARM_UP + 30 * PER_SECOND;
-    private static final long PERIOD_NS = 1_000_000_000L / PER_SECOND;
+    private static final int WARM_UP_SECONDS = 15;
+    private static final int SECONDS = WARM_UP_SECONDS + 30;
     private static final int LONGEST_MS = 60_000;
 
     /** A verdict's duration is its index. */
     private static final String INDEX_KEY = "\"duration_ns\":";
 
     private final Server server;
+    private final int perSecond;
     private volatile long startNs;
 
-    Latency(Server server) {
+    Latency(Server server, int perSecond) {
         this.server = server;
+        this.perSecond = perSecond;
     }
 
     void measure() throws IOException, InterruptedException, ExecutionException {
@@ -60,7 +60,7 @@ final class Latency {
             }
             System.out.printf(
                     "%,d verdicts/s to %d clients, %,d arrivals: median %d ms, p99 %d ms, slowest %d ms%n",
-                    PER_SECOND,
+                    perSecond,
                     CLIENTS,
                     LongStream.of(byMs).sum(),
                     quantileMs(byMs, 0.5),
@@ -74,7 +74,7 @@ final class Latency {
     private void publish() {
         OpenRun run = server.open(1);
         startNs = System.nanoTime();
-        for (int index = 0; index < VERDICTS; index++) {
+        for (int index = 0; index < SECONDS * perSecond; index++) {
             while (System.nanoTime() - dueNs(index) < 0) {
                 LockSupport.parkNanos(1_000_000);
             }
@@ -84,7 +84,7 @@ final class Latency {
     }
 
     private long dueNs(int index) {
-        return startNs + index * PERIOD_NS;
+        return startNs + index * 1_000_000_000L / perSecond;
     }
 
     /** Counts arrivals by their delay in milliseconds. It fails unless every verdict comes once, in order. */
@@ -93,7 +93,7 @@ final class Latency {
         byte[] buffer = new byte[1 << 18];
         String rest = "";
         try (stream) {
-            for (int expected = 0; expected < VERDICTS; ) {
+            for (int expected = 0; expected < SECONDS * perSecond; ) {
                 int count = stream.read(buffer);
                 if (count < 0) {
                     throw new EOFException("a client was dropped at verdict " + expected);
@@ -107,7 +107,7 @@ final class Latency {
                     if (numberAt(text, at + INDEX_KEY.length()) != expected) {
                         throw new IOException("a client missed verdict " + expected);
                     }
-                    if (expected >= WARM_UP) {
+                    if (expected >= WARM_UP_SECONDS * perSecond) {
                         byMs[(int) Math.min(LONGEST_MS, (nowNs - dueNs(expected)) / 1_000_000 + 1)]++;
                     }
                     expected++;

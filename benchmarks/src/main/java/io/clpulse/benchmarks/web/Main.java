@@ -1,20 +1,20 @@
 package io.clpulse.benchmarks.web;
 
-import java.util.List;
-
-/** Measures a real {@code clpulse serve}: {@code scripts/benchmark web [latency|open]}, by default both. */
+/** Measures a real {@code clpulse serve}: {@code scripts/benchmark web [PER_SECOND [VERDICTS]]}. 0 skips a part. */
 public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) throws Exception {
-        List<String> parts = arguments.length == 0 ? List.of("latency", "open") : List.of(arguments);
-        for (String part : parts) {
+        int perSecond = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 10_000;
+        int verdicts = arguments.length > 1 ? Integer.parseInt(arguments[1]) : 800_000;
+        if (perSecond > 0) {
             try (Server server = new Server()) {
-                switch (part) {
-                    case "latency" -> new Latency(server).measure();
-                    case "open" -> new Opening(server).measure();
-                    default -> throw new IllegalArgumentException("no part " + part + "; use latency or open");
-                }
+                new Latency(server, perSecond).measure();
+            }
+        }
+        if (verdicts > 0) {
+            try (Server server = new Server()) {
+                new Opening(server, verdicts).measure();
             }
         }
     }

@@ -14,7 +14,7 @@ import org.openqa.selenium.chrome.ChromeOptions;
 
 /** The time from asking Chromium for a large run's address until its header, failure groups and tests are drawn. */
 final class Opening {
-    private static final int VERDICTS = 800_000;
+
     private static final int OPENINGS = 6;
     private static final String AWAIT_DRAWN = """
             const done = arguments[0];
@@ -25,9 +25,11 @@ final class Opening {
             """;
 
     private final Server server;
+    private final int verdicts;
 
-    Opening(Server server) {
+    Opening(Server server, int verdicts) {
         this.server = server;
+        this.verdicts = verdicts;
     }
 
     void measure() throws IOException, InterruptedException {
@@ -43,7 +45,7 @@ final class Opening {
             }
             System.out.printf(
                     "A run of %,d verdicts opens in %s ms at first, then in %s%n",
-                    VERDICTS, timesMs.get(0), timesMs.subList(1, OPENINGS));
+                    verdicts, timesMs.get(0), timesMs.subList(1, OPENINGS));
         } finally {
             browser.quit();
         }
@@ -51,7 +53,7 @@ final class Opening {
 
     private String publish(int position) throws IOException, InterruptedException {
         OpenRun run = server.open(position);
-        IntStream.range(0, VERDICTS).mapToObj(Server::verdict).forEach(run::emit);
+        IntStream.range(0, verdicts).mapToObj(Server::verdict).forEach(run::emit);
         run.finish(Ending.COMPLETED);
         server.awaitSettled(run.id());
         return run.id();

@@ -18,6 +18,7 @@ export function region(visit, load, render, mayChange = () => true) {
   let drawn = null;
   let settled = false;
   let stale = false;
+  let resting = false;
   let latest = 0;
   element.show = (data) => {
     // The minute is part of it, since times are shown as "5 min ago".
@@ -27,6 +28,7 @@ export function region(visit, load, render, mayChange = () => true) {
   };
   element.reload = async () => {
     const request = ++latest;
+    const startedMs = performance.now();
     const isWanted = () => request === latest && !visit.signal.aborted;
     element.ariaBusy = "true";
     try {
@@ -41,12 +43,17 @@ export function region(visit, load, render, mayChange = () => true) {
     } finally {
       if (request === latest) {
         element.ariaBusy = null;
-        if (stale) refresh();
+        // A server that is slow to answer gets as long a rest.
+        resting = true;
+        setTimeout(() => {
+          resting = false;
+          if (stale) refresh();
+        }, performance.now() - startedMs);
       }
     }
   };
   const refresh = () => {
-    stale = element.ariaBusy !== null;
+    stale = resting || element.ariaBusy !== null;
     if (!stale && !settled && element.isConnected) element.reload();
   };
   element.refresh = refresh;

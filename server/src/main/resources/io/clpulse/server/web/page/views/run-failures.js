@@ -53,7 +53,7 @@ function failureGroup(run, group, open) {
         h("span.mono.line", gist || `${words(group.status)}, with no message`),
         h("span.muted.small.line", testName(group.tests[0]), others, group.location && ` · ${group.location}`),
       ),
-      h("span.muted.number", plural(group.failures, "time")),
+      h("span.muted.number", group.failures === 1 ? "once" : plural(group.failures, "time")),
     ),
     group.message && h("pre", { tabindex: 0 }, group.message),
     h(
