@@ -12,6 +12,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -20,14 +21,20 @@ import java.util.function.BooleanSupplier;
 record Machinery(KafkaAccess kafka, Archive archive, Vertx vertx, Stages stages, Shipper shipper) {
     private static final Duration COMPACTION_INTERVAL = Duration.ofSeconds(15);
     private static final Duration LONGEST_STOP = Duration.ofSeconds(5);
+    /** The embedded broker is never unreachable. It is only slow, when the tests take every core. */
+    private static final Map<String, String> PATIENT_CLIENTS =
+            Map.of("request.timeout.ms", "60000", "max.block.ms", "60000");
 
     /** Connects to the cluster, or starts the embedded broker. The caller holds the folder's lock for that. */
     static KafkaAccess connect(PipelineSettings settings, Parts parts) {
         KafkaSettings kafka = settings.kafka()
-                .orElseGet(() -> KafkaSettings.of(
+                .orElseGet(() -> new KafkaSettings(
                         parts.add(EmbeddedBroker.start(settings.folder().broker()))
                                 .address(),
-                        1));
+                        PATIENT_CLIENTS,
+                        1,
+                        Optional.empty(),
+                        KafkaSettings.DEFAULT_RETENTION));
         return parts.add(new KafkaAccess(kafka));
     }
 
