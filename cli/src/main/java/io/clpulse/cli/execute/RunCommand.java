@@ -94,12 +94,18 @@ public final class RunCommand implements Callable<Integer> {
             try (RunSession session = publish.openForTests(record)) {
                 Runner runner = new Runner(workers, controls);
                 session.onCancel(runner::cancel);
-                if (entries.stream().anyMatch(entry -> entry.test().timed())) {
+                if (needsEveryCore(entries, controls)) {
                     session.keepMachineQuiet();
                 }
                 return carryOut(runner, open(session, devices, present.size() > 1, entries, controls), session);
             }
         }
+    }
+
+    /** With no core to spare, storing results as they come only slows the tests, and costs more than one batch. */
+    private static boolean needsEveryCore(List<Entry> entries, Controls controls) {
+        return controls.jobs() >= Math.max(2, Runtime.getRuntime().availableProcessors())
+                || entries.stream().anyMatch(entry -> entry.test().timed());
     }
 
     private static int carryOut(Runner runner, List<Assignment> assignments, RunSession session) {

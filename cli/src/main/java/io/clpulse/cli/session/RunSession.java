@@ -71,7 +71,7 @@ public final class RunSession implements AutoCloseable {
         cancelled.thenRun(action);
     }
 
-    /** For benchmarks, which a broker starting beside them would slow. Call it before the first run starts. */
+    /** For tests that a broker starting beside them would slow. Call it before the first run starts. */
     public void keepMachineQuiet() {
         delivery.startLate();
     }

@@ -24,8 +24,8 @@ import org.jocl.cl_program;
 record ProgramBody(String file, Origin origin) implements TestBody {
     private static final int MOST_BYTES = 64 << 20;
 
-    /** A compiler may keep these for the rest of its process, as NVIDIA's keeps -Werror. */
-    private static final Pattern COMPILER_SWITCH = Pattern.compile("(?:^|\\s)-(?!D|I|cl-std)");
+    /** A compiler may keep its warning and vendor options for the rest of its process, as NVIDIA's keeps -Werror. */
+    private static final Pattern COMPILER_SWITCH = Pattern.compile("(?:^|\\s)-(?!D|I|cl-)");
 
     enum Origin {
         BUILT_IN,

@@ -49,6 +49,10 @@ final class WorkerLauncher {
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(output.toFile()));
         Map<String, String> environment = builder.environment();
         environment.putAll(extraEnvironment);
+        // Otherwise glibc returns a compiler's memory after each build, and the next one faults it all in again.
+        environment.putIfAbsent("MALLOC_TRIM_THRESHOLD_", String.valueOf(256 << 20));
+        environment.putIfAbsent("MALLOC_MMAP_THRESHOLD_", String.valueOf(32 << 20));
+        environment.putIfAbsent("MALLOC_TOP_PAD_", String.valueOf(16 << 20));
         append(environment, "LD_LIBRARY_PATH", scratch);
         // Drivers built on LLVM install signal handlers, which must be chained behind the JVM's, not replace them.
         Path signalChaining = javaHome.resolve("lib").resolve("libjsig.so");
