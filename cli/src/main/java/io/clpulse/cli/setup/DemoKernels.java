@@ -12,7 +12,7 @@ import java.util.Optional;
 
 /** A small image library's kernels and tests, and the pretend revisions that spoil three of them. */
 final class DemoKernels {
-    static final int REVISIONS = 18;
+    static final int REVISIONS = 20;
 
     private static final List<String> FILES =
             List.of("blur.cl", "gamma.cl", "histogram.cl", "sharpen.cl", "threshold.cl", "transpose.cl");
@@ -24,7 +24,7 @@ final class DemoKernels {
                     "pixels[i] / 63",
                     "drops a clamp, so a rare pixel is lost"),
             new Edit(12, "blur.cl", "#define RADIUS 4", "#define RADIUS 12", "widens the filter, which is slower"),
-            new Edit(16, "transpose.cl", "x * height + y", "x * width + y", "takes the wrong stride"));
+            new Edit(18, "transpose.cl", "x * height + y", "x * width + y", "takes the wrong stride"));
 
     private record Edit(int revision, String file, String before, String after, String story) {}
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.clpulse.ingest.delivery.ServerAddress;
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.schemas.problem.InputException;
 import io.clpulse.schemas.problem.Problems;
@@ -28,21 +29,10 @@ final class ServerApi {
 
     private static final int LONGEST_ERROR_BYTES = 4096;
 
-    private final String server;
-    private final @Nullable String token;
+    private final ServerAddress server;
 
     ServerApi(URI server, @Nullable String token) {
-        if (!List.of("http", "https").contains(String.valueOf(server.getScheme()))
-                || server.getHost() == null
-                || server.getUserInfo() != null) {
-            throw new InputException(
-                    "--server takes a URL such as https://clpulse.example:8443, with no password in it");
-        }
-        if (token != null && !token.matches("\\p{Graph}+")) {
-            throw new InputException("the token holds a space or a character that is not ASCII");
-        }
-        this.server = server.toString().replaceFirst("/+$", "");
-        this.token = token;
+        this.server = new ServerAddress(server, token);
     }
 
     /** The id that a user's word stands for, fit for a URL. */
@@ -72,15 +62,13 @@ final class ServerApi {
 
     /** Throws an IOException only for what may pass. */
     HttpURLConnection open(String path, Map<String, String> headers) throws IOException {
-        HttpURLConnection connection = (HttpURLConnection)
-                URI.create(server + "/api/v1" + path).toURL().openConnection();
+        HttpURLConnection connection =
+                (HttpURLConnection) server.api(path).toURL().openConnection();
         connection.setConnectTimeout((int) CONNECT_TIMEOUT.toMillis());
         connection.setReadTimeout((int) SILENCE.toMillis());
         connection.setInstanceFollowRedirects(false);
         headers.forEach(connection::setRequestProperty);
-        if (token != null) {
-            connection.setRequestProperty("Authorization", "Bearer " + token);
-        }
+        server.headers().forEach(connection::setRequestProperty);
         int status = connection.getResponseCode();
         if (status == HttpURLConnection.HTTP_OK) {
             return connection;

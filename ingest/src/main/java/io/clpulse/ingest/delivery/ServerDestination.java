@@ -30,8 +30,7 @@ public final class ServerDestination implements Destination {
     private static final Set<Integer> REFUSING_THE_RUN = Set.of(400, 413);
     private static final int LONGEST_QUOTE = 200;
 
-    private final String server;
-    private final @Nullable String token;
+    private final ServerAddress server;
     private final ObjectMapper json = new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
     private final HttpClient client = HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
@@ -39,17 +38,7 @@ public final class ServerDestination implements Destination {
             .build();
 
     public ServerDestination(URI server, @Nullable String token) {
-        if (!List.of("http", "https").contains(String.valueOf(server.getScheme()))
-                || server.getHost() == null
-                || server.getUserInfo() != null) {
-            throw new InputException(
-                    "--server takes a URL such as https://clpulse.example:8443, with no password in it");
-        }
-        if (token != null && !token.matches("\\p{Graph}+")) {
-            throw new InputException("the token holds a space or a character that is not ASCII");
-        }
-        this.server = server.toString().replaceFirst("/+$", "");
-        this.token = token;
+        this.server = new ServerAddress(server, token);
     }
 
     @Override
@@ -66,7 +55,7 @@ public final class ServerDestination implements Destination {
 
     /** The server's URL. */
     public String identity() {
-        return server;
+        return server.toString();
     }
 
     @Override
@@ -113,9 +102,10 @@ public final class ServerDestination implements Destination {
     }
 
     private HttpRequest.Builder request(String route) {
-        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(server + "/api/v1/relay/" + route))
-                .timeout(ANSWER_TIMEOUT);
-        return token == null ? request : request.header("Authorization", "Bearer " + token);
+        HttpRequest.Builder request =
+                HttpRequest.newBuilder(server.api("/relay/" + route)).timeout(ANSWER_TIMEOUT);
+        server.headers().forEach(request::header);
+        return request;
     }
 
     private HttpResponse<String> exchange(HttpRequest.Builder request) throws IOException {

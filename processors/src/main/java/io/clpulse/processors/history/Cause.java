@@ -25,7 +25,7 @@ record Cause(String key, @Nullable String detail) {
         String text = message == null || message.isBlank() ? Names.of(status) : message.strip();
         return new Cause(
                 String.join("|", Names.of(status), signature.location(), signature.message()),
-                location == null ? text : location + ": " + text);
+                location == null ? text : signature.location() + ": " + text);
     }
 
     /** Most of the lane's series of this precision moved together. */
