@@ -11,9 +11,19 @@
       <outputDirectory>lib</outputDirectory>
       <useProjectArtifact>false</useProjectArtifact>
       <fileMode>0644</fileMode>
+      <excludes>
+        <exclude>org.duckdb:duckdb_jdbc</exclude>
+      </excludes>
     </dependencySet>
   </dependencySets>
   <fileSets>
+    <fileSet>
+      <directory>${project.basedir}/../../cli/target/duckdb</directory>
+      <outputDirectory>lib</outputDirectory>
+      <includes>
+        <include>${duckdb.files}</include>
+      </includes>
+    </fileSet>
     <fileSet>
       <directory>${project.basedir}/../bin</directory>
       <outputDirectory>bin</outputDirectory>

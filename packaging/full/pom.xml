@@ -14,6 +14,10 @@
   <packaging>pom</packaging>
   <description>The package with every command</description>
 
+  <properties>
+    <duckdb.files>*</duckdb.files>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.clpulse</groupId>

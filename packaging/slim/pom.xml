@@ -14,6 +14,10 @@
   <packaging>pom</packaging>
   <description>The package for test machines: no broker, database or web server</description>
 
+  <properties>
+    <duckdb.files>none</duckdb.files>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.clpulse</groupId>

@@ -3,6 +3,7 @@ package io.clpulse.storage;
 import static java.util.stream.Collectors.joining;
 
 import io.clpulse.schemas.problem.EnvironmentException;
+import io.clpulse.schemas.problem.Problems;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -31,8 +32,8 @@ final class DuckDb {
             connection = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", properties);
         } catch (LinkageError e) {
             throw new EnvironmentException(
-                    "cannot load DuckDB's native library; %s must have 100 MB free and allow programs to run"
-                            .formatted(scratch.getParent()),
+                    "cannot load DuckDB's native library: %s. It needs Linux on x86-64 or arm64, and a disk that lets programs run."
+                            .formatted(Problems.reason(e)),
                     e);
         }
         try (Statement statement = connection.createStatement()) {
