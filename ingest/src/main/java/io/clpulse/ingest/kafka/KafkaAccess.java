@@ -59,8 +59,6 @@ public final class KafkaAccess implements AutoCloseable {
             8 * 1024 * 1024,
             "receive.buffer.bytes",
             -1,
-            "fetch.max.wait.ms",
-            100,
             "request.timeout.ms",
             8_000,
             "default.api.timeout.ms",

@@ -21,9 +21,9 @@ import java.util.function.BooleanSupplier;
 record Machinery(KafkaAccess kafka, Archive archive, Vertx vertx, Stages stages, Shipper shipper) {
     private static final Duration COMPACTION_INTERVAL = Duration.ofSeconds(15);
     private static final Duration LONGEST_STOP = Duration.ofSeconds(5);
-    /** The embedded broker is never unreachable. It is only slow, when the tests take every core. */
-    private static final Map<String, String> PATIENT_CLIENTS =
-            Map.of("request.timeout.ms", "60000", "max.block.ms", "60000");
+    /** The embedded broker is never unreachable, only slow. A short fetch wait lets a command start and stop quickly. */
+    private static final Map<String, String> EMBEDDED_CLIENTS =
+            Map.of("request.timeout.ms", "60000", "max.block.ms", "60000", "fetch.max.wait.ms", "100");
 
     /** Connects to the cluster, or starts the embedded broker. The caller holds the folder's lock for that. */
     static KafkaAccess connect(PipelineSettings settings, Parts parts) {
@@ -31,7 +31,7 @@ record Machinery(KafkaAccess kafka, Archive archive, Vertx vertx, Stages stages,
                 .orElseGet(() -> new KafkaSettings(
                         parts.add(EmbeddedBroker.start(settings.folder().broker()))
                                 .address(),
-                        PATIENT_CLIENTS,
+                        EMBEDDED_CLIENTS,
                         1,
                         Optional.empty(),
                         KafkaSettings.DEFAULT_RETENTION));
