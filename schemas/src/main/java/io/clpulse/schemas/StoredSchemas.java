@@ -43,6 +43,7 @@ public final class StoredSchemas {
                 ClassSecurityValidator.getGlobal(),
                 type -> type.getPackageName().equals(generated)));
         SpecificData model = new SpecificData();
+        model.setCustomCoders(true);
         model.addLogicalTypeConversion(new TimeConversions.TimestampMillisConversion());
         return model;
     }

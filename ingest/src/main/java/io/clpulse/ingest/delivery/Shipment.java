@@ -79,16 +79,23 @@ final class Shipment {
         return answered;
     }
 
-    /** Sends the next batch if there is one, and returns whether it did. */
+    /** Sends the next batch if there is one, and returns whether another is ready. A trickle waits to fill a batch. */
     boolean send() throws IOException {
         if (sent.endsRun() || inFlight.size() >= MOST_BATCHES_IN_FLIGHT) {
             return false;
         }
-        if (sendNextBatch()) {
-            return true;
+        SpoolBatch batch = SpoolBatch.read(spool, sent.position());
+        if (batch.events().isEmpty() && !spool.hasWriter()) {
+            // The writer may have added its last events between the read above and its exit.
+            batch = SpoolBatch.read(spool, sent.position());
+            if (batch.events().isEmpty()) {
+                endAbandonedRun();
+            }
         }
-        // The writer may have added its last events between the read above and its exit.
-        return !spool.hasWriter() && (sendNextBatch() || endAbandonedRun());
+        if (!batch.events().isEmpty()) {
+            transmit(batch);
+        }
+        return batch.isFull();
     }
 
     boolean hasBegun() {
@@ -151,33 +158,24 @@ final class Shipment {
         }
     }
 
-    private boolean sendNextBatch() throws IOException {
-        if (Files.size(spool.file()) <= sent.position()) {
-            return false;
-        }
-        SpoolBatch batch = SpoolBatch.read(spool, sent.position());
+    private void transmit(SpoolBatch batch) {
         List<byte[]> events = batch.events();
-        if (events.isEmpty()) {
-            return false;
-        }
         try {
             transmit(events, batch.end(), codec.decode(events.get(events.size() - 1)));
         } catch (UndecodableException e) {
             throw new InputException(e.getMessage() + ". Send it with the version of clpulse that wrote it", e);
         }
-        return true;
     }
 
     /** The ending depends on the spool alone, so everyone who sends this spool sends the same one. */
-    private boolean endAbandonedRun() throws IOException {
+    private void endAbandonedRun() throws IOException {
         Event last = sent.last();
         if (last == null) {
             removeSpool();
-            return false;
+            return;
         }
         Event ending = new Event(spool.runId(), last.getSeq() + 1, last.getTime(), new RunFinished(Ending.LOST));
         transmit(List.of(codec.encode(ending)), sent.position(), ending);
-        return true;
     }
 
     private void transmit(List<byte[]> events, long endPosition, Event last) {

@@ -70,11 +70,11 @@ public final class Shipper {
             return false;
         }
         try {
-            boolean sent = shipAll();
+            boolean more = shipAll();
             if (shipments.values().stream().noneMatch(Shipment::isWaiting)) {
                 problem = null;
             }
-            return sent;
+            return more;
         } catch (IOException | RuntimeException e) {
             problem = note(problem, Problems.reason(e), e);
             return false;
@@ -95,7 +95,7 @@ public final class Shipper {
         if (!spools.isEmpty() && (incarnation == null || !isRecent(incarnationCheckedAtMs, INCARNATION_INTERVAL))) {
             checkIncarnation();
         }
-        boolean sent = false;
+        boolean more = false;
         boolean behindBacklog = false;
         int inFlight = 0;
         for (Spool spool : spools) {
@@ -104,7 +104,7 @@ public final class Shipper {
                 continue;
             }
             try {
-                sent |= ship(spool, shipment);
+                more |= ship(spool, shipment);
                 inFlight += shipment.lastBatchesInFlight();
                 behindBacklog |= inFlight >= Shipment.MOST_BATCHES_IN_FLIGHT || shipment.isBacklog();
                 refusals.remove(spool);
@@ -116,7 +116,7 @@ public final class Shipper {
                 }
             }
         }
-        return sent;
+        return more;
     }
 
     private boolean ship(Spool spool, Shipment shipment) throws IOException {

@@ -1,13 +1,15 @@
 package io.clpulse.ingest.publish;
 
-import java.io.File;
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.avro.file.DataFileConstants;
 import org.apache.avro.file.DataFileReader;
 import org.apache.avro.file.SeekableFileInput;
+import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.Decoder;
 import org.apache.avro.io.DecoderFactory;
 import org.slf4j.Logger;
@@ -18,8 +20,9 @@ import org.slf4j.LoggerFactory;
  *
  * @param events Kafka values, in order
  * @param end the position to read from next
+ * @param isFull whether it stops for its size, and not for want of blocks
  */
-public record SpoolBatch(List<byte[]> events, long end) {
+public record SpoolBatch(List<byte[]> events, long end, boolean isFull) {
     private static final Logger LOG = LoggerFactory.getLogger(SpoolBatch.class);
     private static final int TARGET_BYTES = 512 * 1024;
     private static final int LARGEST_BLOCK_BYTES = 2 * SpoolEntries.LARGEST_VALUE_BYTES;
@@ -27,34 +30,47 @@ public record SpoolBatch(List<byte[]> events, long end) {
     /** Reads from 0 or from an earlier batch's end. Stops before a block that is half written or damaged. */
     public static SpoolBatch read(Spool spool, long start) throws IOException {
         List<byte[]> events = new ArrayList<>();
-        int whole = 0;
         long end = start;
-        File file = spool.file().toFile();
-        SeekableFileInput input = new SeekableFileInput(file);
-        try (input;
-                FileChannel ahead = FileChannel.open(spool.file());
-                DataFileReader<byte[]> reader = new DataFileReader<>(input, new SpoolEntries())) {
-            if (start > 0) {
-                reader.seek(start);
-            }
-            end = reader.previousSync();
-            while (end - start < TARGET_BYTES && startsBlock(ahead.position(end)) && reader.hasNext()) {
-                for (long left = reader.getBlockCount(); left > 0; left--) {
-                    events.add(reader.next());
-                }
-                whole = events.size();
-                end = reader.previousSync();
+        FileChannel file = FileChannel.open(spool.file());
+        try (file) {
+            end = start > 0 ? start : firstBlock(spool);
+            file.position(end);
+            while (end - start < TARGET_BYTES && end < file.size()) {
+                events.addAll(readBlock(file));
+                end = file.position();
             }
         } catch (IOException | RuntimeException e) {
-            LOG.debug("{} has no whole block after byte {}", file, end, e);
+            LOG.debug("{} has no whole block after byte {}", spool.file(), end, e);
         }
-        return new SpoolBatch(events.subList(0, whole), end);
+        return new SpoolBatch(events, end, end - start >= TARGET_BYTES);
     }
 
-    /** Avro believes a block's header: it would allocate any size, and never get past a negative count. */
-    private static boolean startsBlock(FileChannel spool) throws IOException {
-        long left = spool.size() - spool.position();
-        Decoder header = DecoderFactory.get().directBinaryDecoder(Channels.newInputStream(spool), null);
-        return left > 0 && header.readLong() > 0 && header.readLong() < Math.min(left, LARGEST_BLOCK_BYTES);
+    private static long firstBlock(Spool spool) throws IOException {
+        try (SeekableFileInput input = new SeekableFileInput(spool.file().toFile());
+                DataFileReader<byte[]> header = new DataFileReader<>(input, new SpoolEntries())) {
+            return header.previousSync();
+        }
+    }
+
+    /** Avro's own reader believes a damaged block's header, and would allocate any size. */
+    private static List<byte[]> readBlock(FileChannel file) throws IOException {
+        Decoder framing = DecoderFactory.get().directBinaryDecoder(Channels.newInputStream(file), null);
+        long count = framing.readLong();
+        long size = framing.readLong();
+        if (size < 1 || size > Math.min(LARGEST_BLOCK_BYTES, file.size() - file.position())) {
+            throw new EOFException("a block claims " + size + " bytes");
+        }
+        byte[] block = new byte[(int) size + DataFileConstants.SYNC_SIZE];
+        framing.readFixed(block);
+        BinaryDecoder content = DecoderFactory.get().binaryDecoder(block, 0, (int) size, null);
+        SpoolEntries entries = new SpoolEntries();
+        List<byte[]> events = new ArrayList<>();
+        while (!content.isEnd()) {
+            events.add(entries.read(null, content));
+        }
+        if (events.size() != count) {
+            throw new IOException("a block claims %d events and has %d".formatted(count, events.size()));
+        }
+        return events;
     }
 }
