@@ -60,7 +60,7 @@ final class FlinkArchiver {
                 .setTopics(Topic.EVENTS.topicName())
                 .setStartingOffsets(OffsetsInitializer.earliest())
                 .setBounded(OffsetsInitializer.latest())
-                .setProperty("max.poll.records", "20000")
+                .setProperty("max.poll.records", "2000")
                 .setProperty("max.partition.fetch.bytes", "2097152")
                 .setProperty("fetch.max.bytes", "8388608")
                 .setProperty("receive.buffer.bytes", "-1")

@@ -4,6 +4,7 @@ import io.clpulse.cli.terminal.Terminal;
 import io.clpulse.schemas.problem.Problems;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.logging.ErrorManager;
 import java.util.logging.FileHandler;
 import java.util.logging.Handler;
 import java.util.logging.Level;
@@ -39,6 +40,12 @@ public final class Logging {
             Handler file = new FileHandler(pattern, FILE_BYTES, FILES, true);
             file.setEncoding("UTF-8");
             file.setFormatter(new SimpleFormatter());
+            file.setErrorManager(new ErrorManager() {
+                @Override
+                public void error(String message, Exception failure, int code) {
+                    // A full disk is reported in one line by whatever needed it.
+                }
+            });
             ROOT.addHandler(file);
         } catch (IOException e) {
             throw Problems.cannotWrite(folder, e);

@@ -52,7 +52,7 @@ public final class KafkaAccess implements AutoCloseable {
 
     private static final Map<String, Object> CONSUMER_TUNING = Map.of(
             "max.poll.records",
-            20_000,
+            2_000,
             "max.partition.fetch.bytes",
             2 * 1024 * 1024,
             "fetch.max.bytes",

@@ -5,6 +5,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -20,13 +21,16 @@ import org.apache.parquet.schema.MessageType;
  * another thread encodes the one before.
  */
 public final class ParquetFile implements Closeable {
-    private static final int PAGE_ROWS = 1 << 14;
+    private static final int PAGE_ROWS = 1 << 13;
+    private static final int MOST_SOURCES = 8;
     private static final int PAGE_BINARY_BYTES = 4 << 20;
     private static final int STATISTIC_BYTES = 64;
 
     private final MessageType schema;
     private final ParquetFileWriter file;
     private RowGroup rowGroup;
+    private final Map<Binary, Page[]> bySource = new HashMap<>();
+    private Binary source = Binary.EMPTY;
     private Page[] filling;
     private Page[] encoding;
     private CompletableFuture<Void> encoded = CompletableFuture.completedFuture(null);
@@ -36,8 +40,9 @@ public final class ParquetFile implements Closeable {
     public ParquetFile(Path path, List<Column> columns) throws IOException {
         schema = new MessageType("schema", columns.stream().map(Column::type).toList());
         rowGroup = new RowGroup(schema);
-        filling = Stream.generate(Page::new).limit(columns.size()).toArray(Page[]::new);
-        encoding = Stream.generate(Page::new).limit(columns.size()).toArray(Page[]::new);
+        filling = newPages(schema);
+        encoding = newPages(schema);
+        bySource.put(source, filling);
         file = new ParquetFileWriter(
                 new LocalOutputFile(path),
                 schema,
@@ -48,6 +53,18 @@ public final class ParquetFile implements Closeable {
                 STATISTIC_BYTES,
                 true);
         file.start();
+    }
+
+    /**
+     * Names the source of the rows that follow. The first few sources get pages of their own, because one jump from a
+     * run's clock to another's widens a whole block of differences.
+     */
+    @SuppressWarnings("ReferenceEquality")
+    public void from(Binary next) {
+        if (next != source) {
+            source = bySource.size() <= MOST_SOURCES || bySource.containsKey(next) ? next : Binary.EMPTY;
+            filling = bySource.computeIfAbsent(source, key -> newPages(schema));
+        }
     }
 
     public void addNull(int column) {
@@ -80,8 +97,10 @@ public final class ParquetFile implements Closeable {
     /** Writes the footer and closes the file. The caller syncs it. */
     public void finish() throws IOException {
         awaitEncoding();
-        if (filling[0].rows() > 0) {
-            rowGroup.add(filling);
+        for (Page[] pages : bySource.values()) {
+            if (pages[0].rows() > 0) {
+                rowGroup.add(pages);
+            }
         }
         rowGroup.writeTo(file);
         file.end(Map.of());
@@ -100,8 +119,13 @@ public final class ParquetFile implements Closeable {
         Page[] full = filling;
         filling = encoding;
         encoding = full;
+        bySource.put(source, filling);
         binaryBytes = 0;
         encoded = CompletableFuture.runAsync(() -> encode(full));
+    }
+
+    private static Page[] newPages(MessageType schema) {
+        return Stream.generate(Page::new).limit(schema.getFieldCount()).toArray(Page[]::new);
     }
 
     private void encode(Page[] pages) {

@@ -44,6 +44,7 @@ final class EventTranscoder {
         }
         if (claim(batch).take(seq.number(), seq.number())) {
             ParquetFile file = batch.file(payload.table, time.number());
+            file.from(runId.text());
             runId.write(file, 0);
             seq.write(file, 1);
             time.write(file, 2);
