@@ -9,49 +9,44 @@ import java.io.UncheckedIOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Quantiles in bounded memory: exact for a few values, and within 0.25% for any number. */
+/** The median and the 95th percentile in bounded memory: exact for a few values, and within 0.25% for any number. */
 final class Distribution {
     static final int EXACT_VALUES = 128;
     static final double RELATIVE_ERROR = 0.0025;
     private static final int MOST_BINS = 16_384;
+    private static final int FEWEST_WORTH_PACKING = 16;
+    private static final int MOST_LOOSE = 1024;
     private static final double LARGEST = 1e24;
     private static final double[] NONE = {};
 
-    private double[] exact = NONE;
-    private @Nullable DDSketch sketch;
-    private byte @Nullable [] packed;
+    private double[] loose = NONE;
+    private int looseCount;
+    private @Nullable Packed packed;
     private long count;
+
+    /** An encoded sketch takes about a tenth of a live one's memory. */
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Packed(byte[] sketch, double median, double p95) {}
 
     /** Ignores what is no number or absurdly large, which would push the ordinary values out of the bins. */
     void add(double value) {
         if (!(Math.abs(value) < LARGEST)) {
             return;
         }
-        if (count >= EXACT_VALUES) {
-            sketch = asSketch();
-            packed = null;
-            exact = NONE;
-            sketch.accept(value);
-        } else {
-            if (count == exact.length) {
-                exact = Arrays.copyOf(exact, Math.max(1, 2 * exact.length));
-            }
-            exact[(int) count] = value;
+        if (looseCount == MOST_LOOSE) {
+            pack();
         }
+        if (looseCount == loose.length) {
+            loose = Arrays.copyOf(loose, Math.max(1, 2 * loose.length));
+        }
+        loose[looseCount++] = value;
         count++;
     }
 
-    /** Shrinks it to about a tenth until the next value comes. No quantile changes. */
-    void pack() {
-        if (sketch != null) {
-            GrowingByteArrayOutput bytes = GrowingByteArrayOutput.withDefaultInitialCapacity();
-            try {
-                sketch.encode(bytes, true);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-            packed = bytes.trimmedCopy();
-            sketch = null;
+    /** Gives back memory when no value is expected soon. No quantile changes. */
+    void shrink() {
+        if (count > EXACT_VALUES && looseCount >= FEWEST_WORTH_PACKING) {
+            pack();
         }
     }
 
@@ -61,32 +56,44 @@ final class Distribution {
 
     /** Null when there is no value. */
     @Nullable
-    Double quantile(double fraction) {
+    Double median() {
+        return count > EXACT_VALUES ? Double.valueOf(pack().median()) : exactQuantile(0.5);
+    }
+
+    /** Null when there is no value. */
+    @Nullable
+    Double p95() {
+        return count > EXACT_VALUES ? Double.valueOf(pack().p95()) : exactQuantile(0.95);
+    }
+
+    private @Nullable Double exactQuantile(double fraction) {
         if (count == 0) {
             return null;
         }
-        if (count > EXACT_VALUES) {
-            return asSketch().getValueAtQuantile(fraction);
-        }
-        Arrays.sort(exact, 0, (int) count);
+        Arrays.sort(loose, 0, looseCount);
         double rank = fraction * (count - 1);
         int below = (int) rank;
-        return exact[below] + (rank - below) * (exact[(int) Math.ceil(rank)] - exact[below]);
+        return loose[below] + (rank - below) * (loose[(int) Math.ceil(rank)] - loose[below]);
     }
 
-    private DDSketch asSketch() {
-        if (sketch != null) {
-            return sketch;
+    private Packed pack() {
+        if (packed != null && looseCount == 0) {
+            return packed;
         }
-        DDSketch filled = DDSketches.collapsingLowestDense(RELATIVE_ERROR, MOST_BINS);
-        Arrays.stream(exact).forEach(filled);
+        DDSketch sketch = DDSketches.collapsingLowestDense(RELATIVE_ERROR, MOST_BINS);
+        GrowingByteArrayOutput bytes = GrowingByteArrayOutput.withDefaultInitialCapacity();
         try {
             if (packed != null) {
-                filled.decodeAndMergeWith(ByteArrayInput.wrap(packed));
+                sketch.decodeAndMergeWith(ByteArrayInput.wrap(packed.sketch()));
             }
+            Arrays.stream(loose, 0, looseCount).forEach(sketch);
+            sketch.encode(bytes, true);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return filled;
+        loose = NONE;
+        looseCount = 0;
+        packed = new Packed(bytes.trimmedCopy(), sketch.getValueAtQuantile(0.5), sketch.getValueAtQuantile(0.95));
+        return packed;
     }
 }

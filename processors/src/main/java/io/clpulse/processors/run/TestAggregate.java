@@ -44,7 +44,7 @@ final class TestAggregate {
     }
 
     TestSummary summary(String test, @Nullable String subtest, boolean failsRun) {
-        Double medianNs = durationsNs == null ? null : durationsNs.quantile(0.5);
+        Double medianNs = durationsNs == null ? null : durationsNs.median();
         return new TestSummary(
                 test,
                 subtest,

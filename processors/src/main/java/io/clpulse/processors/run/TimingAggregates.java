@@ -18,11 +18,11 @@ import org.jspecify.annotations.Nullable;
 final class TimingAggregates {
     static final int MOST_SERIES = 300_000;
 
-    private static final int MOST_UNPACKED = 128;
+    private static final int MOST_RECENT = 16;
 
     private final Map<Key, Series> series = new LinkedHashMap<>();
     /** A series mostly ends with its test, so only the latest are kept ready for more values. */
-    private final List<Series> unpacked = new ArrayList<>();
+    private final List<Series> recent = new ArrayList<>();
 
     private boolean overflowed;
 
@@ -79,13 +79,13 @@ final class TimingAggregates {
             found = new Series();
             series.put(key, found);
         }
-        if (found.packed) {
-            if (unpacked.size() == MOST_UNPACKED) {
-                unpacked.forEach(Series::pack);
-                unpacked.clear();
+        if (found.shrunk) {
+            if (recent.size() == MOST_RECENT) {
+                recent.forEach(Series::shrink);
+                recent.clear();
             }
-            unpacked.add(found);
-            found.packed = false;
+            recent.add(found);
+            found.shrunk = false;
         }
         found.count++;
         return found;
@@ -107,7 +107,7 @@ final class TimingAggregates {
     private static final class Series {
         private long count;
         private boolean warm;
-        private boolean packed = true;
+        private boolean shrunk = true;
         private @Nullable Sample first;
         private @Nullable Statistics later;
 
@@ -123,12 +123,12 @@ final class TimingAggregates {
             warm = true;
         }
 
-        void pack() {
-            packed = true;
+        void shrink() {
+            shrunk = true;
             if (later != null) {
-                later.values.pack();
-                later.queueNs.pack();
-                later.submitNs.pack();
+                later.values.shrink();
+                later.queueNs.shrink();
+                later.submitNs.shrink();
             }
         }
 
@@ -147,10 +147,10 @@ final class TimingAggregates {
                     key.unit(),
                     count,
                     statistics.values.count(),
-                    statistics.values.quantile(0.5),
-                    statistics.values.quantile(0.95),
-                    statistics.queueNs.quantile(0.5),
-                    statistics.submitNs.quantile(0.5));
+                    statistics.values.median(),
+                    statistics.values.p95(),
+                    statistics.queueNs.median(),
+                    statistics.submitNs.median());
         }
     }
 

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.util.Arrays;
-import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.assertj.core.data.Percentage;
 import org.junit.jupiter.api.Test;
 
 class DistributionTest {
@@ -17,7 +17,8 @@ class DistributionTest {
     void fewValuesGiveExactQuantiles() {
         Stream.of(40, 10, 30, 20).forEach(distribution::add);
 
-        assertThat(Stream.of(0.0, 0.5, 1.0).map(distribution::quantile)).containsExactly(10.0, 25.0, 40.0);
+        assertThat(distribution.median()).isEqualTo(25.0);
+        assertThat(distribution.p95()).isCloseTo(38.5, withinPercentage(1e-9));
     }
 
     @Test
@@ -26,7 +27,7 @@ class DistributionTest {
                 .forEach(distribution::add);
 
         assertThat(distribution.count()).isZero();
-        assertThat(distribution.quantile(0.5)).isNull();
+        assertThat(distribution.median()).isNull();
     }
 
     @Test
@@ -40,28 +41,30 @@ class DistributionTest {
             Distribution many = new Distribution();
             Arrays.stream(values).forEach(many::add);
             Arrays.sort(values);
-            for (double fraction : List.of(0.5, 0.95)) {
-                assertThat(many.quantile(fraction))
-                        .isCloseTo(
-                                values[(int) (fraction * (values.length - 1))],
-                                withinPercentage(100.1 * Distribution.RELATIVE_ERROR));
-            }
+            Percentage error = withinPercentage(100.1 * Distribution.RELATIVE_ERROR);
+            assertThat(many.median()).isCloseTo(values[(int) (0.5 * (values.length - 1))], error);
+            assertThat(many.p95()).isCloseTo(values[(int) (0.95 * (values.length - 1))], error);
         }
     }
 
     @Test
-    void packingChangesNoQuantile() {
+    void shrinkingAndAskingChangeNoQuantile() {
         Random random = new Random(2);
-        Distribution packed = new Distribution();
-        for (int index = 0; index < 1000; index++) {
-            double value = Math.round(1000 * random.nextGaussian());
-            distribution.add(value);
-            packed.add(value);
-            if (random.nextInt(4) == 0) {
-                packed.pack();
+        for (int trial = 0; trial < 100; trial++) {
+            Distribution plain = new Distribution();
+            Distribution disturbed = new Distribution();
+            for (int left = random.nextInt(1, 1 << (1 + trial % 12)); left > 0; left--) {
+                double value = Math.round(1000 * random.nextGaussian());
+                plain.add(value);
+                disturbed.add(value);
+                if (random.nextInt(20) == 0) {
+                    disturbed.shrink();
+                } else if (random.nextInt(100) == 0) {
+                    assertThat(disturbed.p95()).isGreaterThanOrEqualTo(disturbed.median());
+                }
             }
-            double fraction = random.nextDouble();
-            assertThat(packed.quantile(fraction)).isEqualTo(distribution.quantile(fraction));
+            assertThat(disturbed.median()).isEqualTo(plain.median());
+            assertThat(disturbed.p95()).isEqualTo(plain.p95());
         }
     }
 
@@ -71,6 +74,6 @@ class DistributionTest {
         distribution.add(Long.MAX_VALUE);
         distribution.add(1e299);
 
-        assertThat(distribution.quantile(0.5)).isCloseTo(0.5, withinPercentage(1));
+        assertThat(distribution.median()).isCloseTo(0.5, withinPercentage(1));
     }
 }
