@@ -17,6 +17,7 @@ import io.clpulse.schemas.avro.RunSummary;
 import io.clpulse.schemas.avro.Summary;
 import io.clpulse.schemas.avro.TestStarted;
 import io.clpulse.schemas.avro.Verdict;
+import io.vertx.core.buffer.Buffer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -43,7 +44,7 @@ final class Batcher {
     private final long[] offsets;
     private List<Message> messages = new ArrayList<>();
     private Cursor from;
-    private int bytes;
+    private Buffer text = Buffer.buffer();
     private boolean whole = true;
 
     Batcher(Layout layout, Cursor from, RecentRuns runs) {
@@ -93,20 +94,20 @@ final class Batcher {
     }
 
     void addGap(String reason) {
-        append(Message.gap(cursor(), reason));
+        messages.add(Message.writeGap(text, cursor(), reason));
     }
 
     boolean isFull() {
-        return bytes >= FULL_BYTES;
+        return text.length() >= FULL_BYTES;
     }
 
     Batch take() {
         progress.values().forEach(event -> append(MessageType.PROGRESS, event.getRunId(), Data.progress(event)));
         progress.clear();
-        Batch batch = new Batch(from, cursor(), messages, bytes, whole);
+        Batch batch = new Batch(from, cursor(), messages, text.copy(), whole);
         from = batch.to();
         messages = new ArrayList<>();
-        bytes = 0;
+        text = Buffer.buffer();
         whole = true;
         return batch;
     }
@@ -157,12 +158,7 @@ final class Batcher {
     }
 
     private void append(MessageType type, String runId, Map<String, @Nullable Object> data) {
-        append(new Message(type, runId, cursor(), data));
-    }
-
-    private void append(Message message) {
-        messages.add(message);
-        bytes += message.size();
+        messages.add(Message.write(text, type, runId, cursor(), data));
     }
 
     private Cursor cursor() {

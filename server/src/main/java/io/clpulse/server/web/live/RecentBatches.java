@@ -3,7 +3,6 @@ package io.clpulse.server.web.live;
 import io.clpulse.schemas.problem.EnvironmentException;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -32,11 +31,11 @@ final class RecentBatches {
 
     synchronized void add(Batch batch) {
         byStart.put(batch.from(), batch);
-        bytes += batch.bytes() + BATCH_OVERHEAD_BYTES;
+        bytes += batch.text().length() + BATCH_OVERHEAD_BYTES;
         head = new Head(head().layout(), batch.to());
         Iterator<Batch> oldestFirst = byStart.values().iterator();
         while (bytes > capacityBytes && byStart.size() > 1) {
-            bytes -= oldestFirst.next().bytes() + BATCH_OVERHEAD_BYTES;
+            bytes -= oldestFirst.next().text().length() + BATCH_OVERHEAD_BYTES;
             oldestFirst.remove();
         }
     }
@@ -51,7 +50,7 @@ final class RecentBatches {
     /** What follows the cursor: an empty batch at the head, and nothing when only Kafka has it. */
     synchronized Optional<Batch> after(Cursor cursor, Filter filter) {
         if (cursor.equals(head().cursor())) {
-            return Optional.of(new Batch(cursor, cursor, List.of(), 0, true));
+            return Optional.of(Batch.empty(cursor));
         }
         return Optional.ofNullable(byStart.get(cursor)).filter(next -> next.whole() || !filter.wantsEventsTopic());
     }

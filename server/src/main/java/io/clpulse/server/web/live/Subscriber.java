@@ -133,16 +133,13 @@ final class Subscriber {
     }
 
     private Future<Void> write(Batch batch) {
-        Buffer text = Buffer.buffer();
         for (Message message : batch.messages()) {
             if (message.runId().equals(filter.runId())) {
-                noteOwnRun(message, batch.from(), text);
-            }
-            if (filter.wants(message)) {
-                message.appendTo(text);
+                noteOwnRun(message, batch.from());
             }
         }
         cursor = batch.to();
+        Buffer text = batch.textFor(filter);
         Future<Void> written = text.length() == 0 ? Future.succeededFuture() : send(text);
         if (endsSeen.containsAll(List.of(MessageType.FINISHED, MessageType.RUN, MessageType.JUDGED))) {
             request.response().end();
@@ -150,18 +147,20 @@ final class Subscriber {
         return written;
     }
 
-    private void noteOwnRun(Message message, Cursor before, Buffer text) {
+    private void noteOwnRun(Message message, Cursor before) {
         if (awaitingRunStart && message.type() != MessageType.STARTED) {
-            missingStart(before).appendTo(text);
+            sendMissingStart(before);
         }
         awaitingRunStart = false;
-        if (message.type() != MessageType.RUN || message.isFinalSummary()) {
+        if (message.type() != MessageType.RUN || message.finalSummary()) {
             endsSeen.add(message.type());
         }
     }
 
-    private static Message missingStart(Cursor cursor) {
-        return Message.gap(cursor, "Kafka no longer holds the start of this run; the archive does");
+    private void sendMissingStart(Cursor at) {
+        Buffer text = Buffer.buffer();
+        Message.writeGap(text, at, "Kafka no longer holds the start of this run; the archive does");
+        send(text);
     }
 
     private Future<Void> send(Buffer text) {
@@ -191,7 +190,7 @@ final class Subscriber {
                         filter,
                         batch -> handOver(batch) && System.nanoTime() - endOfTurnNs < 0);
                 Cursor from = start.apply(reader);
-                boolean caughtUp = handOver(new Batch(from, from, List.of(), 0, true)) && reader.readFrom(from);
+                boolean caughtUp = handOver(Batch.empty(from)) && reader.readFrom(from);
                 eventLoop.runOnContext(now -> endTurn(caughtUp));
             } catch (RuntimeException e) {
                 LOG.warn("A stream could not catch up; its client will resume", e);
@@ -203,7 +202,7 @@ final class Subscriber {
     private void endTurn(boolean caughtUp) {
         if (caughtUp && awaitingRunStart && isOpen()) {
             awaitingRunStart = false;
-            write(new Batch(cursor, cursor, List.of(missingStart(cursor)), 0, true));
+            sendMissingStart(cursor);
         }
         catchingUp = false;
         pump();

@@ -57,8 +57,7 @@ class BatcherTest {
     }
 
     private List<String> sent(String pattern) {
-        Buffer text = Buffer.buffer();
-        batcher.take().messages().forEach(message -> message.appendTo(text));
+        Buffer text = batcher.take().text();
         return Pattern.compile(pattern)
                 .matcher(text.toString())
                 .results()
