@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.avro.Schema;
@@ -33,14 +34,22 @@ public final class Codec<T extends SpecificRecord> {
 
     private final Schema schema;
     private final byte[] header;
+    private final Shortcut<T> shortcut;
     private final DatumWriter<T> writer;
     private final Map<Long, DatumReader<T>> readers = new HashMap<>();
     private final NonCopyingByteArrayOutputStream buffer = new NonCopyingByteArrayOutputStream(256);
     private @Nullable BinaryEncoder encoder;
     private @Nullable BinaryDecoder decoder;
 
-    private Codec(Schema schema) {
+    /** Decodes some values of today's schema faster than Avro does, and gives null for the rest. */
+    private interface Shortcut<T> {
+        @Nullable
+        T read(byte[] value, int start);
+    }
+
+    private Codec(Schema schema, Shortcut<T> shortcut) {
         this.schema = schema;
+        this.shortcut = shortcut;
         this.header = ByteBuffer.allocate(HEADER_BYTES)
                 .order(ByteOrder.LITTLE_ENDIAN)
                 .putShort(MARKER)
@@ -50,15 +59,15 @@ public final class Codec<T extends SpecificRecord> {
     }
 
     public static Codec<Event> events() {
-        return new Codec<>(Event.getClassSchema());
+        return new Codec<>(Event.getClassSchema(), new LaunchReader()::read);
     }
 
     public static Codec<Summary> summaries() {
-        return new Codec<>(Summary.getClassSchema());
+        return new Codec<>(Summary.getClassSchema(), (value, start) -> null);
     }
 
     public static Codec<Judgement> judgements() {
-        return new Codec<>(Judgement.getClassSchema());
+        return new Codec<>(Judgement.getClassSchema(), (value, start) -> null);
     }
 
     public byte[] encode(T record) {
@@ -79,6 +88,13 @@ public final class Codec<T extends SpecificRecord> {
         if (value == null || value.length < HEADER_BYTES || value[0] != header[0] || value[1] != header[1]) {
             throw new UndecodableException("not Avro single-object encoding", null);
         }
+        T quick = Arrays.equals(header, 0, HEADER_BYTES, value, 0, HEADER_BYTES)
+                ? shortcut.read(value, HEADER_BYTES)
+                : null;
+        return quick != null ? quick : decodeWithAvro(value);
+    }
+
+    T decodeWithAvro(byte[] value) throws UndecodableException {
         DatumReader<T> reader =
                 readerFor(ByteBuffer.wrap(value).order(ByteOrder.LITTLE_ENDIAN).getLong(Short.BYTES));
         try {

@@ -33,11 +33,10 @@ final class ColumnEncoder {
         Statistics<?> statistics = Statistics.createStats(column.getPrimitiveType());
         int nulls = page.rows() - page.values();
         statistics.incrementNumNulls(nulls);
-        writeLevels(page);
         BytesInput bytes = isBinary() ? encodeBinaries(page, statistics) : encodeNumbers(page, statistics);
         Encoding encoding = isBinary() ? Encoding.RLE_DICTIONARY : values.getEncoding();
         pages.writePageV2(
-                page.rows(), nulls, page.rows(), BytesInput.empty(), levels.toBytes(), encoding, bytes, statistics);
+                page.rows(), nulls, page.rows(), BytesInput.empty(), encodeLevels(page), encoding, bytes, statistics);
         levels.reset();
         values.reset();
     }
@@ -71,10 +70,15 @@ final class ColumnEncoder {
         return values.getBytes();
     }
 
-    private void writeLevels(Page page) throws IOException {
+    private BytesInput encodeLevels(Page page) throws IOException {
+        if (page.values() == 0 || page.values() == page.rows()) {
+            byte[] level = {(byte) (page.values() == 0 ? 0 : 1)};
+            return BytesInput.concat(BytesInput.fromUnsignedVarInt(page.rows() << 1), BytesInput.from(level));
+        }
         for (int row = 0; row < page.rows(); row++) {
             levels.writeInt(page.isPresent(row) ? 1 : 0);
         }
+        return levels.toBytes();
     }
 
     private void writeBooleans(Page page, Statistics<?> statistics) {

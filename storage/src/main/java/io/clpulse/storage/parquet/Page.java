@@ -2,6 +2,7 @@ package io.clpulse.storage.parquet;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import org.apache.parquet.io.api.Binary;
 
@@ -11,13 +12,13 @@ final class Page {
     private static final int RECENT_BINARIES = 8;
 
     private final List<Binary> binaries = new ArrayList<>();
-    private boolean[] present = new boolean[FIRST_CAPACITY];
+    private final BitSet nulls = new BitSet();
     private long[] numbers = new long[0];
     private int rows;
     private int values;
 
     void addNull() {
-        addRow(false);
+        nulls.set(rows++);
     }
 
     /** A boolean is 0 or 1, and a double is its bits. */
@@ -26,7 +27,7 @@ final class Page {
             numbers = Arrays.copyOf(numbers, Math.max(FIRST_CAPACITY, 2 * values));
         }
         numbers[values++] = number;
-        addRow(true);
+        rows++;
     }
 
     /** Its number is its place in {@link #binaries()}. False when the same object was there already. */
@@ -53,7 +54,7 @@ final class Page {
     }
 
     boolean isPresent(int row) {
-        return present[row];
+        return !nulls.get(row);
     }
 
     long number(int index) {
@@ -66,14 +67,8 @@ final class Page {
 
     void clear() {
         binaries.clear();
+        nulls.clear();
         rows = 0;
         values = 0;
-    }
-
-    private void addRow(boolean hasValue) {
-        if (rows == present.length) {
-            present = Arrays.copyOf(present, 2 * rows);
-        }
-        present[rows++] = hasValue;
     }
 }

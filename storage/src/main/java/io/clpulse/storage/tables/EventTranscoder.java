@@ -1,5 +1,6 @@
 package io.clpulse.storage.tables;
 
+import io.clpulse.schemas.AvroCursor;
 import io.clpulse.schemas.avro.Event;
 import io.clpulse.storage.parquet.ParquetFile;
 import java.io.IOException;

@@ -2,9 +2,10 @@ package io.clpulse.storage.tables;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.clpulse.schemas.AvroCursor;
+import io.clpulse.schemas.RecentTexts;
 import io.clpulse.storage.parquet.Column;
 import io.clpulse.storage.parquet.ParquetFile;
-import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Set;
@@ -21,31 +22,24 @@ final class FlatField {
             Schema.Type.DOUBLE,
             Schema.Type.ENUM);
 
-    private static final int RECENT_TEXTS = 8;
-
     private final Schema.Type type;
     private final int nullBranch;
     private final boolean timestamp;
     private final Binary[] symbols;
     private boolean isNull;
     private long number;
-    private final byte[][] recentBytes = new byte[RECENT_TEXTS][0];
-    private final Binary[] recentTexts = new Binary[RECENT_TEXTS];
-    private int recent;
-    private int oldest;
+    private final RecentTexts<Binary> texts = new RecentTexts<>(FlatField::binary);
     private Binary text = Binary.EMPTY;
 
     FlatField(Schema schema) {
         Schema inner = Shape.withoutNull(schema);
-        Arrays.fill(recentTexts, Binary.EMPTY);
         type = inner.getType();
         nullBranch = schema.isUnion() ? Shape.nullBranch(schema) : -1;
         timestamp = inner.getProp("logicalType") != null;
         symbols = type != Schema.Type.ENUM
                 ? new Binary[0]
                 : inner.getEnumSymbols().stream()
-                        .map(symbol -> Binary.fromConstantByteArray(
-                                symbol.toLowerCase(Locale.ROOT).getBytes(UTF_8)))
+                        .map(symbol -> binary(symbol.toLowerCase(Locale.ROOT)))
                         .toArray(Binary[]::new);
     }
 
@@ -64,7 +58,7 @@ final class FlatField {
             case BOOLEAN -> number = cursor.readFixed(1) == 1 ? 1 : 0;
             case DOUBLE -> number = cursor.readFixed(Double.BYTES);
             case ENUM -> text = symbols[cursor.readIndex(symbols.length)];
-            default -> readText(cursor);
+            default -> text = texts.read(cursor);
         }
     }
 
@@ -86,21 +80,7 @@ final class FlatField {
         return text;
     }
 
-    /** Most text was seen a moment ago, and then nothing is allocated. */
-    private void readText(AvroCursor cursor) {
-        int from = cursor.skipBytes();
-        for (int tried = 0; tried < RECENT_TEXTS; tried++) {
-            byte[] known = recentBytes[recent];
-            if (Arrays.equals(known, 0, known.length, cursor.bytes(), from, cursor.position())) {
-                text = recentTexts[recent];
-                return;
-            }
-            recent = (recent + 1) % RECENT_TEXTS;
-        }
-        recent = oldest;
-        oldest = (oldest + 1) % RECENT_TEXTS;
-        recentBytes[recent] = new String(cursor.bytes(), from, cursor.position() - from, UTF_8).getBytes(UTF_8);
-        text = Binary.fromConstantByteArray(recentBytes[recent]);
-        recentTexts[recent] = text;
+    private static Binary binary(String text) {
+        return Binary.fromConstantByteArray(text.getBytes(UTF_8));
     }
 }

@@ -1,15 +1,15 @@
-package io.clpulse.storage.tables;
+package io.clpulse.schemas;
 
 /**
  * Reads Avro's binary encoding in place, which Avro's decoder cannot do for strings. It never throws: after damage it
  * returns harmless values, and {@link #readWholeValue()} says so.
  */
-final class AvroCursor {
+public final class AvroCursor {
     private byte[] value = new byte[0];
     private int position;
     private boolean damaged;
 
-    void reset(byte[] value, int position) {
+    public void reset(byte[] value, int position) {
         this.value = value;
         this.position = position;
         this.damaged = false;
@@ -23,11 +23,11 @@ final class AvroCursor {
         return position;
     }
 
-    boolean readWholeValue() {
+    public boolean readWholeValue() {
         return !damaged && position == value.length;
     }
 
-    long readLong() {
+    public long readLong() {
         long zigzag = 0;
         int at = position;
         for (int shift = 0; shift < Long.SIZE && at < value.length; shift += 7) {
@@ -41,20 +41,20 @@ final class AvroCursor {
         return damage();
     }
 
-    int readInt() {
+    public int readInt() {
         int start = position;
         long number = readLong();
         return number == (int) number && position - start <= 5 ? (int) number : damage();
     }
 
     /** The index of a union's branch or an enum's symbol. */
-    int readIndex(int count) {
+    public int readIndex(int count) {
         int index = readInt();
         return index >= 0 && index < count ? index : damage();
     }
 
     /** A little-endian number. */
-    long readFixed(int bytes) {
+    public long readFixed(int bytes) {
         if (bytes > value.length - position) {
             return damage();
         }
