@@ -27,7 +27,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** The archiver against its peers on one topic. Arguments: {@code [EVENTS [CONTENDER...]]}. */
 public final class Main {
-    private static final long DEFAULT_EVENTS = 24_000_000;
+    private static final long DEFAULT_EVENTS = 48_000_000;
     private static final List<String> JVM_OPTIONS = List.of("-XX:+UseG1GC", "-Xmx1g");
 
     private Main() {}

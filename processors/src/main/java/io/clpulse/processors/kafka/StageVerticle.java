@@ -2,7 +2,6 @@ package io.clpulse.processors.kafka;
 
 import io.clpulse.schemas.problem.Problems;
 import io.micrometer.core.instrument.Counter;
-import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
@@ -50,13 +49,12 @@ public final class StageVerticle extends VerticleBase {
         this.cluster = cluster;
         this.records = metrics.counter("clpulse.stage.records", "stage", stage.name());
         this.restarts = metrics.counter("clpulse.stage.restarts", "stage", stage.name());
-        Gauge.builder("clpulse.stage.lag", () -> lag).tag("stage", stage.name()).register(metrics);
     }
 
-    public DeploymentOptions deploymentOptions() {
+    public DeploymentOptions deploymentOptions(int copy) {
         return new DeploymentOptions()
                 .setThreadingModel(ThreadingModel.WORKER)
-                .setWorkerPoolName("clpulse-" + stage.name())
+                .setWorkerPoolName("clpulse-" + stage.name() + "-" + copy)
                 .setWorkerPoolSize(1)
                 .setMaxWorkerExecuteTime(10)
                 .setMaxWorkerExecuteTimeUnit(TimeUnit.MINUTES);
@@ -74,6 +72,11 @@ public final class StageVerticle extends VerticleBase {
     /** Whether it has its share of the partitions. */
     public boolean isRunning() {
         return running;
+    }
+
+    /** The records that wait in its partitions. */
+    public long lag() {
+        return lag;
     }
 
     /** Completes once the stage has handled all that its topic holds now. */

@@ -9,6 +9,7 @@ import io.clpulse.schemas.Topic;
 import io.clpulse.server.history.HistoryRole;
 import io.clpulse.server.notify.NotifierRole;
 import io.clpulse.storage.Archive;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,33 +28,45 @@ import org.slf4j.LoggerFactory;
 final class Stages implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Stages.class);
     private static final String NOTIFIER = "notifier";
+    private static final String EVENT_ARCHIVER = "archive-events";
+    private static final int MOST_EVENT_ARCHIVERS = 3;
     private static final Duration LONGEST_STOP = Duration.ofSeconds(15);
 
     private final Vertx vertx;
     /** Upstream first. */
-    private final Map<String, StageVerticle> verticles = new LinkedHashMap<>();
+    private final Map<String, List<StageVerticle>> verticles = new LinkedHashMap<>();
 
     private final List<String> deployments = new ArrayList<>();
 
     Stages(PipelineSettings settings, Cluster cluster, Archive archive, Vertx vertx, MeterRegistry metrics) {
         this.vertx = vertx;
         for (Stage stage : of(settings, archive, metrics)) {
-            StageVerticle verticle = new StageVerticle(stage, cluster, metrics);
-            verticles.put(stage.name(), verticle);
-            deployments.add(
-                    vertx.deployVerticle(verticle, verticle.deploymentOptions()).await());
+            List<StageVerticle> copies = Stream.generate(() -> new StageVerticle(stage, cluster, metrics))
+                    .limit(copiesOf(stage, cluster))
+                    .toList();
+            verticles.put(stage.name(), copies);
+            Gauge.builder(
+                            "clpulse.stage.lag",
+                            () -> copies.stream().mapToLong(StageVerticle::lag).sum())
+                    .tag("stage", stage.name())
+                    .register(metrics);
+            for (StageVerticle copy : copies) {
+                deployments.add(vertx.deployVerticle(copy, copy.deploymentOptions(copies.indexOf(copy)))
+                        .await());
+            }
         }
     }
 
     /** Why a stage keeps failing. A receiver that is down is no such reason: its alerts wait in the archive. */
     Optional<String> problem() {
         return verticles.values().stream()
+                .flatMap(List::stream)
                 .flatMap(verticle -> verticle.problem().stream())
                 .findFirst();
     }
 
     boolean areRunning() {
-        return verticles.values().stream().allMatch(StageVerticle::isRunning);
+        return verticles.values().stream().flatMap(List::stream).allMatch(StageVerticle::isRunning);
     }
 
     /** Lets each stage in turn finish what its topic holds. */
@@ -71,10 +85,18 @@ final class Stages implements AutoCloseable {
     }
 
     private void drain(String name, Deadline deadline) {
-        StageVerticle verticle = verticles.get(name);
-        if (verticle != null && !deadline.await(verticle.drain()::isDone)) {
-            LOG.warn("The {} stage stops with work left, which the next start takes up", name);
+        for (StageVerticle verticle : verticles.getOrDefault(name, List.of())) {
+            if (!deadline.await(verticle.drain()::isDone)) {
+                LOG.warn("The {} stage stops with work left, which the next start takes up", name);
+            }
         }
+    }
+
+    /** One thread cannot archive what a lab writes, so several share the partitions as separate servers would. */
+    private static int copiesOf(Stage stage, Cluster cluster) {
+        return cluster.isShared() && stage.name().equals(EVENT_ARCHIVER)
+                ? Math.min(MOST_EVENT_ARCHIVERS, Runtime.getRuntime().availableProcessors())
+                : 1;
     }
 
     private static List<Stage> of(PipelineSettings settings, Archive archive, MeterRegistry metrics) {
