@@ -20,7 +20,7 @@ public record Limits(
         Duration stall,
         int recentEventBytes) {
     public static final Limits STANDARD = new Limits(
-            1024, 256, 64, 16L << 30, Duration.ofHours(2), Duration.ofMinutes(5), Duration.ofSeconds(60), 16 << 20);
+            1024, 256, 64, 16L << 30, Duration.ofHours(2), Duration.ofMinutes(5), Duration.ofSeconds(60), 32 << 20);
 
     public static final int PAGE_SIZE = 1000;
     public static final int RANKED_ROWS = 10_000;
