@@ -40,6 +40,11 @@ public final class FailureGroups {
     public record Answer(List<FailureGroup> groups, int groupCount) {}
 
     private record Cause(String status, FailureSignature signature) {
+        static Cause of(Row row) {
+            return new Cause(
+                    row.text("status"), FailureSignature.of(row.textOrNull("message"), row.textOrNull("location")));
+        }
+
         String id() {
             String text = status + '\n' + signature.location() + '\n' + signature.message();
             return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString().substring(0, 8);
@@ -132,9 +137,9 @@ public final class FailureGroups {
         }
         Map<TestName, List<Number>> histories = histories(window, rows);
         Map<Cause, Members> causes = new LinkedHashMap<>();
+        Map<String, Cause> buckets = new HashMap<>();
         for (Row row : rows) {
-            Cause cause = new Cause(
-                    row.text("status"), FailureSignature.of(row.textOrNull("message"), row.textOrNull("location")));
+            Cause cause = buckets.computeIfAbsent(row.text("bucket"), bucket -> Cause.of(row));
             TestHistory history = TestHistory.of(window, histories.getOrDefault(TestName.of(row), List.of()));
             causes.computeIfAbsent(cause, key -> new Members(key, row)).add(row, marked(row, run, history));
         }

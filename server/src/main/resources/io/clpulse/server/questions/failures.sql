@@ -41,7 +41,7 @@ with wrong as materialized (
     group by all
 )
 select
-    shown.test, shown.subtest, shown.place, shown.failures, shown.seq,
+    shown.bucket::varchar as bucket, shown.test, shown.subtest, shown.place, shown.failures, shown.seq,
     bucket_failures::bigint as bucket_failures, bucket_tests, run_passes, run_failures, retried,
     min(status) as status,
     arg_min_null(message, failures.seq) as message,
