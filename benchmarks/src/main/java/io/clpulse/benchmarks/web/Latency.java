@@ -16,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.LongAccumulator;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
 
@@ -25,7 +26,7 @@ import java.util.stream.LongStream;
  */
 final class Latency {
     private static final int CLIENTS = 50;
-    private static final int WARM_UP_SECONDS = 15;
+    private static final int WARM_UP_SECONDS = 30;
     private static final int SECONDS = WARM_UP_SECONDS + 30;
     private static final int LONGEST_MS = 60_000;
 
@@ -34,6 +35,7 @@ final class Latency {
 
     private final Server server;
     private final int perSecond;
+    private final LongAccumulator slowestInWarmUpMs = new LongAccumulator(Math::max, 0);
     private volatile long startNs;
 
     Latency(Server server, int perSecond) {
@@ -59,13 +61,14 @@ final class Latency {
                 Arrays.setAll(byMs, ms -> byMs[ms] + own[ms]);
             }
             System.out.printf(
-                    "%,d verdicts/s to %d clients, %,d arrivals: median %d ms, p99 %d ms, slowest %d ms%n",
+                    "%,d verdicts/s to %d clients, %,d arrivals: median %d ms, p99 %d ms, slowest %d ms (%d ms in warm-up)%n",
                     perSecond,
                     CLIENTS,
                     LongStream.of(byMs).sum(),
                     quantileMs(byMs, 0.5),
                     quantileMs(byMs, 0.99),
-                    quantileMs(byMs, 1));
+                    quantileMs(byMs, 1),
+                    slowestInWarmUpMs.get());
         } finally {
             threads.shutdownNow();
         }
@@ -107,9 +110,7 @@ final class Latency {
                     if (numberAt(text, at + INDEX_KEY.length()) != expected) {
                         throw new IOException("a client missed verdict " + expected);
                     }
-                    if (expected >= WARM_UP_SECONDS * perSecond) {
-                        byMs[(int) Math.min(LONGEST_MS, (nowNs - dueNs(expected)) / 1_000_000 + 1)]++;
-                    }
+                    count(byMs, expected, nowNs);
                     expected++;
                 }
                 rest = text.substring(wholeLines);
@@ -117,6 +118,15 @@ final class Latency {
             return byMs;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    private void count(long[] byMs, int index, long arrivedNs) {
+        long delayMs = (arrivedNs - dueNs(index)) / 1_000_000 + 1;
+        if (index < WARM_UP_SECONDS * perSecond) {
+            slowestInWarmUpMs.accumulate(delayMs);
+        } else {
+            byMs[(int) Math.min(LONGEST_MS, delayMs)]++;
         }
     }
 
