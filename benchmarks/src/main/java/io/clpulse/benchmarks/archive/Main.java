@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** The archiver against its peers on one topic. Arguments: {@code [EVENTS [CONTENDER...]]}. */
@@ -89,6 +90,7 @@ public final class Main {
         ProcessBuilder java = new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString());
         java.command().addAll(JVM_OPTIONS);
+        java.command().addAll(List.of(StringUtils.split(System.getenv().getOrDefault("CLPULSE_JAVA_OPTS", ""))));
         java.command().addAll(List.of("-cp", System.getProperty("java.class.path"), Trial.class.getName()));
         java.command()
                 .addAll(List.of(
