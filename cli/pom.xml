@@ -131,6 +131,14 @@
           </execution>
         </executions>
       </plugin>
+      <!-- The integration tests load DuckDB as the launcher does. -->
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <classpathDependencyExcludes>org.duckdb:duckdb_jdbc</classpathDependencyExcludes>
+          <additionalClasspathElements>${project.build.directory}/duckdb/duckdb_jdbc-nolib.jar</additionalClasspathElements>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 </project>

@@ -115,17 +115,9 @@ public record Launcher(Path folder, Map<String, String> environment) {
     }
 
     public Running start(Object... arguments) {
-        List<String> command = new ArrayList<>(List.of(
-                // A test runner in the background may have been told to ignore SIGINT, and its children with it.
-                "env",
-                "--default-signal=INT",
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-Xmx1g",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName()));
+        // A test runner in the background may have been told to ignore SIGINT, and its children with it.
+        List<String> command = new ArrayList<>(List.of("env", "--default-signal=INT"));
+        command.addAll(ChildJvm.command(Main.class, "-Xmx1g"));
         Arrays.stream(arguments).map(String::valueOf).forEach(command::add);
         try {
             Path out = Files.createTempFile(folder, ".out", null);

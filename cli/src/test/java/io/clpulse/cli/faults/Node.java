@@ -3,6 +3,7 @@ package io.clpulse.cli.faults;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.clpulse.cli.ChildJvm;
 import io.clpulse.cli.Main;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -70,17 +71,8 @@ final class Node implements AutoCloseable {
 
     void start(List<?> newArguments) {
         arguments = newArguments.stream().map(String::valueOf).toList();
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-XX:-UsePerfData",
-                "-Xms48m",
-                "-Xmx384m",
-                "-Djava.io.tmpdir=" + scratch(),
-                "-cp",
-                System.getProperty("java.class.path"),
-                main.getName()));
+        List<String> command = new ArrayList<>(
+                ChildJvm.command(main, "-XX:-UsePerfData", "-Xms48m", "-Xmx384m", "-Djava.io.tmpdir=" + scratch()));
         command.addAll(arguments);
         ProcessBuilder builder = new ProcessBuilder(command).redirectError(Redirect.appendTo(log().toFile()));
         builder.environment().keySet().removeIf(variable -> variable.startsWith("CLPULSE_"));
