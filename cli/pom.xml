@@ -131,12 +131,22 @@
           </execution>
         </executions>
       </plugin>
-      <!-- The integration tests load DuckDB as the launcher does. -->
+      <!-- The integration tests load DuckDB as the launcher does, and run two classes at a time. -->
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <classpathDependencyExcludes>org.duckdb:duckdb_jdbc</classpathDependencyExcludes>
           <additionalClasspathElements>${project.build.directory}/duckdb/duckdb_jdbc-nolib.jar</additionalClasspathElements>
+          <properties>
+            <configurationParameters>
+              junit.jupiter.execution.parallel.enabled = true
+              junit.jupiter.execution.parallel.mode.classes.default = concurrent
+              junit.jupiter.execution.parallel.config.executor-service = worker_thread_pool
+              junit.jupiter.execution.parallel.config.strategy = fixed
+              junit.jupiter.execution.parallel.config.fixed.parallelism = 2
+              junit.jupiter.execution.parallel.config.fixed.max-pool-size = 2
+            </configurationParameters>
+          </properties>
         </configuration>
       </plugin>
     </plugins>

@@ -14,11 +14,13 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /**
  * Injects faults into real processes while runs flow, then audits the archives. By default each fault comes once.
  * scripts/faults sets the properties of the long form, where further rounds come in an order drawn from the seed.
  */
+@Isolated("Its processes keep every core busy")
 class FaultsIT {
     private static final int COUNT = Integer.getInteger("faults.count", 0);
     private static final long SEED = Long.getLong("faults.seed", 1);

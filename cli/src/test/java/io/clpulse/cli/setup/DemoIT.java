@@ -17,7 +17,9 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 
+@Isolated("Other load would blur the planted slow-down")
 class DemoIT {
     @TempDir
     Path folder;
