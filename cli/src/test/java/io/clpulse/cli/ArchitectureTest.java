@@ -8,6 +8,8 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.Architectures.LayeredArchitecture;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -87,6 +89,15 @@ class ArchitectureTest {
                         .dependOnClassesThat()
                         .resideInAPackage(library)
                         .check(CLASSES));
+    }
+
+    @Test
+    void freeSpaceIsNotAskedOfTheMountTable() {
+        noClasses()
+                .should()
+                .callMethod(Files.class, "getFileStore", Path.class)
+                .because("it fails in a chroot, where File.getUsableSpace works")
+                .check(CLASSES);
     }
 
     @Test

@@ -25,7 +25,7 @@ final class FolderCheck {
                         "Give --data or --archive a writable folder on a file system with hard links.");
             }
         }
-        long freeBytes = Files.getFileStore(folder.root()).getUsableSpace();
+        long freeBytes = folder.root().toFile().getUsableSpace();
         String text = "%s, with %s free".formatted(folder.root(), FileUtils.byteCountToDisplaySize(freeBytes));
         if (freeBytes < LOW_BYTES) {
             return Finding.warn(text, "Make room, for instance with 'clpulse prune'.");

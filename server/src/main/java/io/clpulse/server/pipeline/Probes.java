@@ -31,7 +31,7 @@ final class Probes {
 
     private static void checkRoom(Path folder) {
         try {
-            if (Files.getFileStore(folder).getUsableSpace() < LEAST_FREE_BYTES) {
+            if (folder.toRealPath().toFile().getUsableSpace() < LEAST_FREE_BYTES) {
                 throw new IOException("the disk is full");
             }
             if (!Files.isWritable(folder)) {
