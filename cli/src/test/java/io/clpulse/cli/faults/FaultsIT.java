@@ -17,14 +17,16 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Isolated;
 
 /**
- * Injects faults into real processes while runs flow, then audits the archives. By default each fault comes once.
- * scripts/faults sets the properties of the long form, where further rounds come in an order drawn from the seed.
+ * Injects faults into real processes while runs flow, then audits the archives. By default each fault of the short
+ * form comes once. scripts/faults sets the properties of the long form, which has every fault, and further rounds in an
+ * order drawn from the seed.
  */
 @Isolated("Its processes keep every core busy")
 class FaultsIT {
+    private static final boolean LONG_FORM = Boolean.getBoolean("faults.long");
     private static final int COUNT = Integer.getInteger("faults.count", 0);
     private static final long SEED = Long.getLong("faults.seed", 1);
-    private static final Duration OUTAGE = Duration.ofSeconds(Integer.getInteger("faults.outage", 3));
+    private static final Duration OUTAGE = Duration.ofMinutes(1);
 
     /** For each rule of the audit, a change to a sound archive that breaks it. */
     private static final List<Damage> DAMAGE = List.of(
@@ -65,13 +67,14 @@ class FaultsIT {
         try (Disks disks = new Disks(Boolean.getBoolean("faults.mount"));
                 Lab lab = new Lab(folder, disks)) {
             Laptop laptop = new Laptop(folder, disks);
-            List<Fault> labFaults = new LabFaults(lab, disks, OUTAGE).all();
-            int kinds = labFaults.size() + laptop.faults().size();
-            int onLaptop = Math.max(COUNT, kinds) * laptop.faults().size() / kinds;
+            List<Fault> labFaults = ofThisForm(new LabFaults(lab, disks, OUTAGE).all());
+            List<Fault> laptopFaults = ofThisForm(laptop.faults());
+            int kinds = labFaults.size() + laptopFaults.size();
+            int onLaptop = Math.max(COUNT, kinds) * laptopFaults.size() / kinds;
             lab.start();
             Random random = new Random(SEED);
             Random laptopRandom = new Random(random.nextLong());
-            FutureTask<Void> laptopSide = new FutureTask<>(() -> inject(laptop.faults(), onLaptop, laptopRandom), null);
+            FutureTask<Void> laptopSide = new FutureTask<>(() -> inject(laptopFaults, onLaptop, laptopRandom), null);
             new Thread(laptopSide, "laptop").start();
             try {
                 inject(labFaults, Math.max(COUNT, kinds) - onLaptop, random);
@@ -92,6 +95,10 @@ class FaultsIT {
                 say("%d faults, nothing lost or doubled".formatted(injected.get()));
             }
         }
+    }
+
+    private static List<Fault> ofThisForm(List<Fault> faults) {
+        return faults.stream().filter(fault -> LONG_FORM || fault.inShortForm()).toList();
     }
 
     private void inject(List<Fault> kinds, int count, Random random) {

@@ -40,19 +40,22 @@ final class LabFaults {
         return List.of(
                 new Fault("garbage on the topics", random -> sendJunk(random, false)),
                 new Fault("unknown schemas on the topics", random -> sendJunk(random, true)),
-                new Fault("a recreated topic", this::recreateTopic),
+                new Fault("a recreated topic", this::recreateTopic).inLongFormOnly(),
                 new Fault("a torn spool tail", this::tearSpool),
                 new Fault("kill -9 of an archiver in mid-file", random -> killArchiverWhen(LabFaults::isBeingWritten)),
                 new Fault(
-                        "kill -9 of an archiver in mid-compaction", random -> killArchiverWhen(LabFaults::isCommitted)),
+                                "kill -9 of an archiver in mid-compaction",
+                                random -> killArchiverWhen(LabFaults::isCommitted))
+                        .inLongFormOnly(),
                 new Fault("kill -9 of a processor", random -> kill(pick(lab.processors, random))),
-                new Fault("kill -9 of a web server and notifier", random -> kill(pick(lab.fronts, random))),
+                new Fault("kill -9 of a web server and notifier", random -> kill(pick(lab.fronts, random)))
+                        .inLongFormOnly(),
                 new Fault("a frozen archiver", this::freezeArchiver),
                 new Fault("kill -9 of an executor", this::killExecutor),
                 new Fault("a full disk under the archive", this::fillArchive),
                 new Fault("a full disk under a spool", this::fillSpool),
                 new Fault("kill -9 of a broker", this::killBroker),
-                new Fault("all brokers down", random -> killAllBrokers()));
+                new Fault("all brokers down", random -> killAllBrokers()).inLongFormOnly());
     }
 
     private String sendJunk(Random random, boolean withMarker) throws Exception {
