@@ -36,7 +36,7 @@
     <kafka.version>4.4.0</kafka.version>
     <micrometer.version>1.18.0</micrometer.version>
     <slf4j.version>2.0.20</slf4j.version>
-    <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dorg.slf4j.simpleLogger.logFile=target/test.log -Djava.util.logging.config.file=../config/test-logging.properties</test.jvm.options>
+    <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dorg.slf4j.simpleLogger.logFile=target/test-${surefire.forkNumber}.log -Djava.util.logging.config.file=../config/test-logging.properties</test.jvm.options>
   </properties>
 
   <dependencyManagement>

@@ -131,6 +131,12 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <forkCount>2</forkCount>
+        </configuration>
+      </plugin>
       <!-- The integration tests load DuckDB as the launcher does, and run two classes at a time. -->
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
