@@ -36,6 +36,7 @@
     <kafka.version>4.4.0</kafka.version>
     <micrometer.version>1.18.0</micrometer.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <excludedGroups>long</excludedGroups>
     <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dorg.slf4j.simpleLogger.logFile=target/test-${surefire.forkNumber}.log -Djava.util.logging.config.file=../config/test-logging.properties</test.jvm.options>
   </properties>
 
@@ -359,6 +360,13 @@
       <modules>
         <module>benchmarks</module>
       </modules>
+    </profile>
+    <!-- Adds the tests that are tagged long, which need a quiet machine. -->
+    <profile>
+      <id>long</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
     </profile>
     <!-- Formatter, linter, static analysis and integration tests: what scripts/test adds to a plain build. -->
     <profile>

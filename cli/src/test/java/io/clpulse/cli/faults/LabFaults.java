@@ -36,12 +36,15 @@ final class LabFaults {
         this.outage = outage;
     }
 
+    /** Those that cut a run short come early, so that its time to count as lost passes during the others. */
     List<Fault> all() {
         return List.of(
                 new Fault("garbage on the topics", random -> sendJunk(random, false)),
                 new Fault("unknown schemas on the topics", random -> sendJunk(random, true)),
                 new Fault("a recreated topic", this::recreateTopic).inLongFormOnly(),
                 new Fault("a torn spool tail", this::tearSpool),
+                new Fault("kill -9 of an executor", this::killExecutor),
+                new Fault("a full disk under a spool", this::fillSpool),
                 new Fault("kill -9 of an archiver in mid-file", random -> killArchiverWhen(LabFaults::isBeingWritten)),
                 new Fault(
                                 "kill -9 of an archiver in mid-compaction",
@@ -51,9 +54,7 @@ final class LabFaults {
                 new Fault("kill -9 of a web server and notifier", random -> kill(pick(lab.fronts, random)))
                         .inLongFormOnly(),
                 new Fault("a frozen archiver", this::freezeArchiver),
-                new Fault("kill -9 of an executor", this::killExecutor),
                 new Fault("a full disk under the archive", this::fillArchive),
-                new Fault("a full disk under a spool", this::fillSpool),
                 new Fault("kill -9 of a broker", this::killBroker),
                 new Fault("all brokers down", random -> killAllBrokers()).inLongFormOnly());
     }

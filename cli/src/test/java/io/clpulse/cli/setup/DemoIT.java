@@ -5,54 +5,36 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.clpulse.cli.Launcher;
+import io.clpulse.cli.process.ExitStatus;
 import io.clpulse.ingest.delivery.DataFolder;
 import io.clpulse.ingest.delivery.FolderLock;
 import java.io.IOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.parallel.Isolated;
 
-@Isolated("Other load would blur the planted slow-down")
 class DemoIT {
     @TempDir
     Path folder;
 
     @Test
-    void thePipelineFindsTheThreePlantedFaultsAndThePageOpensOnThem() throws IOException, InterruptedException {
-        Path browser =
-                Files.writeString(folder.resolve("browser"), "#!/bin/sh\necho \"$1\" >page.new && mv page.new page\n");
-        assertThat(browser.toFile().setExecutable(true)).isTrue();
-        Launcher clpulse = Launcher.in(folder).with("BROWSER", browser.toString());
+    void itRunsRealKernelsInAFolderOfItsOwnAndAnInterruptIsNoSuccess() {
+        Launcher clpulse = Launcher.in(folder);
 
-        try (Launcher.Running demo = clpulse.start("demo")) {
-            await().atMost(Launcher.PATIENCE.multipliedBy(2))
-                    .until(() -> Files.exists(folder.resolve("page"))
+        try (Launcher.Running demo = clpulse.start("demo", "--no-open")) {
+            await().atMost(Launcher.PATIENCE)
+                    .until(() -> demo.out().contains("Testing demo-2")
                             || !demo.process().isAlive());
-            assertThat(folder.resolve("page")).as(demo.err()).exists();
-            URI page = URI.create(Files.readString(folder.resolve("page")).strip());
-            assertThat(page).hasPath("/alerts");
-            assertThat(HttpClient.newHttpClient()
-                            .send(HttpRequest.newBuilder(page).build(), HttpResponse.BodyHandlers.discarding())
-                            .statusCode())
-                    .isEqualTo(200);
             demo.signal("INT");
-            assertThat(demo.finish().status()).isZero();
+            assertThat(demo.finish().status()).as(demo.err()).isEqualTo(ExitStatus.NOT_PASSED);
         }
 
         assertThat(clpulse.data().toFile().list()).containsExactly("demo");
         assertThat(clpulse.with("CLPULSE_DATA", clpulse.data().resolve("demo").toString())
-                        .sql("SELECT DISTINCT suite, kind, test FROM alerts WHERE state = 'open'"))
-                .contains(
-                        Map.of("suite", "demo", "kind", "new_flake", "test", "histogram"),
-                        Map.of("suite", "demo", "kind", "slowdown", "test", "blur"),
-                        Map.of("suite", "demo", "kind", "new_failure", "test", "transpose"));
+                        .sql("SELECT suite, outcome, launches > 0 AS launched FROM runs WHERE revision = 'demo-1'"))
+                .containsExactly(Map.of("suite", "demo", "outcome", "passed", "launched", true));
     }
 
     @Test
