@@ -37,7 +37,8 @@
     <micrometer.version>1.18.0</micrometer.version>
     <slf4j.version>2.0.20</slf4j.version>
     <excludedGroups>long</excludedGroups>
-    <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dorg.slf4j.simpleLogger.logFile=target/test-${surefire.forkNumber}.log -Djava.util.logging.config.file=../config/test-logging.properties</test.jvm.options>
+    <!-- Test JVMs are short-lived. packaging/check runs the product with its bytecode verified. -->
+    <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-PrintWarnings -Xverify:none -XX:-UsePerfData -Dorg.slf4j.simpleLogger.logFile=target/test-${surefire.forkNumber}.log -Djava.util.logging.config.file=../config/test-logging.properties</test.jvm.options>
   </properties>
 
   <dependencyManagement>

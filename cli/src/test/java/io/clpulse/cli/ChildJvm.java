@@ -18,6 +18,9 @@ public final class ChildJvm {
     private static final List<String> JAVA = List.of(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
             "-Xlog:disable",
+            "-XX:-PrintWarnings",
+            "-Xverify:none",
+            "-XX:-UsePerfData",
             "-XX:TieredStopAtLevel=1",
             "-XX:+UseSerialGC");
     private static final Map<Boolean, List<String>> BY_JAR = Arrays.stream(
