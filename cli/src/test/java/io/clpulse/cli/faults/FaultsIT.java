@@ -26,7 +26,6 @@ class FaultsIT {
     private static final boolean LONG_FORM = Boolean.getBoolean("faults.long");
     private static final int COUNT = Integer.getInteger("faults.count", 0);
     private static final long SEED = Long.getLong("faults.seed", 1);
-    private static final Duration OUTAGE = Duration.ofMinutes(1);
 
     /** For each rule of the audit, a change to a sound archive that breaks it. */
     private static final List<Damage> DAMAGE = List.of(
@@ -67,7 +66,7 @@ class FaultsIT {
         try (Disks disks = new Disks(Boolean.getBoolean("faults.mount"));
                 Lab lab = new Lab(folder, disks)) {
             Laptop laptop = new Laptop(folder, disks);
-            List<Fault> labFaults = ofThisForm(new LabFaults(lab, disks, OUTAGE).all());
+            List<Fault> labFaults = ofThisForm(new LabFaults(lab, disks).all());
             List<Fault> laptopFaults = ofThisForm(laptop.faults());
             int kinds = labFaults.size() + laptopFaults.size();
             int onLaptop = Math.max(COUNT, kinds) * laptopFaults.size() / kinds;

@@ -23,17 +23,16 @@ import org.apache.kafka.clients.producer.RecordMetadata;
 /** What goes wrong in a cluster. A fault does not wait for the pipeline to catch up, so the next may overlap it. */
 final class LabFaults {
     private static final Duration GLANCE = Duration.ofMillis(10);
+    private static final Duration OUTAGE = Duration.ofMinutes(1);
     private static final Duration PAST_REBALANCE = Waits.SESSION.plusSeconds(2);
     private static final int SINGLE_OBJECT_MARKER = 0xC301;
 
     private final Lab lab;
     private final Disks disks;
-    private final Duration outage;
 
-    LabFaults(Lab lab, Disks disks, Duration outage) {
+    LabFaults(Lab lab, Disks disks) {
         this.lab = lab;
         this.disks = disks;
-        this.outage = outage;
     }
 
     /** Those that cut a run short come early, so that its time to count as lost passes during the others. */
@@ -219,10 +218,10 @@ final class LabFaults {
         lab.brokers.nodes().forEach(Node::kill);
         Instant killedAt = Instant.now();
         lab.executors.forEach(Executor::awaitFinishedRun);
-        awaitTime(killedAt.plus(outage));
+        awaitTime(killedAt.plus(OUTAGE));
         lab.brokers.nodes().forEach(Node::restart);
         lab.brokers.awaitWhole();
-        return "for " + outage.toSeconds() + " s";
+        return "for " + OUTAGE.toSeconds() + " s";
     }
 
     private static void awaitTime(Instant time) {
