@@ -22,6 +22,7 @@
     <module>executor</module>
     <module>processors</module>
     <module>storage</module>
+    <module>query</module>
     <module>server</module>
     <module>cli</module>
     <module>packaging/slim</module>
@@ -91,6 +92,11 @@
       </dependency>
       <dependency>
         <groupId>io.clpulse</groupId>
+        <artifactId>clpulse-query</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.clpulse</groupId>
         <artifactId>clpulse-server</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -102,6 +108,13 @@
       <dependency>
         <groupId>io.clpulse</groupId>
         <artifactId>clpulse-schemas</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.clpulse</groupId>
+        <artifactId>clpulse-query</artifactId>
         <version>${project.version}</version>
         <type>test-jar</type>
         <scope>test</scope>

@@ -26,6 +26,10 @@
       <artifactId>clpulse-storage</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.clpulse</groupId>
+      <artifactId>clpulse-query</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka_2.13</artifactId>
     </dependency>

@@ -23,13 +23,22 @@ class ArchitectureTest {
     @Test
     void aModuleUsesOnlyTheModulesBelowIt() {
         Map<String, String> uses = Map.of(
-                "schemas", "schemas",
-                "ingest", "schemas",
-                "executor", "schemas ingest",
-                "processors", "schemas",
-                "storage", "schemas",
-                "server", "schemas ingest processors storage",
-                "cli", "schemas ingest executor processors storage server");
+                "schemas",
+                "schemas",
+                "ingest",
+                "schemas",
+                "executor",
+                "schemas ingest",
+                "processors",
+                "schemas",
+                "storage",
+                "schemas",
+                "query",
+                "schemas ingest processors storage",
+                "server",
+                "schemas ingest processors storage query",
+                "cli",
+                "schemas ingest executor processors storage query server");
         LayeredArchitecture modules = layeredArchitecture().consideringOnlyDependenciesInLayers();
         for (String module : uses.keySet()) {
             modules = modules.layer(module).definedBy("io.clpulse." + module + "..");

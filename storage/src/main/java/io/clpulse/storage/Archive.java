@@ -39,7 +39,7 @@ public final class Archive {
 
     static Archive open(Folder folder, Function<Folder, CommitLog> logs, Clock clock) {
         try {
-            Layout.create(folder);
+            ArchiveSkeleton.create(folder);
             CommitLog log = logs.apply(folder);
             new Staging(log).recover();
             return new Archive(log, clock);

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.schemas.problem.Problems;
+import io.clpulse.storage.parquet.Column;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -63,13 +64,22 @@ final class DuckDb {
     }
 
     static String scan(List<Path> files) {
-        return scanPatterns(files.stream().map(DuckDb::pattern).toList());
-    }
-
-    static String scanPatterns(List<String> patterns) {
-        return patterns.stream()
+        return files.stream()
+                .map(DuckDb::pattern)
                 .map(DuckDb::literal)
                 .collect(joining(", ", "read_parquet([", "], union_by_name = true, hive_partitioning = false)"));
+    }
+
+    static String typeOf(Column.Kind kind) {
+        return switch (kind) {
+            case BOOLEAN -> "BOOLEAN";
+            case INT -> "INTEGER";
+            case LONG -> "BIGINT";
+            case DOUBLE -> "DOUBLE";
+            case TIMESTAMP -> "TIMESTAMPTZ";
+            case TEXT -> "VARCHAR";
+            case BYTES -> "BLOB";
+        };
     }
 
     /** DuckDB's message up to where it quotes the query, on one line. */

@@ -1,23 +1,27 @@
 package io.clpulse.storage;
 
+import static java.util.stream.Collectors.joining;
+
+import io.clpulse.schemas.Names;
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.storage.commit.CommitLog;
 import io.clpulse.storage.commit.DataFile;
 import io.clpulse.storage.commit.Folder;
 import io.clpulse.storage.commit.Staging;
+import io.clpulse.storage.tables.StoredTable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The files of some tables as of one commit. It comes from the manifests, never from listing a folder. */
 record Snapshot(Folder folder, Map<String, List<Path>> files) {
@@ -47,16 +51,27 @@ record Snapshot(Folder folder, Map<String, List<Path>> files) {
     void createViews(Connection connection, Views views) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             for (Map.Entry<String, List<Path>> table : files.entrySet()) {
-                List<String> patterns = new ArrayList<>();
-                patterns.add(DuckDb.pattern(folder.partition(table.getKey(), LocalDate.EPOCH)) + "/empty-*.parquet");
-                table.getValue().forEach(path -> patterns.add(DuckDb.pattern(path)));
-                statement.execute("CREATE TEMP VIEW %s%s AS FROM %s"
-                        .formatted(Views.STORED, table.getKey(), DuckDb.scanPatterns(patterns)));
+                String rows = rowsOf(Names.parse(StoredTable.class, table.getKey()), table.getValue());
+                statement.execute("CREATE TEMP VIEW %s%s AS %s".formatted(Views.STORED, table.getKey(), rows));
             }
             for (String view : views.statements()) {
                 statement.execute(view);
             }
         }
+    }
+
+    /** An archive that only an earlier release has written to lacks the newer tables and columns, which read as null. */
+    private String rowsOf(StoredTable table, List<Path> paths) {
+        Path empty = ArchiveSkeleton.emptyFile(folder, table);
+        if (Files.exists(empty)) {
+            return "FROM "
+                    + DuckDb.scan(
+                            Stream.concat(Stream.of(empty), paths.stream()).toList());
+        }
+        String columns = table.columns().stream()
+                .map(column -> "NULL::%s AS \"%s\"".formatted(DuckDb.typeOf(column.kind()), column.name()))
+                .collect(joining(", ", "SELECT ", " WHERE false"));
+        return paths.isEmpty() ? columns : columns + " UNION ALL BY NAME FROM " + DuckDb.scan(paths);
     }
 
     /** Whether compaction or pruning has taken a file away since, so that a failed query is worth another try. */

@@ -47,7 +47,9 @@ FROM stored_run_versions SEMI JOIN latest_versions USING (run_id, version)
 QUALIFY row_number() OVER (PARTITION BY run_id ORDER BY summary_topic_id, summary_offset) = 1;
 
 CREATE OR REPLACE VIEW test_summaries AS
-SELECT * EXCLUDE (part, parts) REPLACE (failed_iterations::INTEGER[] AS failed_iterations)
+SELECT * EXCLUDE (part, parts) REPLACE (
+    failed_iterations::INTEGER[] AS failed_iterations,
+    from_json(causes, '[{"status": "VARCHAR", "message": "VARCHAR", "location": "VARCHAR"}]') AS causes)
 FROM stored_test_summary_versions SEMI JOIN latest_versions USING (run_id, version);
 
 CREATE OR REPLACE VIEW timing_summaries AS
@@ -58,12 +60,19 @@ CREATE OR REPLACE VIEW judgements AS
 SELECT * REPLACE (
     from_json(findings, '[{"kind": "VARCHAR", "title": "VARCHAR", "alert_id": "VARCHAR", "tests": ["VARCHAR"],
         "regression": "BOOLEAN"}]')
-        AS findings)
+        AS findings,
+    first_marks::JSON AS first_marks,
+    notes::JSON::VARCHAR[] AS notes)
 FROM stored_judgements
 QUALIFY row_number() OVER (PARTITION BY run_id, run_version ORDER BY summary_topic_id, summary_offset) = 1;
 
+CREATE OR REPLACE VIEW marks AS
+FROM stored_marks
+SEMI JOIN (SELECT run_id, version AS run_version FROM latest_versions) USING (run_id, run_version);
+
 CREATE OR REPLACE VIEW alert_versions AS
-SELECT * EXCLUDE (part) REPLACE (changes::JSON::VARCHAR[] AS changes)
+SELECT * EXCLUDE (part) REPLACE (
+    changes::JSON::VARCHAR[] AS changes, coalesce(gone, false) AS gone, coalesce(withdrawn, false) AS withdrawn)
 FROM stored_alert_versions SEMI JOIN (
     SELECT alert_id, version FROM stored_alert_versions GROUP BY ALL HAVING count(*) >= max(test_count))
     USING (alert_id, version);

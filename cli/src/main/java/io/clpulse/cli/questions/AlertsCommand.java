@@ -2,12 +2,12 @@ package io.clpulse.cli.questions;
 
 import io.clpulse.cli.config.OptionDefaults;
 import io.clpulse.cli.process.ExitStatus;
+import io.clpulse.query.questions.Alerts;
+import io.clpulse.query.questions.StoredAlert;
+import io.clpulse.query.questions.StoredAlert.State;
 import io.clpulse.schemas.Names;
 import io.clpulse.schemas.avro.AlertKind;
 import io.clpulse.schemas.problem.InputException;
-import io.clpulse.server.questions.Alerts;
-import io.clpulse.server.questions.StoredAlert;
-import io.clpulse.server.questions.StoredAlert.State;
 import io.clpulse.storage.AlertAction;
 import io.clpulse.storage.Archive;
 import io.clpulse.storage.Database;

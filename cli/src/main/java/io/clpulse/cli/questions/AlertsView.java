@@ -4,13 +4,13 @@ import static io.clpulse.cli.questions.document.Document.row;
 import static io.clpulse.cli.terminal.TerminalText.count;
 
 import io.clpulse.cli.questions.document.Document;
+import io.clpulse.query.questions.Alerts;
+import io.clpulse.query.questions.RunLabel;
+import io.clpulse.query.questions.StoredAlert;
+import io.clpulse.query.questions.StoredAlert.State;
+import io.clpulse.query.questions.StoredAlert.Test;
 import io.clpulse.schemas.Names;
 import io.clpulse.schemas.Payloads;
-import io.clpulse.server.questions.Alerts;
-import io.clpulse.server.questions.RunLabel;
-import io.clpulse.server.questions.StoredAlert;
-import io.clpulse.server.questions.StoredAlert.State;
-import io.clpulse.server.questions.StoredAlert.Test;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -4,10 +4,10 @@ import static io.clpulse.cli.questions.document.Document.row;
 
 import io.clpulse.cli.questions.document.Document;
 import io.clpulse.processors.flakiness.TestClass;
+import io.clpulse.query.questions.ClassifiedTest;
+import io.clpulse.query.questions.ClassifiedTest.LastFailure;
+import io.clpulse.query.questions.TestClasses;
 import io.clpulse.schemas.Names;
-import io.clpulse.server.questions.ClassifiedTest;
-import io.clpulse.server.questions.ClassifiedTest.LastFailure;
-import io.clpulse.server.questions.TestClasses;
 import java.util.List;
 
 /** Tests with their classes and failure rates, for programs and for people. */

@@ -1,8 +1,8 @@
 package io.clpulse.cli.questions;
 
+import io.clpulse.query.questions.Series;
 import io.clpulse.schemas.Names;
 import io.clpulse.schemas.Table;
-import io.clpulse.server.questions.Series;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

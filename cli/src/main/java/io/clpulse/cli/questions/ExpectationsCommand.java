@@ -5,7 +5,7 @@ import static io.clpulse.cli.terminal.TerminalText.count;
 import io.clpulse.cli.process.ExitStatus;
 import io.clpulse.cli.terminal.Terminal;
 import io.clpulse.cli.terminal.TerminalText;
-import io.clpulse.server.questions.ExpectationFiles;
+import io.clpulse.query.questions.ExpectationFiles;
 import io.clpulse.storage.Database;
 import java.io.PrintWriter;
 import java.util.List;

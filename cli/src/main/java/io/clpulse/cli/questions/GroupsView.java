@@ -5,14 +5,14 @@ import static io.clpulse.cli.terminal.TerminalText.count;
 import static java.util.stream.Collectors.joining;
 
 import io.clpulse.cli.questions.document.Document;
+import io.clpulse.query.questions.FailureGroup;
+import io.clpulse.query.questions.FailureGroup.FailedTest;
+import io.clpulse.query.questions.FailureGroup.Kernel;
+import io.clpulse.query.questions.FailureGroup.WorkSize;
+import io.clpulse.query.questions.FailureGroups;
+import io.clpulse.query.questions.Run;
 import io.clpulse.schemas.Names;
 import io.clpulse.schemas.avro.Status;
-import io.clpulse.server.questions.FailureGroup;
-import io.clpulse.server.questions.FailureGroup.FailedTest;
-import io.clpulse.server.questions.FailureGroup.Kernel;
-import io.clpulse.server.questions.FailureGroup.WorkSize;
-import io.clpulse.server.questions.FailureGroups;
-import io.clpulse.server.questions.Run;
 import java.util.List;
 import java.util.Objects;
 

@@ -3,10 +3,10 @@ package io.clpulse.cli.questions;
 import static io.clpulse.cli.terminal.TerminalText.count;
 
 import io.clpulse.cli.options.DataOptions;
+import io.clpulse.query.questions.Run;
+import io.clpulse.query.questions.Runs;
+import io.clpulse.query.questions.Scope;
 import io.clpulse.schemas.problem.InputException;
-import io.clpulse.server.questions.Run;
-import io.clpulse.server.questions.Runs;
-import io.clpulse.server.questions.Scope;
 import io.clpulse.storage.Database;
 import java.nio.file.Path;
 import java.util.List;

@@ -4,10 +4,10 @@ import static io.clpulse.cli.questions.document.Document.row;
 
 import io.clpulse.cli.process.ExitStatus;
 import io.clpulse.cli.questions.document.Document;
-import io.clpulse.server.questions.Trend;
-import io.clpulse.server.questions.Trend.Point;
-import io.clpulse.server.questions.Trend.Step;
-import io.clpulse.server.questions.Trends;
+import io.clpulse.query.questions.Trend;
+import io.clpulse.query.questions.Trend.Point;
+import io.clpulse.query.questions.Trend.Step;
+import io.clpulse.query.questions.Trends;
 import io.clpulse.storage.Database;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import io.clpulse.cli.questions.document.Document;
 import io.clpulse.cli.terminal.TerminalText;
+import io.clpulse.query.questions.Run;
 import io.clpulse.schemas.Payloads;
-import io.clpulse.server.questions.Run;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Instant;

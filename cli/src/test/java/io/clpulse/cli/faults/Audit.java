@@ -39,7 +39,7 @@ final class Audit implements AutoCloseable {
     private final Connection connection = DriverManager.getConnection("jdbc:duckdb:");
 
     /** Copies the archive's rows. Notifications are empty where no receiver is set up. */
-    Audit(Path archive, Ledger ledger, Optional<List<Webhook.Notification>> notifications)
+    Audit(Path archive, GroundTruth ledger, Optional<List<Webhook.Notification>> notifications)
             throws SQLException, IOException {
         try {
             execute(Sql.load(Audit.class, "audit-tables.sql").text());
@@ -65,7 +65,7 @@ final class Audit implements AutoCloseable {
     /** Waits for the pipeline to catch up. What is lost or doubled stays so, and fails the wait with its rule. */
     static void awaitClean(
             Path archive,
-            Ledger ledger,
+            GroundTruth ledger,
             Supplier<Optional<List<Webhook.Notification>>> notifications,
             List<String> openRuns) {
         // A file that a compaction takes away in mid-read fails the query.

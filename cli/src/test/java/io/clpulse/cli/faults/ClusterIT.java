@@ -144,7 +144,7 @@ class ClusterIT {
     @Test
     void serverTakesTheFolderFromACommandAndDrainsOnSigterm() throws Exception {
         Path data = folder.resolve("laptop");
-        Ledger ledger = new Ledger();
+        GroundTruth ledger = new GroundTruth();
         try (Executor command = new Executor(folder, "command", data, "embedded", ledger)) {
             Waits.until("the command has the pipeline", command::startedPipeline);
             try (Server server = Server.start(folder, "embedded", List.of("--data", data))) {
@@ -159,7 +159,7 @@ class ClusterIT {
                                 HttpResponse.BodyHandlers.ofString());
                 server.node().signal("TERM");
                 server.node().awaitSuccess();
-                ledger.note(new Ledger.Run(
+                ledger.note(new GroundTruth.Run(
                         new ObjectMapper().readTree(upload.body()).get("run_id").asText(), 0, false));
             }
         }

@@ -10,18 +10,18 @@ final class Executor implements AutoCloseable {
     private final DataFolder data;
     private final String suite;
     private final String target;
-    private final Ledger ledger;
+    private final GroundTruth ledger;
     private final Node node;
     private final List<Mark> marks = new CopyOnWriteArrayList<>();
     private volatile long nextPosition;
-    private volatile Ledger.Run lastFinished;
+    private volatile GroundTruth.Run lastFinished;
     private volatile String heldRun;
     private volatile boolean startedPipeline;
 
     /** The size of the open run's spool once it held this event. */
     record Mark(String runId, long seq, long bytes) {}
 
-    Executor(Path folder, String suite, Path data, String target, Ledger ledger) {
+    Executor(Path folder, String suite, Path data, String target, GroundTruth ledger) {
         this.data = DataFolder.at(data);
         this.suite = suite;
         this.target = target;
@@ -51,8 +51,8 @@ final class Executor implements AutoCloseable {
     }
 
     /** Waits for the end of the run that is under way. */
-    Ledger.Run awaitFinishedRun() {
-        Ledger.Run earlier = lastFinished;
+    GroundTruth.Run awaitFinishedRun() {
+        GroundTruth.Run earlier = lastFinished;
         Waits.until(suite + " has finished a run", () -> {
             node.checkAlive();
             return lastFinished != earlier;
@@ -94,7 +94,7 @@ final class Executor implements AutoCloseable {
         switch (words[0]) {
             case "accepted" -> accept(new Mark(words[1], Long.parseLong(words[2]), Long.parseLong(words[3])));
             case "finished" -> {
-                Ledger.Run run = new Ledger.Run(words[1], Long.parseLong(words[2]), true);
+                GroundTruth.Run run = new GroundTruth.Run(words[1], Long.parseLong(words[2]), true);
                 ledger.note(run);
                 lastFinished = run;
             }
@@ -110,6 +110,6 @@ final class Executor implements AutoCloseable {
             nextPosition++;
         }
         marks.add(mark);
-        ledger.note(new Ledger.Run(mark.runId(), mark.seq(), false));
+        ledger.note(new GroundTruth.Run(mark.runId(), mark.seq(), false));
     }
 }

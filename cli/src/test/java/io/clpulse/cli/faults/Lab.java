@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 final class Lab implements AutoCloseable {
     static final int PARTITIONS = 2;
 
-    final Ledger ledger = new Ledger();
+    final GroundTruth ledger = new GroundTruth();
     final List<Server> processors = new ArrayList<>();
     final List<Server> archivers = new ArrayList<>();
     final List<Server> fronts = new ArrayList<>();
@@ -63,7 +63,7 @@ final class Lab implements AutoCloseable {
 
     /** Waits until a run that this executor ends from now on is judged and archived. */
     void awaitProgress(Executor executor) {
-        Ledger.Run run = executor.awaitFinishedRun();
+        GroundTruth.Run run = executor.awaitFinishedRun();
         Waits.until("run " + run.id() + " is settled", () -> {
             servers().forEach(server -> server.node().checkAlive());
             return progress.isSettled(run.id(), run.acceptedSeq());

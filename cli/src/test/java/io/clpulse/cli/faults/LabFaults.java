@@ -64,7 +64,7 @@ final class LabFaults {
             random.nextBytes(value);
             ByteBuffer.wrap(value).putShort((short) (withMarker ? SINGLE_OBJECT_MARKER : 0));
             RecordMetadata sent = lab.brokers.produce(topic, random.nextInt(Lab.PARTITIONS), value);
-            lab.ledger.note(new Ledger.Junk(sent.topic(), sent.partition(), sent.offset()));
+            lab.ledger.note(new GroundTruth.Junk(sent.topic(), sent.partition(), sent.offset()));
         }
         return "a record on each";
     }
@@ -94,7 +94,7 @@ final class LabFaults {
             file.setLength(size);
             file.setLength(size + (random.nextBoolean() ? 0 : 4096));
         }
-        lab.ledger.note(new Ledger.Run(mark.runId(), mark.seq(), false));
+        lab.ledger.note(new GroundTruth.Run(mark.runId(), mark.seq(), false));
         executor.restart();
         return "cut at byte " + size;
     }

@@ -24,7 +24,7 @@ final class Laptop {
             [  PASSED  ] 1 test.
             """;
 
-    private final Ledger ledger = new Ledger();
+    private final GroundTruth ledger = new GroundTruth();
     private final Path folder;
     private final Disks disks;
     private final DataFolder data;
@@ -113,7 +113,7 @@ final class Laptop {
     }
 
     private void awaitProgress(Executor command) {
-        Ledger.Run run = command.awaitFinishedRun();
+        GroundTruth.Run run = command.awaitFinishedRun();
         Waits.until("run " + run.id() + " is settled", () -> progress.isSettled(run.id(), run.acceptedSeq()));
     }
 

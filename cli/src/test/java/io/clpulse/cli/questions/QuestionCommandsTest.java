@@ -1,8 +1,8 @@
 package io.clpulse.cli.questions;
 
+import static io.clpulse.query.questions.TestArchive.alert;
 import static io.clpulse.schemas.avro.Status.FAIL;
 import static io.clpulse.schemas.avro.Status.PASS;
-import static io.clpulse.server.questions.TestArchive.alert;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -10,10 +10,10 @@ import static io.clpulse.schemas.avro.Status.UNEXPECTED_PASS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.clpulse.query.questions.TestArchive.NewRun;
 import io.clpulse.schemas.Payloads;
 import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.Severity;
-import io.clpulse.server.questions.TestArchive.NewRun;
 import java.io.StringReader;
 import java.util.List;
 import java.util.Map;

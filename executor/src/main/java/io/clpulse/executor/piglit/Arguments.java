@@ -84,12 +84,13 @@ final class Arguments {
             String type = words.take("a type");
             List<String> data = words.takeUntil("image_type");
             Image.Shape shape = ImageWords.shape(words);
-            return new Argument.Picture(contents(Layout.of(type, (long) shape.width() * shape.height()), data), shape);
+            return new Argument.Picture(
+                    contents(ArgumentLayout.of(type, (long) shape.width() * shape.height()), data), shape);
         }
         if (words.skip("sampler")) {
             return ImageWords.sampler(words);
         }
-        Layout layout = Layout.of(words.take("a type"), 1);
+        ArgumentLayout layout = ArgumentLayout.of(words.take("a type"), 1);
         return words.skip("null")
                 ? new Argument.Local(layout.bytes())
                 : new Argument.Value(contents(layout, words.takeUntil("tolerance")));
@@ -102,11 +103,12 @@ final class Arguments {
             throw MalformedException.expected("a type and length such as int[4]", declaration);
         }
         boolean isNull = words.skip("null");
-        Layout layout = Layout.of(array.group(1), Literals.within(array.group(2), isNull ? 0 : 1, Integer.MAX_VALUE));
+        ArgumentLayout layout =
+                ArgumentLayout.of(array.group(1), Literals.within(array.group(2), isNull ? 0 : 1, Integer.MAX_VALUE));
         return isNull ? new Argument.NullBuffer() : new Argument.Buffer(contents(layout, words.takeUntil("tolerance")));
     }
 
-    private static Contents contents(Layout layout, List<String> data) {
+    private static Contents contents(ArgumentLayout layout, List<String> data) {
         if (data.size() == 1 && data.get(0).equalsIgnoreCase("random")) {
             return new Contents.Arbitrary(layout);
         }

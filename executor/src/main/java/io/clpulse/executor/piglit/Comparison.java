@@ -7,7 +7,7 @@ import java.nio.ByteBuffer;
 /** Compares all of an output with what was expected of it. */
 final class Comparison {
     private final Output output;
-    private final Layout layout;
+    private final ArgumentLayout layout;
     private final ByteBuffer actual;
     private final Misses wrong = new Misses();
     private final Misses forgiven = new Misses();

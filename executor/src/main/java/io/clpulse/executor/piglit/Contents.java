@@ -8,12 +8,12 @@ import java.util.function.LongUnaryOperator;
 
 /** What an argument holds. */
 sealed interface Contents {
-    Layout layout();
+    ArgumentLayout layout();
 
     ByteBuffer toMemory(Random random);
 
     /** Literals that repeat until the argument is full. */
-    record Listed(Layout layout, List<Long> literals) implements Contents {
+    record Listed(ArgumentLayout layout, List<Long> literals) implements Contents {
         long literal(int component) {
             return literals.get(component % literals.size());
         }
@@ -30,7 +30,7 @@ sealed interface Contents {
     }
 
     /** Bytes drawn from the run's seed. */
-    record Arbitrary(Layout layout) implements Contents {
+    record Arbitrary(ArgumentLayout layout) implements Contents {
         @Override
         public ByteBuffer toMemory(Random random) {
             return HostMemory.random(layout.bytes(), random);

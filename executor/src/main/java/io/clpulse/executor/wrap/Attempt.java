@@ -28,7 +28,7 @@ final class Attempt implements Supervisor.Observer {
     private static final int TAIL_BYTES = 16 * 1024;
     private static final int MAX_KERNELS_NAMED = 3;
 
-    private final Surroundings around;
+    private final ExecContext context;
     private final Reading reading;
     private final OutputTail tail = new OutputTail(TAIL_BYTES);
     private final long startNs = System.nanoTime();
@@ -49,31 +49,31 @@ final class Attempt implements Supervisor.Observer {
             Map<String, Integer> executions,
             Set<String> failed) {}
 
-    private Attempt(Surroundings around, Set<String> retried) {
-        this.around = around;
+    private Attempt(ExecContext context, Set<String> retried) {
+        this.context = context;
         this.reading = new Reading(
-                around.program(),
-                around.ledger(),
-                around.trace(),
+                context.program(),
+                context.merger(),
+                context.trace(),
                 retried,
-                around.supervisor().outputTaken());
+                context.supervisor().outputTaken());
     }
 
-    static Result run(Invocation invocation, Set<String> retried, Surroundings around)
+    static Result run(Invocation invocation, Set<String> retried, ExecContext context)
             throws IOException, InterruptedException {
         ProcessBuilder builder = invocation.builder();
-        around.trace().addTo(builder.environment());
-        Attempt attempt = new Attempt(around, retried);
-        return attempt.conclude(around.supervisor().run(builder, attempt));
+        context.trace().addTo(builder.environment());
+        Attempt attempt = new Attempt(context, retried);
+        return attempt.conclude(context.supervisor().run(builder, attempt));
     }
 
     @Override
     public void output(byte[] bytes, int length) throws IOException {
         long beforeNs = System.nanoTime();
-        around.echo().write(bytes, 0, length);
+        context.echo().write(bytes, 0, length);
         long writeNs = System.nanoTime() - beforeNs;
         stepStartNs += writeNs > BLOCKED_NS ? writeNs : 0;
-        around.rawLog().append(bytes, length);
+        context.rawLog().append(bytes, length);
         tail.append(bytes, length);
         long steps = reading.steps();
         reading.accept(bytes, length);
@@ -85,17 +85,17 @@ final class Attempt implements Supervisor.Observer {
     @Override
     public void tick() {
         long nowNs = System.nanoTime();
-        around.rawLog().flushIfDue(nowNs);
+        context.rawLog().flushIfDue(nowNs);
         boolean recognised = reading.format().isPresent() || nowNs - startNs > RECOGNITION_NS;
-        boolean bursting = around.trace().isBursting(nowNs);
-        if ((recognised && !bursting) || around.trace().isFillingUp()) {
+        boolean bursting = context.trace().isBursting(nowNs);
+        if ((recognised && !bursting) || context.trace().isFillingUp()) {
             reading.catchUp();
         }
     }
 
     @Override
     public @Nullable Duration overrun() {
-        Duration limit = around.settings().timeout();
+        Duration limit = context.settings().timeout();
         return limit != null && System.nanoTime() - stepStartNs > limit.toNanos() ? limit : null;
     }
 
@@ -106,7 +106,7 @@ final class Attempt implements Supervisor.Observer {
         String fate = "the program " + exit.describe();
         String inFlight = describe(reading.endTrace());
         if (reading.format().isEmpty()) {
-            reading.record(PlainProgram.verdict(around.program(), exit, inFlight, tail.text(), endNs - startNs));
+            reading.record(PlainProgram.verdict(context.program(), exit, inFlight, tail.text(), endNs - startNs));
             return reading.result(true, false, died);
         }
         boolean inTest = reading.endTestsInFlight(verdict -> {
@@ -128,19 +128,19 @@ final class Attempt implements Supervisor.Observer {
     private void explain(Exit exit, boolean completed, String inFlight) {
         String fate = "the program " + exit.describe();
         if (!(exit instanceof Exit.Returned returned)) {
-            around.ledger().notice(Severity.FAILURE, fate + " outside any test" + inFlight);
+            context.merger().notice(Severity.FAILURE, fate + " outside any test" + inFlight);
         } else if (returned.status() != 0 && !(completed && reading.reportedFailure())) {
-            around.ledger()
+            context.merger()
                     .notice(Severity.FAILURE, fate + (completed ? ", though no test failed" : " outside any test"));
         } else if (!completed) {
-            around.ledger().notice(Severity.INCOMPLETE, fate + " before the end of its tests");
+            context.merger().notice(Severity.INCOMPLETE, fate + " before the end of its tests");
         }
     }
 
     private boolean isOnePiglitTest(boolean inTest) {
         return inTest
                 && reading.format().equals(Optional.of(Format.PIGLIT))
-                && around.program().name().startsWith("cl-");
+                && context.program().name().startsWith("cl-");
     }
 
     /** Kernels say more than the transfers queued behind them. */

@@ -33,7 +33,7 @@ import org.apache.avro.specific.SpecificRecord;
  */
 final class Reading implements RunSink {
     private final Program program;
-    private final Ledger ledger;
+    private final ProcessMerger merger;
     private final Trace trace;
     private final Set<String> retried;
     private final long firstPosition;
@@ -48,9 +48,9 @@ final class Reading implements RunSink {
     private long steps;
     private boolean failureReported;
 
-    Reading(Program program, Ledger ledger, Trace trace, Set<String> retried, long firstPosition) {
+    Reading(Program program, ProcessMerger merger, Trace trace, Set<String> retried, long firstPosition) {
         this.program = program;
-        this.ledger = ledger;
+        this.merger = merger;
         this.trace = trace;
         this.retried = retried;
         this.firstPosition = firstPosition;
@@ -106,13 +106,13 @@ final class Reading implements RunSink {
     }
 
     Attempt.Result result(boolean complete, boolean diedOutsideTests, boolean died) {
-        ledger.endProcess(executions, totals);
+        merger.endProcess(executions, totals);
         return new Attempt.Result(format(), complete, died, diedOutsideTests, executions, failed);
     }
 
     @Override
     public void describe(RunInfo facts) {
-        ledger.describe(facts);
+        merger.describe(facts);
     }
 
     @Override
@@ -127,33 +127,33 @@ final class Reading implements RunSink {
         } else if (payload instanceof Totals stated) {
             totals = stated;
         } else if (payload instanceof Launch launch) {
-            launch.setIteration(ledger.iteration(launch.getTest(), launch.getIteration()));
+            launch.setIteration(merger.iteration(launch.getTest(), launch.getIteration()));
             if (!trace.isLoaded()) {
-                ledger.emit(launch);
+                merger.emit(launch);
             }
         } else if (payload instanceof Measurement measurement) {
-            measurement.setIteration(ledger.iteration(measurement.getTest(), measurement.getIteration()));
-            ledger.emit(measurement);
+            measurement.setIteration(merger.iteration(measurement.getTest(), measurement.getIteration()));
+            merger.emit(measurement);
         } else {
             failureReported |= payload instanceof Notice notice && notice.getSeverity() == Severity.FAILURE;
-            ledger.emit(payload);
+            merger.emit(payload);
         }
     }
 
     private void start(TestStarted started) {
         reachLine();
 
-        started.setIteration(ledger.iteration(started.getTest(), started.getIteration()));
+        started.setIteration(merger.iteration(started.getTest(), started.getIteration()));
         open.put(started.getTest(), new Scope(started.getTest(), started.getSubtest(), started.getIteration(), false));
         steps += started.getSubtest() == null ? 1 : 0;
-        ledger.emit(started);
+        merger.emit(started);
     }
 
     /** Takes a verdict as the process numbers it. */
     void record(Verdict verdict) {
         String test = verdict.getTest();
         executions.merge(test, verdict.getIteration(), Math::max);
-        verdict.setIteration(ledger.iteration(test, verdict.getIteration()));
+        verdict.setIteration(merger.iteration(test, verdict.getIteration()));
         verdict.setRetry(verdict.getRetry() || retried.contains(test));
         if (verdict.getSubtest() == null) {
             open.remove(test);
@@ -170,7 +170,7 @@ final class Reading implements RunSink {
             failureReported = true;
             verdict.setRerun(ShellWords.join(rerun(test)));
         }
-        ledger.emit(verdict);
+        merger.emit(verdict);
         // Only now, because the sink's expectations may have found the failure to be a known one.
         if (Statuses.isUnexpectedFailure(verdict.getStatus())) {
             failed.add(test);
@@ -205,7 +205,7 @@ final class Reading implements RunSink {
 
     private Scope scope() {
         return format().isEmpty()
-                ? new Scope(program.name(), null, ledger.iteration(program.name(), 1), true)
+                ? new Scope(program.name(), null, merger.iteration(program.name(), 1), true)
                 : openTest();
     }
 

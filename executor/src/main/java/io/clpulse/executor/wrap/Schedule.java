@@ -15,30 +15,30 @@ final class Schedule {
     /** After this many processes in a row that ran nothing, the fault is in no one fixture. */
     private static final int MAX_FRUITLESS = 3;
 
-    private final Surroundings around;
+    private final ExecContext context;
     private final Invocation whole;
     private @Nullable Suite suite;
     private boolean listed;
     private boolean passComplete;
 
-    Schedule(Surroundings around) {
-        this.around = around;
-        this.whole = new Invocation(around.program().command());
+    Schedule(ExecContext context) {
+        this.context = context;
+        this.whole = new Invocation(context.program().command());
     }
 
     Ending run() throws IOException, InterruptedException {
-        if (around.settings().expectations().hasSkips()) {
-            list(Harness.of(around.program()));
+        if (context.settings().expectations().hasSkips()) {
+            list(Harness.of(context.program()));
         }
         Suite narrowed = suite != null && suite.tests().stream().anyMatch(this::isSkipped) ? suite : null;
         if (narrowed != null) {
-            around.ledger().plan(narrowed);
+            context.merger().plan(narrowed);
         }
         boolean complete = true;
-        for (int pass = 0; pass < around.settings().repeat() && !isCancelled(); pass++) {
+        for (int pass = 0; pass < context.settings().repeat() && !isCancelled(); pass++) {
             passComplete = true;
             Set<String> failed = narrowed == null ? runWhole() : runWithoutSkipped(narrowed);
-            for (int retry = 0; retry < around.settings().retries() && !failed.isEmpty() && !isCancelled(); retry++) {
+            for (int retry = 0; retry < context.settings().retries() && !failed.isEmpty() && !isCancelled(); retry++) {
                 failed = retry(failed);
             }
             complete &= passComplete;
@@ -51,12 +51,12 @@ final class Schedule {
 
     /** Like every step, returns the tests that failed. */
     private Set<String> runWhole() throws IOException, InterruptedException {
-        Attempt.Result result = Attempt.run(whole, Set.of(), around);
+        Attempt.Result result = Attempt.run(whole, Set.of(), context);
         Set<String> failed = new LinkedHashSet<>(result.failed());
         boolean resumable =
                 !result.complete() && (result.died() || !result.executions().isEmpty());
-        if ((resumable || (around.settings().retries() > 0 && !failed.isEmpty())) && !isCancelled()) {
-            list(result.format().flatMap(format -> Harness.of(format, around.program())));
+        if ((resumable || (context.settings().retries() > 0 && !failed.isEmpty())) && !isCancelled()) {
+            list(result.format().flatMap(format -> Harness.of(format, context.program())));
         }
         if (resumable && suite != null && holdsAny(suite, result.executions().keySet())) {
             Backlog backlog = new Backlog(withoutSkipped(suite), suite.times());
@@ -65,7 +65,7 @@ final class Schedule {
         } else if (!result.complete()) {
             passComplete = false;
             if (resumable && !isCancelled()) {
-                around.ledger()
+                context.merger()
                         .notice(
                                 Severity.WARNING,
                                 "any remaining tests did not run: resuming needs a GoogleTest"
@@ -78,7 +78,7 @@ final class Schedule {
     private Set<String> runWithoutSkipped(Suite known) throws IOException, InterruptedException {
         known.tests().stream()
                 .filter(this::isSkipped)
-                .forEach(test -> around.ledger().leaveOut(test, Status.SKIP, null));
+                .forEach(test -> context.merger().leaveOut(test, Status.SKIP, null));
         return work(known, new Backlog(withoutSkipped(known), known.times()), Set.of(), false);
     }
 
@@ -86,7 +86,7 @@ final class Schedule {
         if (suite != null && Set.copyOf(suite.tests()).containsAll(failed)) {
             return work(suite, new Backlog(failed, 1), failed, false);
         }
-        Attempt.Result result = Attempt.run(whole, failed, around);
+        Attempt.Result result = Attempt.run(whole, failed, context);
         passComplete |= result.complete();
         return result.failed();
     }
@@ -98,7 +98,8 @@ final class Schedule {
         int fruitless = 0;
         while (!backlog.isEmpty() && !isCancelled()) {
             Backlog.Batch batch = backlog.next(oneFixture);
-            Attempt.Result result = Attempt.run(known.selector().select(batch.tests(), batch.times()), retried, around);
+            Attempt.Result result =
+                    Attempt.run(known.selector().select(batch.tests(), batch.times()), retried, context);
             failed.addAll(result.failed());
             boolean progressed = backlog.settle(result.executions());
             if (progressed) {
@@ -112,15 +113,15 @@ final class Schedule {
     }
 
     private void giveUp(Backlog backlog, List<String> tests) {
-        tests.forEach(
-                test -> around.ledger().leaveOut(test, Status.NOT_RUN, "the program ends before it reaches this test"));
+        tests.forEach(test ->
+                context.merger().leaveOut(test, Status.NOT_RUN, "the program ends before it reaches this test"));
         backlog.drop(tests);
     }
 
     private void list(Optional<Harness> harness) throws IOException, InterruptedException {
-        if (!listed && harness.isPresent() && around.program().takesArguments()) {
+        if (!listed && harness.isPresent() && context.program().takesArguments()) {
             listed = true;
-            suite = Listing.ask(harness.get(), around.supervisor()).orElse(null);
+            suite = Listing.ask(harness.get(), context.supervisor()).orElse(null);
         }
     }
 
@@ -134,10 +135,10 @@ final class Schedule {
     }
 
     private boolean isSkipped(String test) {
-        return around.settings().expectations().skips(test);
+        return context.settings().expectations().skips(test);
     }
 
     private boolean isCancelled() {
-        return around.supervisor().isCancelled();
+        return context.supervisor().isCancelled();
     }
 }

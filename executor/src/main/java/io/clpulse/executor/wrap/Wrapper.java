@@ -25,14 +25,13 @@ public final class Wrapper {
             Path folder = Files.createTempDirectory("clpulse-exec");
             try (OutputPipe pipe = new OutputPipe(folder.resolve("output"))) {
                 Trace trace = settings.traced() ? Trace.open(folder, pipe.path(), sink) : Trace.off(sink);
-                Ledger ledger = new Ledger(sink, settings.repeat());
+                ProcessMerger merger = new ProcessMerger(sink, settings.repeat());
                 RawLog rawLog = new RawLog(sink, RawLog.MAX_COMPRESSED_BYTES, System.nanoTime());
                 Supervisor supervisor = new Supervisor(pipe, trace, cancelled);
-                Ending ending = new Schedule(
-                                new Surroundings(program, settings, supervisor, trace, ledger, rawLog, echo))
-                        .run();
+                Ending ending =
+                        new Schedule(new ExecContext(program, settings, supervisor, trace, merger, rawLog, echo)).run();
                 rawLog.finish();
-                ledger.finish();
+                merger.finish();
                 trace.report();
                 return ending;
             } finally {

@@ -110,8 +110,8 @@ final class AlertBook {
         boolean timeless = kind == AlertKind.NEW_FLAKE;
         List<Incident> ofBuild = open(kind).stream()
                 .filter(incident -> timeless
-                        ? run.facts().isOfBuild(incident.raised())
-                        : symptom.onset().firstBad().isOfBuild(incident.firstBad()))
+                        ? Build.isSame(run.facts(), incident.raised())
+                        : Build.isSame(symptom.onset().firstBad(), incident.firstBad()))
                 .toList();
         boolean isTelling = timeless && !symptom.cause().equals(Cause.UNKNOWN);
         Optional<Incident> same = withCause(isTelling ? open(kind) : ofBuild, symptom.cause());

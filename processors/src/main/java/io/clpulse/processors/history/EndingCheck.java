@@ -79,7 +79,7 @@ final class EndingCheck {
         return other.runId().equals(lost.getRunId())
                 || (other.completed()
                         && ORDER.compare(other.reference(), lost) > 0
-                        && (!other.isOfBuild(lost) || causeOf(other).key().equals(cause.key())));
+                        && (!Build.isSame(other, lost) || causeOf(other).key().equals(cause.key())));
     }
 
     private static Cause causeOf(LaneRun lost) {
@@ -87,9 +87,9 @@ final class EndingCheck {
                 "lost|" + requireNonNullElse(lost.selection(), ""),
                 "Its executor%s died or fell silent."
                         .formatted(
-                                lost.setup().host() == null
+                                lost.info().getHost() == null
                                         ? ""
-                                        : " on " + lost.setup().host()));
+                                        : " on " + lost.info().getHost()));
     }
 
     /** The subtests that a failed test did not reach are judged with that test. */

@@ -17,12 +17,9 @@ record FinishedRun(LaneRun facts, RunSummary summary, List<TestResult> tests, Li
         RunInfo info = summary.getInfo();
         LaneRun facts = new LaneRun(
                 runId,
-                info.getPosition(),
+                info,
                 requireNonNullElse(info.getStartedAt(), summary.getLastEventAt()),
-                info.getRevision(),
-                info.getSelection(),
-                new LaneRun.Setup(info.getDriverVersion(), info.getSuiteVersion(), info.getPlatform(), info.getHost()),
-                summary.getEnding() == Ending.COMPLETED,
+                summary.getEnding(),
                 firstNotice(summary, Severity.FAILURE).isPresent(),
                 (long) tests.size() + timings.size());
         return new FinishedRun(facts, summary, tests, timings);
@@ -37,7 +34,7 @@ record FinishedRun(LaneRun facts, RunSummary summary, List<TestResult> tests, Li
     }
 
     boolean isOnMainBranch() {
-        return Branches.isMain(summary.getInfo().getBranch());
+        return !facts.isChange();
     }
 
     Optional<Notice> notice(Severity severity) {

@@ -140,7 +140,7 @@ final class Incident {
         LaneRun lastGood = onset.lastGood();
         alert.setLastGood(lastGood == null ? null : lastGood.reference());
         alert.setFirstBad(onset.firstBad().reference());
-        alert.setChanges(lastGood == null ? List.of() : onset.firstBad().setup().changesSince(lastGood.setup()));
+        alert.setChanges(lastGood == null ? List.of() : onset.firstBad().changesSince(lastGood));
         changed = true;
     }
 

@@ -5,94 +5,114 @@ import static java.util.Comparator.naturalOrder;
 import static java.util.Comparator.nullsFirst;
 import static java.util.Objects.requireNonNullElse;
 
+import io.clpulse.schemas.Lane;
+import io.clpulse.schemas.RunInfos;
+import io.clpulse.schemas.avro.Ending;
+import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.schemas.avro.RunReference;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A run's facts, as its lane's history keeps them.
+ * The facts that place a run among the others of its lane.
  *
- * @param completed its harness reached its end
- * @param results the number of its test and timing summaries
+ * @param info without its properties
+ * @param ending null while the run is open
+ * @param results the number of its test and timing summaries, which is what it weighs in a window
  */
 public record LaneRun(
         String runId,
-        @Nullable Long position,
+        RunInfo info,
         Instant startedAt,
-        @Nullable String revision,
-        @Nullable String selection,
-        Setup setup,
-        boolean completed,
+        @Nullable Ending ending,
         boolean failedOutsideTests,
         long results) {
-
-    /** Runs without a position come first. If they came last, one of them would be the newest for ever. */
-    static final Comparator<LaneRun> ORDER = comparing(LaneRun::position, nullsFirst(Comparator.<Long>naturalOrder()))
+    /** The order of a lane. Runs without a position come first, or one of them would be the newest for ever. */
+    public static final Comparator<LaneRun> ORDER = comparing(
+                    LaneRun::position, nullsFirst(Comparator.<Long>naturalOrder()))
             .thenComparing(LaneRun::startedAt)
             .thenComparing(LaneRun::runId, naturalOrder());
 
-    /** What else than the revision can explain a change. */
-    public record Setup(
-            @Nullable String driverVersion,
-            @Nullable String suiteVersion,
-            @Nullable String platform,
-            @Nullable String host) {
+    public LaneRun {
+        info = RunInfos.merge(info, new RunInfo());
+        info.setProperties(null);
+    }
 
-        List<String> changesSince(Setup earlier) {
-            List<String> changes = new ArrayList<>();
-            note(changes, "driver", earlier.driverVersion, driverVersion);
-            note(changes, "suite version", earlier.suiteVersion, suiteVersion);
-            note(changes, "platform", earlier.platform, platform);
-            note(changes, "host", earlier.host, host);
-            return changes;
-        }
+    public Lane lane() {
+        return Lane.of(info);
+    }
 
-        private static void note(List<String> changes, String fact, @Nullable String from, @Nullable String to) {
-            if (!Objects.equals(from, to)) {
-                changes.add("%s: %s -> %s"
-                        .formatted(fact, requireNonNullElse(from, "unknown"), requireNonNullElse(to, "unknown")));
-            }
-        }
+    public @Nullable Long position() {
+        return info.getPosition();
+    }
+
+    public @Nullable String revision() {
+        return info.getRevision();
+    }
+
+    public @Nullable String selection() {
+        return info.getSelection();
+    }
+
+    /** It proposes a change, by its base or its branch, and so leaves history and alerts alone. */
+    public boolean isChange() {
+        Boolean onMain = info.getOnMain();
+        return info.getBase() != null || !(onMain == null ? Branches.isMain(info.getBranch()) : onMain);
+    }
+
+    /** Later runs are compared with it. */
+    public boolean isHistory() {
+        return ending != null && ending != Ending.LOST && !isChange();
+    }
+
+    /** Its harness reached its end. */
+    public boolean completed() {
+        return ending == Ending.COMPLETED;
+    }
+
+    /** Whether a test of the same name is the same test in both. Arguments that were not recorded match any. */
+    public boolean hasArguments(@Nullable String arguments) {
+        return arguments == null || info.getArguments() == null || arguments.equals(info.getArguments());
     }
 
     public LaneRun withResults(long count) {
-        return new LaneRun(
-                runId, position, startedAt, revision, selection, setup, completed, failedOutsideTests, count);
+        return new LaneRun(runId, info, startedAt, ending, failedOutsideTests, count);
     }
 
-    boolean isBefore(LaneRun other) {
+    public boolean isBefore(LaneRun other) {
         return ORDER.compare(this, other) < 0;
+    }
+
+    public RunReference reference() {
+        return new RunReference(runId, position(), revision());
     }
 
     /** It shows which tests the suite has. */
     boolean isWholeSuite() {
-        return completed && selection == null;
+        return completed() && selection() == null;
     }
 
-    /** Shards and reruns share a build. A run with neither position nor revision is a build of its own. */
-    boolean isOfBuild(RunReference other) {
-        return runId.equals(other.getRunId())
-                || ((position != null || revision != null)
-                        && Objects.equals(position, other.getPosition())
-                        && Objects.equals(revision, other.getRevision()));
+    /** What else than the revision can explain a different result. */
+    List<String> changesSince(LaneRun earlier) {
+        List<String> changes = new ArrayList<>();
+        note(changes, "driver", earlier, RunInfo::getDriverVersion);
+        note(changes, "suite version", earlier, RunInfo::getSuiteVersion);
+        note(changes, "platform", earlier, RunInfo::getPlatform);
+        note(changes, "host", earlier, RunInfo::getHost);
+        return changes;
     }
 
-    boolean isOfBuild(LaneRun other) {
-        return isOfBuild(other.reference());
-    }
-
-    /** Nothing that is known changed between the two, so only chance explains different results. */
-    boolean testsSameCodeAs(LaneRun other) {
-        return (revision == null ? isOfBuild(other) : revision.equals(other.revision))
-                && Objects.equals(setup.driverVersion, other.setup.driverVersion)
-                && Objects.equals(setup.suiteVersion, other.setup.suiteVersion);
-    }
-
-    RunReference reference() {
-        return new RunReference(runId, position, revision);
+    private void note(List<String> changes, String name, LaneRun earlier, Function<RunInfo, @Nullable String> fact) {
+        String from = fact.apply(earlier.info);
+        String to = fact.apply(info);
+        if (!Objects.equals(from, to)) {
+            changes.add("%s: %s -> %s"
+                    .formatted(name, requireNonNullElse(from, "unknown"), requireNonNullElse(to, "unknown")));
+        }
     }
 }

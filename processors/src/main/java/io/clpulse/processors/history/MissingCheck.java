@@ -82,7 +82,8 @@ final class MissingCheck {
     private boolean wasAlwaysThere(Track track) {
         LaneRun first = track.run(0);
         return track.has(lastGood())
-                && baseline.stream().allMatch(run -> track.has(run) || (run.isBefore(first) && !run.isOfBuild(first)))
+                && baseline.stream()
+                        .allMatch(run -> track.has(run) || (run.isBefore(first) && !Build.isSame(run, first)))
                 && sameBuild.stream().noneMatch(track::has);
     }
 

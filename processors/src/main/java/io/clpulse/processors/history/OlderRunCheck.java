@@ -54,7 +54,7 @@ final class OlderRunCheck {
                 .map(results::get)
                 .filter(Objects::nonNull)
                 .toList();
-        if (known.isEmpty() || run.isOfBuild(firstBad)) {
+        if (known.isEmpty() || Build.isSame(run, firstBad)) {
             return;
         }
         if (known.stream().allMatch(result -> result.passes() == 0)) {
@@ -70,7 +70,7 @@ final class OlderRunCheck {
         if (test.result().passes() == 0
                 || next == track.size()
                 || !track.result(next).failsRun()
-                || !track.run(next).isOfBuild(newest)
+                || !Build.isSame(track.run(next), newest)
                 || trial.alerts().covers(NEW_FAILURE, test.subject())) {
             return Optional.empty();
         }

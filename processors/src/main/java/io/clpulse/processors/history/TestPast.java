@@ -50,7 +50,7 @@ final class TestPast {
         List<RunTally> tallies = new ArrayList<>(count);
         for (int index = 0; index < count; index++) {
             Result result = results.get(index);
-            boolean sameCode = index > 0 && runs.get(index).testsSameCodeAs(runs.get(index - 1));
+            boolean sameCode = index > 0 && Build.isSameCode(runs.get(index), runs.get(index - 1));
             tallies.add(new RunTally(result.passes(), result.failures(), result.retried(), sameCode));
         }
         return Classification.of(tallies);

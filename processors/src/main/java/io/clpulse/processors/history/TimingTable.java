@@ -52,7 +52,7 @@ final class TimingTable {
     }
 
     Track trackOf(Subject series) {
-        return trial.window().track(series.isDuration() ? series.parent() : series);
+        return trial.track(series.isDuration() ? series.parent() : series);
     }
 
     /** Where more is slower, and NaN where the series has no value. */

@@ -33,6 +33,7 @@ final class Titles {
             case SPEEDUP -> who(tests) + is + change(tests) + " faster";
             case DEVICE_SLOWDOWN -> "Most of the lane is slower: " + who(tests) + " by " + change(tests);
             case RUN_LOST -> RUN_LOST;
+            case UNPLACED_RUN -> "A run with no clear place in its lane failed: " + who(tests);
         };
     }
 

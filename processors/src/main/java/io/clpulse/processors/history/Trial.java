@@ -29,7 +29,7 @@ final class Trial {
         boolean laneHasPositions = runs.stream().anyMatch(other -> other.position() != null);
         this.joinsHistory = run.isOnMainBranch() && !run.isLost() && !repeated && window.hasRoomFor(facts);
         this.superseded = runs.stream()
-                .anyMatch(other -> facts.isBefore(other) && other.isWholeSuite() && !facts.isOfBuild(other));
+                .anyMatch(other -> facts.isBefore(other) && other.isWholeSuite() && !Build.isSame(facts, other));
         this.comparedWithNewest = facts.position() == null && (laneHasPositions || !run.isOnMainBranch());
         this.earlierRuns = comparedWithNewest
                 ? runs
@@ -61,6 +61,16 @@ final class Trial {
         return joinsHistory;
     }
 
+    /** The subject's results under this run's arguments. */
+    Track track(Subject subject) {
+        return window.track(subject);
+    }
+
+    /** The subject's results in earlier runs of the same change. Empty on the main branch. */
+    Track trackInChange(Subject subject) {
+        return new Track();
+    }
+
     /** Oldest first. */
     List<LaneRun> earlierRuns() {
         return earlierRuns;
@@ -78,6 +88,6 @@ final class Trial {
 
     /** What was new in another run of this build is new in this one, or running a job again would turn it green. */
     boolean sharesBuildWith(LaneRun other) {
-        return run.isOnMainBranch() && run.facts().isOfBuild(other);
+        return run.isOnMainBranch() && Build.isSame(run.facts(), other);
     }
 }

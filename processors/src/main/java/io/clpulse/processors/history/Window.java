@@ -58,7 +58,7 @@ public final class Window {
         int builds = 0;
         for (int index = runs.size() - 1; index >= 0; index--) {
             LaneRun run = runs.get(index);
-            if (run.isWholeSuite() && (start == null || !start.isOfBuild(run)) && ++builds > count) {
+            if (run.isWholeSuite() && (start == null || !Build.isSame(start, run)) && ++builds > count) {
                 return Optional.ofNullable(start);
             }
             start = run.isWholeSuite() ? run : start;

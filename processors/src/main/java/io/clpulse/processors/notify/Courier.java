@@ -35,7 +35,7 @@ final class Courier {
     private final Counter failed;
     private final Gauge pendingGauge;
     private final AtomicInteger pending = new AtomicInteger();
-    private @Nullable Ledger ledger;
+    private @Nullable DeliveryJournal journal;
     private Instant nextRepeat = Instant.MIN;
 
     Courier(
@@ -61,15 +61,15 @@ final class Courier {
 
     /** Sends all that is due. After an exception, the next call takes up what is left. */
     void deliver() throws DeliveryException, IOException, InterruptedException {
-        if (ledger == null) {
-            ledger = new Ledger(ledgerFolder, receiver);
+        if (journal == null) {
+            journal = new DeliveryJournal(ledgerFolder, receiver);
         }
         Instant now = clock.instant();
         boolean repeat = !now.isBefore(nextRepeat);
-        DeliveryPlan plan = new DeliveryPlan(config, receiver, ledger, repeat);
+        DeliveryPlan plan = new DeliveryPlan(config, receiver, journal, repeat);
         source.forEachVersion(plan::add);
-        ledger.record(plan.quiet());
-        send(plan.steps(), ledger);
+        journal.record(plan.quiet());
+        send(plan.steps(), journal);
         if (repeat) {
             nextRepeat = now.plus(REPEAT_EVERY);
         }
@@ -79,7 +79,8 @@ final class Courier {
         meters.remove(pendingGauge);
     }
 
-    private void send(List<Step> steps, Ledger ledger) throws DeliveryException, IOException, InterruptedException {
+    private void send(List<Step> steps, DeliveryJournal journal)
+            throws DeliveryException, IOException, InterruptedException {
         pending.set(steps.size());
         Set<String> refusedAlerts = new HashSet<>();
         DeliveryException refusal = null;
@@ -94,7 +95,7 @@ final class Courier {
                                 step,
                                 Objects.requireNonNull(
                                         contents.get(key(alertId, step.version().version()))),
-                                ledger);
+                                journal);
                     }
                 } catch (DeliveryException e) {
                     failed.increment();
@@ -111,12 +112,12 @@ final class Courier {
         }
     }
 
-    private void send(Step step, Content content, Ledger ledger)
+    private void send(Step step, Content content, DeliveryJournal journal)
             throws DeliveryException, IOException, InterruptedException {
         client.send(new Notification(step.event(), content.alert(), content.time(), config.pageUrl()));
         String alertId = step.version().alertId();
-        if (!step.after().equals(ledger.get(alertId))) {
-            ledger.record(Map.of(alertId, step.after()));
+        if (!step.after().equals(journal.get(alertId))) {
+            journal.record(Map.of(alertId, step.after()));
         }
         delivered.increment();
         pending.decrementAndGet();

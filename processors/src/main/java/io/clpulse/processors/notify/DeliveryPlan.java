@@ -1,7 +1,7 @@
 package io.clpulse.processors.notify;
 
 import io.clpulse.processors.notify.AlertSource.Version;
-import io.clpulse.processors.notify.Ledger.Entry;
+import io.clpulse.processors.notify.DeliveryJournal.Entry;
 import io.clpulse.processors.notify.Notification.Event;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class DeliveryPlan {
     private final NotifyConfig config;
     private final Receiver receiver;
-    private final Ledger ledger;
+    private final DeliveryJournal journal;
     private final boolean repeat;
     private final List<Step> steps = new ArrayList<>();
     private final Map<String, Entry> quiet = new HashMap<>();
@@ -22,17 +22,17 @@ final class DeliveryPlan {
     /** A notification to send, and what the ledger holds once it is delivered. */
     record Step(Event event, Version version, Entry after) {}
 
-    DeliveryPlan(NotifyConfig config, Receiver receiver, Ledger ledger, boolean repeat) {
+    DeliveryPlan(NotifyConfig config, Receiver receiver, DeliveryJournal journal, boolean repeat) {
         this.config = config;
         this.receiver = receiver;
-        this.ledger = ledger;
+        this.journal = journal;
         this.repeat = repeat;
     }
 
     /** The latest version is weighed again each time, because a mute ends and routes change. */
     void add(Version version) {
         String id = version.alertId();
-        Entry before = afterSteps.getOrDefault(id, quiet.getOrDefault(id, ledger.get(id)));
+        Entry before = afterSteps.getOrDefault(id, quiet.getOrDefault(id, journal.get(id)));
         if (version.version() < before.version() || (version.version() == before.version() && !version.latest())) {
             return;
         }
@@ -64,7 +64,7 @@ final class DeliveryPlan {
         }
         if (!before.isAnnounced()) {
             // A receiver that was just added is told what is open, and spared the past.
-            return ledger.isNew() && !version.latest() ? null : Event.OPENED;
+            return journal.isNew() && !version.latest() ? null : Event.OPENED;
         }
         if (version.testCount() > before.announcedTests()) {
             return Event.UPDATED;

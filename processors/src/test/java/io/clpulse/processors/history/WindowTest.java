@@ -2,6 +2,8 @@ package io.clpulse.processors.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.clpulse.schemas.avro.Ending;
+import io.clpulse.schemas.avro.RunInfo;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -17,17 +19,11 @@ class WindowTest {
             int largest = round % 2 == 0 ? 10 : 200_000;
             List<LaneRun> runs = new ArrayList<>();
             for (long position = 0; position < 400; position++) {
-                String selection = random.nextInt(3) == 0 ? "shard" : null;
+                RunInfo info = new RunInfo();
+                info.setPosition(position);
+                info.setSelection(random.nextInt(3) == 0 ? "shard" : null);
                 runs.add(new LaneRun(
-                        "run-" + position,
-                        position,
-                        Instant.EPOCH,
-                        null,
-                        selection,
-                        new LaneRun.Setup(null, null, null, null),
-                        true,
-                        false,
-                        random.nextInt(largest)));
+                        "run-" + position, info, Instant.EPOCH, Ending.COMPLETED, false, random.nextInt(largest)));
             }
             Collections.shuffle(runs, random);
             Window runByRun = new Window(List.of());

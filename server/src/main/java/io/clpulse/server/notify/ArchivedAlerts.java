@@ -3,11 +3,11 @@ package io.clpulse.server.notify;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.clpulse.processors.notify.AlertSource;
+import io.clpulse.query.history.AlertRows;
 import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.Names;
 import io.clpulse.schemas.avro.Alert;
 import io.clpulse.schemas.avro.AlertKind;
-import io.clpulse.server.history.AlertRows;
 import io.clpulse.storage.Database;
 import io.clpulse.storage.Row;
 import io.clpulse.storage.Sql;

@@ -16,24 +16,24 @@ import java.util.function.Supplier;
 public final class CommandPipeline implements Courier {
     private static final Duration LONGEST_NOTIFYING = Duration.ofSeconds(5);
 
-    private final Parts parts = new Parts();
+    private final ShutdownStack started = new ShutdownStack();
     private final Supplier<Optional<String>> problem;
 
     public CommandPipeline(PipelineSettings settings) {
         try {
-            KafkaAccess kafka = Machinery.connect(settings, parts);
+            KafkaAccess kafka = PipelineCore.connect(settings, started);
             Optional<StageCluster> cluster = clusterFor(settings, kafka);
             if (cluster.isPresent()) {
-                Machinery machinery =
-                        Machinery.start(settings, cluster.get(), new CompositeMeterRegistry(), () -> true, parts);
-                parts.add(() -> machinery.stages().drainNotifier(Deadline.after(LONGEST_NOTIFYING)));
-                problem = () -> machinery.problem().or(machinery.shipper()::refusal);
+                PipelineCore core =
+                        PipelineCore.start(settings, cluster.get(), new CompositeMeterRegistry(), () -> true, started);
+                started.add(() -> core.stages().drainNotifier(Deadline.after(LONGEST_NOTIFYING)));
+                problem = () -> core.problem().or(core.shipper()::refusal);
             } else {
-                problem = parts.add(new ShippingCourier(settings.folder().spools(), KafkaDestination.replicated(kafka)))
-                        ::problem;
+                problem = started.add(
+                        new ShippingCourier(settings.folder().spools(), KafkaDestination.replicated(kafka)))::problem;
             }
         } catch (RuntimeException e) {
-            parts.close();
+            started.close();
             throw e;
         }
     }
@@ -45,7 +45,7 @@ public final class CommandPipeline implements Courier {
 
     @Override
     public void close() {
-        parts.close();
+        started.close();
     }
 
     private static Optional<StageCluster> clusterFor(PipelineSettings settings, KafkaAccess kafka) {

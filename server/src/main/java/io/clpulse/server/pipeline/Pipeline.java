@@ -25,44 +25,44 @@ public final class Pipeline implements AutoCloseable {
     private static final Duration PROBE_INTERVAL = Duration.ofSeconds(2);
     private static final Duration LONGEST_DRAIN = Duration.ofSeconds(60);
 
-    private final Parts parts;
+    private final ShutdownStack started;
     private final DataFolder folder;
     private final PrometheusMeterRegistry metrics = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-    private final Machinery machinery;
+    private final PipelineCore core;
     private final Database database;
     private final Settlements settlements;
     private final Chore probes;
     private final Publisher publisher;
     private volatile boolean closing;
 
-    private Pipeline(PipelineSettings settings, Parts parts) {
-        this.parts = parts;
+    private Pipeline(PipelineSettings settings, ShutdownStack started) {
+        this.started = started;
         this.folder = settings.folder();
         folder.prepare();
-        ServingLock lock = parts.add(new ServingLock(settings));
-        KafkaAccess kafka = Machinery.connect(settings, parts);
+        ServingLock lock = started.add(new ServingLock(settings));
+        KafkaAccess kafka = PipelineCore.connect(settings, started);
         StageCluster cluster =
                 settings.kafka().isEmpty() ? StageCluster.embedded(kafka) : StageCluster.served(kafka, folder);
-        machinery = Machinery.start(settings, cluster, metrics, lock::tryHold, parts);
-        database = parts.add(Database.open(folder.archive()));
-        settlements = new Settlements(machinery.archive(), database);
-        parts.add(new Chore("search for judged runs", Duration.ZERO, settlements::check));
-        probes = parts.add(new Chore("readiness probe", PROBE_INTERVAL, () -> Probes.check(kafka, folder)));
-        parts.add(this::drain);
-        publisher = parts.add(Publisher.spooling(folder.spools(), Clock.systemUTC()));
+        core = PipelineCore.start(settings, cluster, metrics, lock::tryHold, started);
+        database = started.add(Database.open(folder.archive()));
+        settlements = new Settlements(core.archive(), database);
+        started.add(new Chore("search for judged runs", Duration.ZERO, settlements::check));
+        probes = started.add(new Chore("readiness probe", PROBE_INTERVAL, () -> Probes.check(kafka, folder)));
+        started.add(this::drain);
+        publisher = started.add(Publisher.spooling(folder.spools(), Clock.systemUTC()));
         PipelineMetrics.register(
                 metrics,
-                machinery.archive().counters(),
+                core.archive().counters(),
                 folder.spools(),
                 () -> notReady().isEmpty());
     }
 
     public static Pipeline start(PipelineSettings settings) {
-        Parts parts = new Parts();
+        ShutdownStack started = new ShutdownStack();
         try {
-            return new Pipeline(settings, parts);
+            return new Pipeline(settings, started);
         } catch (RuntimeException e) {
-            parts.close();
+            started.close();
             throw e;
         }
     }
@@ -72,7 +72,7 @@ public final class Pipeline implements AutoCloseable {
     }
 
     public Vertx vertx() {
-        return machinery.vertx();
+        return core.vertx();
     }
 
     /** Opens runs whose spools this pipeline delivers. */
@@ -81,11 +81,11 @@ public final class Pipeline implements AutoCloseable {
     }
 
     public KafkaAccess kafka() {
-        return machinery.kafka();
+        return core.kafka();
     }
 
     public Archive archive() {
-        return machinery.archive();
+        return core.archive();
     }
 
     public Database database() {
@@ -107,13 +107,13 @@ public final class Pipeline implements AutoCloseable {
             return Optional.of("the server is stopping");
         }
         return probes.problem()
-                .or(machinery::problem)
-                .or(() -> machinery.stages().areRunning() ? Optional.empty() : Optional.of("the server is starting"));
+                .or(core::problem)
+                .or(() -> core.stages().areRunning() ? Optional.empty() : Optional.of("the server is starting"));
     }
 
     /** Completes once Kafka has the whole of a run that was opened through {@link #publisher}. */
     public CompletableFuture<Void> acknowledged(String runId) {
-        return machinery.shipper().acknowledged(runId);
+        return core.shipper().acknowledged(runId);
     }
 
     /** Completes once the run that ended with this event is judged and archived. Time it out or cancel it to give up. */
@@ -129,7 +129,7 @@ public final class Pipeline implements AutoCloseable {
     @Override
     public void close() {
         closing = true;
-        parts.close();
+        started.close();
     }
 
     /** Gives up as soon as something is broken: what is left is safe in the spools and in Kafka. */
@@ -141,6 +141,6 @@ public final class Pipeline implements AutoCloseable {
                 LOG.warn("Run {} stays in {} for the next start", spool.runId(), folder.spools());
             }
         }
-        machinery.stages().drain(deadline);
+        core.stages().drain(deadline);
     }
 }

@@ -17,7 +17,7 @@ public final class CommitLog {
 
     private final Folder folder;
     private final int generationManifests;
-    private Contents contents = new Contents(new Ledger());
+    private Contents contents = new Contents(new IdentityIndex());
     private Generation generation;
     private long next;
 
@@ -49,7 +49,7 @@ public final class CommitLog {
         Files.createDirectories(folder.manifests());
         Generation first = new Generation(folder, 0);
         if (!first.exists()) {
-            first.create(new Contents(new Ledger()));
+            first.create(new Contents(new IdentityIndex()));
         }
     }
 
@@ -78,7 +78,7 @@ public final class CommitLog {
 
     /** A copy of the numbers that are archived under the key. */
     public synchronized Ranges held(String key) {
-        return contents.ledger().get(Manifest.word(key));
+        return contents.identities().get(Manifest.word(key));
     }
 
     public synchronized List<DataFile> files() {

@@ -11,10 +11,10 @@ import java.util.Map;
 final class Contents {
     private final Map<String, Long> nextOffsets = new HashMap<>();
     private final Map<String, DataFile> files = new LinkedHashMap<>();
-    private final Ledger ledger;
+    private final IdentityIndex identities;
 
-    Contents(Ledger ledger) {
-        this.ledger = ledger;
+    Contents(IdentityIndex identities) {
+        this.identities = identities;
     }
 
     /** False when another writer has moved the offset, replaced one of the files, or stored one of the records. */
@@ -22,14 +22,14 @@ final class Contents {
         return manifest.advances().stream().allMatch(advance -> nextOffset(advance.partition()) == advance.from())
                 && manifest.removed().stream().allMatch(file -> files.containsKey(file.name()))
                 && manifest.claims().entrySet().stream()
-                        .noneMatch(claim -> claim.getValue().overlaps(ledger.get(claim.getKey())));
+                        .noneMatch(claim -> claim.getValue().overlaps(identities.get(claim.getKey())));
     }
 
     void apply(Manifest manifest) {
         manifest.advances().forEach(advance -> nextOffsets.put(advance.partition(), advance.to()));
         manifest.removed().forEach(file -> files.remove(file.name()));
         manifest.added().forEach(file -> files.put(file.name(), file));
-        ledger.add(manifest.claims());
+        identities.add(manifest.claims());
     }
 
     long nextOffset(String partition) {
@@ -41,8 +41,8 @@ final class Contents {
         return files;
     }
 
-    Ledger ledger() {
-        return ledger;
+    IdentityIndex identities() {
+        return identities;
     }
 
     /** The offsets and files as one manifest, for a checkpoint. */

@@ -55,7 +55,7 @@ record Generation(Folder folder, long first) {
     }
 
     Contents readCheckpoint() throws IOException {
-        Contents contents = new Contents(new Ledger(live().resolve("ledger")));
+        Contents contents = new Contents(new IdentityIndex(live().resolve("ledger")));
         contents.apply(read(live().resolve("checkpoint")));
         return contents;
     }
@@ -68,9 +68,9 @@ record Generation(Folder folder, long first) {
             Path fence = Files.createFile(draft.resolve("fence"));
             Path checkpoint = Files.writeString(
                     live.resolve("checkpoint"), contents.asManifest().text());
-            Path ledger = live.resolve("ledger");
-            contents.ledger().writeTo(ledger);
-            for (Path written : new Path[] {fence, checkpoint, ledger, live, draft}) {
+            Path identities = live.resolve("ledger");
+            contents.identities().writeTo(identities);
+            for (Path written : new Path[] {fence, checkpoint, identities, live, draft}) {
                 Folder.sync(written);
             }
             Files.move(draft, directory(), ATOMIC_MOVE);

@@ -4,7 +4,7 @@ import io.clpulse.storage.commit.CommitLog;
 import io.clpulse.storage.commit.Ranges;
 
 /**
- * The ledger's keys. Only versions of ended runs are entered. An open run gets a version every few seconds, so those
+ * The keys of the identity index. Only versions of ended runs are entered. An open run gets a version every few seconds, so those
  * are stored as they come and the views drop their repeats.
  */
 public final class Identities {
@@ -50,6 +50,10 @@ public final class Identities {
 
     static String judgedVersions(String runId) {
         return "judged." + runId;
+    }
+
+    static String markParts(String runId, long version) {
+        return "marks." + runId + '.' + version;
     }
 
     static String alertParts(String alertId, int version) {

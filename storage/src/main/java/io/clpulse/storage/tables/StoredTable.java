@@ -4,6 +4,7 @@ import io.clpulse.schemas.Names;
 import io.clpulse.schemas.avro.AffectedTest;
 import io.clpulse.schemas.avro.Alert;
 import io.clpulse.schemas.avro.Event;
+import io.clpulse.schemas.avro.FailureMark;
 import io.clpulse.schemas.avro.Judgement;
 import io.clpulse.schemas.avro.Launch;
 import io.clpulse.schemas.avro.LogChunk;
@@ -40,6 +41,7 @@ public enum StoredTable {
     TIMING_SUMMARY_VERSIONS(summary().record(TimingSummary.getClassSchema())),
     ALERT_VERSIONS(judgement().record(Alert.getClassSchema(), "tests").record(AffectedTest.getClassSchema())),
     JUDGEMENTS(judgement().record(RunJudged.getClassSchema())),
+    MARKS(judgement().record(FailureMark.getClassSchema())),
     ALERT_ACTIONS(new Shape()
             .value("alert_id", Kind.TEXT)
             .value("time", Kind.TIMESTAMP)

@@ -1,8 +1,8 @@
 package io.clpulse.server.web.api;
 
+import io.clpulse.query.questions.Alerts;
+import io.clpulse.query.questions.StoredAlert;
 import io.clpulse.schemas.avro.AlertKind;
-import io.clpulse.server.questions.Alerts;
-import io.clpulse.server.questions.StoredAlert;
 import io.clpulse.server.web.http.Paging;
 import io.clpulse.server.web.http.Query;
 import io.clpulse.server.web.http.Refusal;

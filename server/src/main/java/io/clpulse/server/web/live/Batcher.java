@@ -39,7 +39,7 @@ final class Batcher {
     private final Codec<Judgement> judgements = Codec.judgements();
     private final Map<String, Long> highestSeqs = new LeastRecentlyUsed<>(REMEMBERED_RUNS);
     private final Map<String, Event> progress = new LinkedHashMap<>();
-    private final Layout layout;
+    private final FollowedPartitions layout;
     private final RecentRuns runs;
     private final long[] offsets;
     private List<Message> messages = new ArrayList<>();
@@ -47,7 +47,7 @@ final class Batcher {
     private Buffer text = Buffer.buffer();
     private boolean whole = true;
 
-    Batcher(Layout layout, Cursor from, RecentRuns runs) {
+    Batcher(FollowedPartitions layout, Cursor from, RecentRuns runs) {
         this.layout = layout;
         this.from = from;
         this.runs = runs;

@@ -45,14 +45,14 @@ final class CatchUp {
     /** A cursor before everything that Kafka holds of the run. */
     Cursor startOf(String runId) {
         RecentBatches.Head head = recent.head();
-        List<Layout.Slot> slots = head.layout().slots();
+        List<FollowedPartitions.Slot> slots = head.layout().slots();
         int eventPartitions = (int)
                 slots.stream().filter(slot -> slot.topic() == Topic.EVENTS).count();
         int ownPartition = Utils.toPositive(Utils.murmur2(runId.getBytes(UTF_8))) % eventPartitions;
         long sinceMs = Math.max(0, startTimeMs(runId) - CLOCK_SKEW.toMillis());
         Map<TopicPartition, OffsetAndTimestamp> firsts = consumer.offsetsForTimes(slots.stream()
                 .filter(slot -> slot.topic() != Topic.EVENTS || slot.partition() == ownPartition)
-                .collect(Collectors.toMap(Layout.Slot::inKafka, slot -> sinceMs)));
+                .collect(Collectors.toMap(FollowedPartitions.Slot::inKafka, slot -> sinceMs)));
         Cursor start = head.cursor();
         for (int slot = 0; slot < slots.size(); slot++) {
             OffsetAndTimestamp first = firsts.get(slots.get(slot).inKafka());
@@ -112,7 +112,7 @@ final class CatchUp {
         return true;
     }
 
-    private boolean read(Layout.Slot source, int slot, long target, Batcher batcher) {
+    private boolean read(FollowedPartitions.Slot source, int slot, long target, Batcher batcher) {
         TopicPartition partition = source.inKafka();
         consumer.assign(List.of(partition));
         consumer.seek(partition, batcher.offset(slot));

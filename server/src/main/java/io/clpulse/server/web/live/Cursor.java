@@ -10,7 +10,7 @@ import org.apache.avro.io.DecoderFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The next offset of every partition, in the order of a {@link Layout}. Its text is an event's id, which is why a
+ * The next offset of every partition, in the order of a {@link FollowedPartitions}. Its text is an event's id, which is why a
  * client can resume on any server of the cluster, and after a restart.
  */
 final class Cursor {
@@ -43,7 +43,7 @@ final class Cursor {
         }
     }
 
-    boolean fits(Layout layout) {
+    boolean fits(FollowedPartitions layout) {
         return epoch == layout.epoch() && offsets.length == layout.slots().size();
     }
 

@@ -73,7 +73,7 @@ final class Follower implements AutoCloseable {
     private void run() {
         while (!closed) {
             try (Consumer<byte[], byte[]> consumer = kafka.newFollower()) {
-                follow(consumer, Layout.of(kafka.topics()));
+                follow(consumer, FollowedPartitions.of(kafka.topics()));
             } catch (RuntimeException e) {
                 if (!closed) {
                     LOG.warn("Cannot follow the topics; trying again", e);
@@ -85,7 +85,7 @@ final class Follower implements AutoCloseable {
         }
     }
 
-    private void follow(Consumer<byte[], byte[]> consumer, Layout layout) {
+    private void follow(Consumer<byte[], byte[]> consumer, FollowedPartitions layout) {
         List<TopicPartition> partitions = layout.inKafka();
         Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
         consumer.assign(partitions);
@@ -101,10 +101,10 @@ final class Follower implements AutoCloseable {
             while (!closed && System.nanoTime() - checkAtNs < 0) {
                 readBatch(consumer, layout, batcher);
             }
-        } while (!closed && Layout.of(kafka.topics()).equals(layout));
+        } while (!closed && FollowedPartitions.of(kafka.topics()).equals(layout));
     }
 
-    private void readBatch(Consumer<byte[], byte[]> consumer, Layout layout, Batcher batcher) {
+    private void readBatch(Consumer<byte[], byte[]> consumer, FollowedPartitions layout, Batcher batcher) {
         ConsumerRecords<byte[], byte[]> first = consumer.poll(IDLE_POLL);
         if (first.isEmpty()) {
             return;
@@ -117,10 +117,10 @@ final class Follower implements AutoCloseable {
         publish(batcher);
     }
 
-    private void add(ConsumerRecords<byte[], byte[]> records, Layout layout, Batcher batcher) {
+    private void add(ConsumerRecords<byte[], byte[]> records, FollowedPartitions layout, Batcher batcher) {
         boolean wantsEvents = audience.wantsEventsTopic();
         for (int slot = 0; slot < layout.slots().size(); slot++) {
-            Layout.Slot source = layout.slots().get(slot);
+            FollowedPartitions.Slot source = layout.slots().get(slot);
             for (ConsumerRecord<byte[], byte[]> record : records.records(source.inKafka())) {
                 if (source.topic() == Topic.EVENTS && !wantsEvents) {
                     batcher.skip(slot, record.offset(), Batcher.runIdOf(record));

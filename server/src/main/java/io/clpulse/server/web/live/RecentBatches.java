@@ -12,7 +12,7 @@ final class RecentBatches {
     private static final int BATCH_OVERHEAD_BYTES = 1024;
 
     /** The end of the newest batch. */
-    record Head(Layout layout, Cursor cursor) {}
+    record Head(FollowedPartitions layout, Cursor cursor) {}
 
     private final int capacityBytes;
     private final Map<Cursor, Batch> byStart = new LinkedHashMap<>();

@@ -15,7 +15,8 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class BatcherTest {
-    private final Layout layout = new Layout(1, List.of(new Layout.Slot(Topic.EVENTS, 0)));
+    private final FollowedPartitions layout =
+            new FollowedPartitions(1, List.of(new FollowedPartitions.Slot(Topic.EVENTS, 0)));
     private final Batcher batcher = new Batcher(layout, new Cursor(1, new long[] {0}), new RecentRuns());
 
     @Test

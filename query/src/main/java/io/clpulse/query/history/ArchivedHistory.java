@@ -1,0 +1,58 @@
+package io.clpulse.query.history;
+
+import io.clpulse.processors.history.HistoryStore;
+import io.clpulse.processors.history.LaneHistory;
+import io.clpulse.processors.history.LaneRun;
+import io.clpulse.processors.history.Window;
+import io.clpulse.schemas.Lane;
+import io.clpulse.schemas.avro.Alert;
+import io.clpulse.storage.Archive;
+import io.clpulse.storage.Database;
+import io.clpulse.storage.Sql;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Reads lanes back from the archive. */
+final class ArchivedHistory implements HistoryStore {
+    private static final Sql ALERTS = Sql.load(ArchivedHistory.class, "alerts.sql");
+
+    private final Archive archive;
+
+    ArchivedHistory(Archive archive) {
+        this.archive = archive;
+    }
+
+    @Override
+    public LaneHistory load(Lane lane, Place before) {
+        try (Database database = archive.openDatabase()) {
+            Window window = new WindowReader(database).read(lane, before);
+            return new LaneHistory(window, alerts(database, lane, before, window));
+        }
+    }
+
+    @Override
+    public boolean isJudged(String runId, long version) {
+        return archive.isJudged(runId, version);
+    }
+
+    private static List<Alert> alerts(Database database, Lane lane, Place before, Window window) {
+        Map<String, Alert> alerts = new HashMap<>();
+        database.forEach(
+                ALERTS,
+                row -> {
+                    Alert alert = alerts.computeIfAbsent(row.text("alert_id"), id -> AlertRows.withoutTests(row));
+                    if (alert.getTestCount() > 0) {
+                        alert.getTests().add(AlertRows.test(row));
+                    }
+                },
+                lane.suite(),
+                lane.device(),
+                before.topicId(),
+                before.partition(),
+                before.offset(),
+                window.runs().stream().map(LaneRun::runId).toList());
+        return new ArrayList<>(alerts.values());
+    }
+}

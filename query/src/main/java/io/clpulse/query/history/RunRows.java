@@ -1,0 +1,48 @@
+package io.clpulse.query.history;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.clpulse.processors.history.LaneRun;
+import io.clpulse.schemas.Names;
+import io.clpulse.schemas.avro.Ending;
+import io.clpulse.schemas.avro.RunInfo;
+import io.clpulse.storage.Row;
+
+/** Turns a row with a run's labels back into its facts. */
+public final class RunRows {
+    private RunRows() {}
+
+    /** The row has the runs view's labels, last_event_at and ending, and failed_outside_tests. */
+    public static LaneRun facts(Row row) {
+        String ending = row.textOrNull("ending");
+        RunInfo info = info(row);
+        return new LaneRun(
+                row.text("run_id"),
+                info,
+                requireNonNullElse(info.getStartedAt(), row.instant("last_event_at")),
+                ending == null ? null : Names.parse(Ending.class, ending),
+                row.flag("failed_outside_tests"),
+                0);
+    }
+
+    private static RunInfo info(Row row) {
+        RunInfo info = new RunInfo();
+        info.setSource(row.textOrNull("source"));
+        info.setJob(row.textOrNull("job"));
+        info.setSuite(row.textOrNull("suite"));
+        info.setSuiteVersion(row.textOrNull("suite_version"));
+        info.setHost(row.textOrNull("host"));
+        info.setDevice(row.textOrNull("device"));
+        info.setPlatform(row.textOrNull("platform"));
+        info.setDriverVersion(row.textOrNull("driver_version"));
+        info.setRevision(row.textOrNull("revision"));
+        info.setPosition(row.numberOrNull("position"));
+        info.setBranch(row.textOrNull("branch"));
+        info.setStartedAt(row.instantOrNull("started_at"));
+        info.setSelection(row.textOrNull("selection"));
+        info.setBase(row.textOrNull("base"));
+        info.setArguments(row.textOrNull("arguments"));
+        info.setOnMain((Boolean) row.get("on_main"));
+        return info;
+    }
+}

@@ -1,0 +1,41 @@
+package io.clpulse.query.questions;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What differs between two sets of runs.
+ *
+ * @param totals the number of changes of each kind that occurs, listed or not
+ * @param changes in the order of their kinds
+ */
+public record Diff(List<Run> before, List<Run> after, Map<Kind, Long> totals, List<Change> changes) {
+    /** The most urgent first. */
+    public enum Kind {
+        NEW_FAILURE,
+        NEW_FLAKE,
+        FIXED,
+        MISSING,
+        NEWLY_SKIPPED,
+        SLOWER,
+        FASTER,
+        /** Any other new status, such as a failure that became a crash. */
+        CHANGED,
+        ADDED
+    }
+
+    /** A change of status, where null means absent, or a change in the time of a series. */
+    public record Change(
+            Kind kind,
+            String suite,
+            String device,
+            @Nullable String test,
+            @Nullable String subtest,
+            @Nullable String before,
+            @Nullable String after,
+            @Nullable String message,
+            @Nullable String series,
+            @Nullable Double beforeNs,
+            @Nullable Double afterNs) {}
+}

@@ -1,0 +1,55 @@
+package io.clpulse.query.questions;
+
+import io.clpulse.schemas.Names;
+import io.clpulse.schemas.avro.Status;
+import io.clpulse.storage.Row;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All executions of one test or subtest in a run.
+ *
+ * @param durationNs the median of its passes, else that of the execution that the message is from
+ * @param output an excerpt, for one that went wrong
+ */
+public record TestResult(
+        String test,
+        @Nullable String subtest,
+        Standing standing,
+        long executions,
+        long failures,
+        List<Integer> failedIterations,
+        @Nullable Long durationNs,
+        @Nullable String message,
+        @Nullable String location,
+        @Nullable String rerun,
+        @Nullable String output) {
+
+    /**
+     * What a result means for its run.
+     *
+     * @param status the one that weighs most
+     * @param flaky it both passed and failed
+     */
+    public record Standing(Status status, boolean failsRun, boolean flaky) {
+        static Standing of(Row row) {
+            return new Standing(
+                    Names.parse(Status.class, row.text("status")), row.flag("fails_run"), row.flag("flaky"));
+        }
+    }
+
+    static TestResult of(Row row) {
+        return new TestResult(
+                row.text("test"),
+                row.textOrNull("subtest"),
+                Standing.of(row),
+                row.number("executions"),
+                row.number("failures"),
+                Lists.integers(row, "failed_iterations"),
+                row.numberOrNull("duration_ns"),
+                row.textOrNull("message"),
+                row.textOrNull("location"),
+                row.textOrNull("rerun"),
+                row.textOrNull("output"));
+    }
+}

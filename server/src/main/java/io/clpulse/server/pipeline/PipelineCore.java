@@ -1,0 +1,72 @@
+package io.clpulse.server.pipeline;
+
+import io.clpulse.ingest.delivery.Shipper;
+import io.clpulse.ingest.kafka.KafkaAccess;
+import io.clpulse.ingest.kafka.KafkaDestination;
+import io.clpulse.ingest.kafka.KafkaSettings;
+import io.clpulse.ingest.publish.Ticker;
+import io.clpulse.server.broker.EmbeddedBroker;
+import io.clpulse.storage.Archive;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+
+/** What a server and a command both run: the stages, the shipper of the folder's spools, and compaction. */
+record PipelineCore(KafkaAccess kafka, Archive archive, Vertx vertx, Stages stages, Shipper shipper) {
+    private static final Duration COMPACTION_INTERVAL = Duration.ofSeconds(15);
+    private static final Duration LONGEST_STOP = Duration.ofSeconds(5);
+    /** The embedded broker is never unreachable, only slow. A short fetch wait lets a command start and stop quickly. */
+    private static final Map<String, String> EMBEDDED_CLIENTS =
+            Map.of("request.timeout.ms", "60000", "max.block.ms", "60000", "fetch.max.wait.ms", "100");
+
+    /** Connects to the cluster, or starts the embedded broker. The caller holds the folder's lock for that. */
+    static KafkaAccess connect(PipelineSettings settings, ShutdownStack started) {
+        KafkaSettings kafka = settings.kafka()
+                .orElseGet(() -> new KafkaSettings(
+                        started.add(EmbeddedBroker.start(settings.folder().broker()))
+                                .address(),
+                        EMBEDDED_CLIENTS,
+                        1,
+                        Optional.empty(),
+                        KafkaSettings.DEFAULT_RETENTION));
+        return started.add(new KafkaAccess(kafka));
+    }
+
+    /** Sends the folder's spools while this process holds its lock. A spool stays until its run is in the archive. */
+    static PipelineCore start(
+            PipelineSettings settings,
+            StageCluster cluster,
+            MeterRegistry metrics,
+            BooleanSupplier holdsFolder,
+            ShutdownStack started) {
+        Archive archive = Archive.open(settings.folder().archive());
+        Vertx vertx = Vertx.vertx(new VertxOptions().setUseDaemonThread(true));
+        started.add(() -> vertx.close().await(LONGEST_STOP.toSeconds(), TimeUnit.SECONDS));
+        Shipper shipper = new Shipper(
+                settings.folder().spools(),
+                new KafkaDestination(cluster.kafka(), archive::isSettled),
+                Clock.systemUTC());
+        started.add(Ticker.start("shipper", () -> {
+            if (holdsFolder.getAsBoolean()) {
+                return shipper.step();
+            }
+            shipper.watch();
+            return false;
+        }));
+        Stages stages = started.add(new Stages(settings, cluster, archive, vertx, metrics));
+        if (settings.roles().contains(Role.ARCHIVER)) {
+            started.add(new Chore("compaction", COMPACTION_INTERVAL, archive::compact));
+        }
+        return new PipelineCore(cluster.kafka(), archive, vertx, stages, shipper);
+    }
+
+    Optional<String> problem() {
+        return shipper.problem().or(stages::problem);
+    }
+}

@@ -1,0 +1,77 @@
+package io.clpulse.storage;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import io.clpulse.storage.commit.CommitLog;
+import io.clpulse.storage.commit.Folder;
+import io.clpulse.storage.parquet.ParquetFile;
+import io.clpulse.storage.tables.StoredTable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.UUID;
+
+/** Creates what an archive holds before its first row. Several processes may do so at once. */
+final class ArchiveSkeleton {
+    private ArchiveSkeleton() {}
+
+    static void create(Folder folder) throws IOException {
+        try {
+            addWhatIsMissing(folder);
+        } catch (NoSuchFileException e) {
+            // This process was frozen, and another one cleared its drafts away.
+            addWhatIsMissing(folder);
+        }
+    }
+
+    private static void addWhatIsMissing(Folder folder) throws IOException {
+        if (Files.exists(Format.file(folder))) {
+            Format.requireKnown(folder);
+        }
+        Files.createDirectories(folder.staging());
+        for (StoredTable table : StoredTable.values()) {
+            addEmptyFile(folder, table);
+        }
+        putText(folder, folder.root().resolve("views.sql"), Views.forOutsideReaders());
+        if (!Files.exists(Format.file(folder))) {
+            CommitLog.create(folder);
+            putText(folder, Format.file(folder), Format.VERSION + '\n');
+            Folder.sync(folder.root());
+        }
+    }
+
+    /** A file with no rows gives readers the columns of a table that is empty, or whose files are all older. */
+    static Path emptyFile(Folder folder, StoredTable table) {
+        return folder.partition(table.tableName(), LocalDate.EPOCH)
+                .resolve("empty-" + table.columns().size() + ".parquet");
+    }
+
+    private static void addEmptyFile(Folder folder, StoredTable table) throws IOException {
+        Path path = emptyFile(folder, table);
+        if (!Files.exists(path)) {
+            Path draft = draft(folder);
+            try (ParquetFile file = new ParquetFile(draft, table.columns())) {
+                file.finish();
+            }
+            Files.createDirectories(folder.partition(table.tableName(), LocalDate.EPOCH));
+            put(draft, path);
+        }
+    }
+
+    private static void putText(Folder folder, Path path, String text) throws IOException {
+        if (!Files.exists(path) || !Files.readString(path).equals(text)) {
+            put(Files.writeString(draft(folder), text), path);
+        }
+    }
+
+    private static void put(Path draft, Path path) throws IOException {
+        Folder.sync(draft);
+        Files.move(draft, path, ATOMIC_MOVE);
+    }
+
+    private static Path draft(Folder folder) {
+        return folder.staging().resolve("layout-" + UUID.randomUUID());
+    }
+}
