@@ -4,6 +4,7 @@ import static io.clpulse.storage.Records.event;
 import static io.clpulse.storage.Records.summary;
 
 import io.clpulse.schemas.Payloads;
+import io.clpulse.schemas.RunVersions;
 import io.clpulse.schemas.Topic;
 import io.clpulse.schemas.avro.Alert;
 import io.clpulse.schemas.avro.AlertState;
@@ -72,7 +73,7 @@ final class SampleLab {
             test("resize", broken ? Status.CRASH : Status.PASS);
             test("warp", Status.PASS, device.equals("gpu-b") ? Status.FAIL : Status.PASS);
             long lastSeq = seq - 1 + (id.equals("gpu-b1") ? 2 : 0);
-            long version = 2 * lastSeq + 1;
+            long version = RunVersions.endedAt(lastSeq);
             summaries.add(summary(id, version, 0, 3, new TestSummaries(tests)));
             summaries.add(summary(id, version, 1, 3, new TimingSummaries(List.of(timing(blurNs)))));
             summaries.add(summary(id, version, 2, 3, closing(lastSeq)));

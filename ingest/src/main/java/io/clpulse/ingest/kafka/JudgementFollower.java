@@ -2,6 +2,7 @@ package io.clpulse.ingest.kafka;
 
 import io.clpulse.ingest.publish.Ticker;
 import io.clpulse.schemas.Codec;
+import io.clpulse.schemas.RunVersions;
 import io.clpulse.schemas.Topic;
 import io.clpulse.schemas.UndecodableException;
 import io.clpulse.schemas.avro.Judgement;
@@ -45,7 +46,7 @@ public final class JudgementFollower implements AutoCloseable {
 
     /** Completes when the run that ended with this event has been judged. The caller sets its own time limit. */
     public CompletableFuture<RunJudged> judged(String runId, long lastSeq) {
-        return slot(new RunVersion(runId, 2 * lastSeq + 1)).copy();
+        return slot(new RunVersion(runId, RunVersions.endedAt(lastSeq))).copy();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.clpulse.processors.run;
 
+import io.clpulse.schemas.RunVersions;
 import io.clpulse.schemas.avro.RunSummary;
 import io.clpulse.schemas.avro.Summary;
 import io.clpulse.schemas.avro.TestSummaries;
@@ -24,7 +25,7 @@ public final class SummaryParts {
     /** Gives the parts of the run's present version in order, building one at a time. */
     public static void forEach(String runId, RunAggregate run, Consumer<Summary> receiver) {
         RunSummary whole = run.summary();
-        long version = 2 * run.lastSeq() + (run.hasEnded() ? 1 : 0);
+        long version = RunVersions.of(run.lastSeq(), run.hasEnded());
         AtomicInteger parts = new AtomicInteger();
         payloads(run, whole, payload -> parts.incrementAndGet());
         AtomicInteger part = new AtomicInteger();

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.clpulse.processors.stream.OwnedPartition;
 import io.clpulse.schemas.Codec;
 import io.clpulse.schemas.Payloads;
+import io.clpulse.schemas.RunVersions;
 import io.clpulse.schemas.Topic;
 import io.clpulse.schemas.UndecodableException;
 import io.clpulse.schemas.avro.Ending;
@@ -167,7 +168,9 @@ class RunProcessorTest {
         sent.clear();
         processor = owner(0);
         feeding.run();
-        return sent.stream().filter(part -> part.getVersion() % 2 == 1).collect(Collectors.toSet());
+        return sent.stream()
+                .filter(part -> RunVersions.hasEnded(part.getVersion()))
+                .collect(Collectors.toSet());
     }
 
     private RunProcessor owner(long committedOffset) {

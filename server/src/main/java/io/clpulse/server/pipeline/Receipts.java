@@ -1,6 +1,7 @@
 package io.clpulse.server.pipeline;
 
 import io.clpulse.ingest.delivery.Receipt;
+import io.clpulse.schemas.RunVersions;
 import io.clpulse.storage.Database;
 import io.clpulse.storage.Sql;
 import java.nio.file.Files;
@@ -42,7 +43,7 @@ public final class Receipts implements AutoCloseable {
                                 (int) row.number("regressions"),
                                 row.list("titles").stream().map(String::valueOf).toList()),
                         runId,
-                        lastSeq)
+                        RunVersions.endedAt(lastSeq))
                 .stream()
                 .findFirst();
     }

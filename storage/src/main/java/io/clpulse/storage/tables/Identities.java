@@ -1,5 +1,6 @@
 package io.clpulse.storage.tables;
 
+import io.clpulse.schemas.RunVersions;
 import io.clpulse.storage.commit.CommitLog;
 import io.clpulse.storage.commit.Ranges;
 
@@ -19,7 +20,8 @@ public final class Identities {
             return false;
         }
         Ranges judged = log.held(judgedVersions(runId));
-        for (long version = judged.ceiling(2 * lastSeq + 1); version >= 0; version = judged.ceiling(version + 1)) {
+        long ended = RunVersions.endedAt(lastSeq);
+        for (long version = judged.ceiling(ended); version >= 0; version = judged.ceiling(version + 1)) {
             if (log.held(summaryParts(runId, version)).covers(0, LAST_PART)) {
                 return true;
             }
@@ -30,10 +32,6 @@ public final class Identities {
     public static boolean isJudged(CommitLog log, String runId, long version) {
         return log.held(judgedVersions(runId)).covers(version, version)
                 && log.held(summaryParts(runId, version)).covers(0, LAST_PART);
-    }
-
-    static boolean isFinal(long runVersion) {
-        return runVersion % 2 == 1;
     }
 
     static boolean isCountable(long number) {

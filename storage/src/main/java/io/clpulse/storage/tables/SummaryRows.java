@@ -1,6 +1,7 @@
 package io.clpulse.storage.tables;
 
 import io.clpulse.schemas.Codec;
+import io.clpulse.schemas.RunVersions;
 import io.clpulse.schemas.UndecodableException;
 import io.clpulse.schemas.avro.RunSummary;
 import io.clpulse.schemas.avro.Summary;
@@ -31,7 +32,7 @@ final class SummaryRows implements TopicRows {
             throw new ImpossibleRecordException("a %s cannot be part %d of %d"
                     .formatted(summary.getPayload().getClass().getSimpleName(), part, summary.getParts()));
         }
-        boolean ended = Identities.isFinal(summary.getVersion());
+        boolean ended = RunVersions.hasEnded(summary.getVersion());
         if (ended && closing) {
             batch.markEndOfRun();
         }
