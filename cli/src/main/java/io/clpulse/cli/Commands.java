@@ -27,7 +27,7 @@ final class Commands {
             new Entry("sql", "archive.SqlCommand", true),
             new Entry("export", "archive.ExportCommand", true),
             new Entry("prune", "archive.PruneCommand", true),
-            new Entry("flush", "session.FlushCommand", false),
+            new Entry("flush", "delivery.FlushCommand", false),
             new Entry("demo", "setup.DemoCommand", true),
             new Entry("doctor", "setup.DoctorCommand", false),
             new Entry("completion", "CompletionCommand", false));

@@ -70,16 +70,19 @@ class ArchitectureTest {
                 .resideInAnyPackage(
                         "io.clpulse.cli",
                         "io.clpulse.cli.config",
+                        "io.clpulse.cli.delivery",
                         "io.clpulse.cli.execute",
                         "io.clpulse.cli.options",
                         "io.clpulse.cli.process",
+                        "io.clpulse.cli.progress",
                         "io.clpulse.cli.session",
+                        "io.clpulse.cli.summary",
                         "io.clpulse.cli.terminal")
                 .and()
                 .doNotHaveSimpleName("PipelineRoute")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("io.clpulse.server..", "io.clpulse.storage..", "io.vertx..")
+                .resideInAnyPackage("io.clpulse.server..", "io.clpulse.query..", "io.clpulse.storage..", "io.vertx..")
                 .check(CLASSES);
     }
 

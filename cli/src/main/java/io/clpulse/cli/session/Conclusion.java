@@ -1,11 +1,17 @@
 package io.clpulse.cli.session;
 
+import io.clpulse.cli.delivery.Delivery;
 import io.clpulse.cli.options.FormatOption;
 import io.clpulse.cli.process.ExitStatus;
+import io.clpulse.cli.summary.Notices;
+import io.clpulse.cli.summary.Purpose;
+import io.clpulse.cli.summary.SummaryPrinter;
+import io.clpulse.cli.summary.SummaryRows;
 import io.clpulse.cli.terminal.TableFormat;
 import io.clpulse.cli.terminal.Terminal;
 import io.clpulse.ingest.delivery.Receipt;
 import io.clpulse.schemas.avro.Outcome;
+import io.clpulse.schemas.avro.RunSummary;
 import io.clpulse.schemas.problem.EnvironmentException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,7 +46,9 @@ record Conclusion(Purpose purpose, boolean gated, FormatOption format) {
             return purpose == Purpose.TESTS && !passed ? ExitStatus.NOT_PASSED : broken;
         } finally {
             if (!forPeople) {
-                format.print(RunRows.of(runs, receipts));
+                Map<String, RunSummary> summaries = new LinkedHashMap<>();
+                runs.forEach(run -> summaries.put(run.id(), run.aggregate().summary()));
+                format.print(SummaryRows.of(summaries, receipts));
             }
         }
         boolean fine = gated ? passesGate(receipts) : passed || purpose == Purpose.INGEST;

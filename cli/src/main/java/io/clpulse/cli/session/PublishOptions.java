@@ -1,8 +1,12 @@
 package io.clpulse.cli.session;
 
 import io.clpulse.cli.config.OptionDefaults;
+import io.clpulse.cli.delivery.Delivery;
+import io.clpulse.cli.delivery.DeliveryOptions;
+import io.clpulse.cli.delivery.RecordedDelivery;
 import io.clpulse.cli.options.ExpectationOptions;
 import io.clpulse.cli.options.FormatOption;
+import io.clpulse.cli.summary.Purpose;
 import io.clpulse.ingest.delivery.DataFolder;
 import io.clpulse.ingest.delivery.ServerDestination;
 import io.clpulse.ingest.expectations.Expectations;
@@ -42,12 +46,12 @@ public final class PublishOptions {
 
     /** Touches nothing on disk. */
     public DataFolder folder() {
-        return delivery.data.folder();
+        return delivery.folder();
     }
 
     /** The server that runs go through, in place of the archive of {@link #folder}. */
     public Optional<ServerDestination> server() {
-        return Optional.ofNullable(delivery.server).map(url -> new ServerDestination(url, delivery.token));
+        return delivery.server();
     }
 
     /** Prints in the chosen format, for an answer that needs no run. */

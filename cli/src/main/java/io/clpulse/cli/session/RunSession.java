@@ -1,7 +1,10 @@
 package io.clpulse.cli.session;
 
+import io.clpulse.cli.delivery.Delivery;
 import io.clpulse.cli.process.ExitStatus;
 import io.clpulse.cli.process.Signals;
+import io.clpulse.cli.progress.Progress;
+import io.clpulse.cli.summary.Purpose;
 import io.clpulse.cli.terminal.Terminal;
 import io.clpulse.ingest.expectations.Expectations;
 import io.clpulse.ingest.publish.OpenRun;
@@ -35,7 +38,7 @@ public final class RunSession implements AutoCloseable {
         this.delivery = delivery;
         this.expectations = expectations;
         this.conclusion = conclusion;
-        this.progress = new Progress(conclusion.purpose());
+        this.progress = new Progress(conclusion.purpose() == Purpose.TESTS);
         Signals.onStopRequest(this::cancel);
     }
 

@@ -1,4 +1,4 @@
-package io.clpulse.cli.session;
+package io.clpulse.cli.progress;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package io.clpulse.cli.session;
+package io.clpulse.cli.delivery;
 
 import io.clpulse.ingest.delivery.Receipt;
 import io.clpulse.ingest.publish.Publisher;
@@ -10,11 +10,11 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Writes runs to {@code .avro} files, and needs no data folder. */
-final class RecordedDelivery implements Delivery {
+public final class RecordedDelivery implements Delivery {
     private final Path file;
     private final Publisher publisher;
 
-    RecordedDelivery(Path file) {
+    public RecordedDelivery(Path file) {
         this.file = file;
         this.publisher = Publisher.recording(file, Clock.systemUTC());
     }

@@ -1,4 +1,4 @@
-package io.clpulse.cli.session;
+package io.clpulse.cli.summary;
 
 import static io.clpulse.cli.terminal.TerminalText.count;
 import static java.util.Objects.requireNonNullElse;
@@ -16,16 +16,16 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** A finished run for a person: what to act on first, and the outcome last. */
-final class SummaryPrinter {
+public final class SummaryPrinter {
     private static final int MOST_FINDINGS = 10;
 
     private final PrintWriter out;
 
-    SummaryPrinter(PrintWriter out) {
+    public SummaryPrinter(PrintWriter out) {
         this.out = out;
     }
 
-    void print(String runId, RunAggregate run, Purpose purpose) {
+    public void print(String runId, RunAggregate run, Purpose purpose) {
         RunSummary summary = run.summary();
         Lane lane = Lane.of(summary.getInfo());
         if (purpose == Purpose.TESTS) {
@@ -48,7 +48,7 @@ final class SummaryPrinter {
         printLine("  Run " + runId);
     }
 
-    void printFindings(Map<String, Receipt> receipts) {
+    public void printFindings(Map<String, Receipt> receipts) {
         receipts.forEach((runId, receipt) -> {
             List<String> findings = receipt.findings();
             if (!findings.isEmpty()) {
@@ -62,7 +62,7 @@ final class SummaryPrinter {
     }
 
     /** Prints nothing for an empty line. */
-    void printLine(String line) {
+    public void printLine(String line) {
         if (!line.isEmpty()) {
             out.println(TerminalText.safe(line));
             out.flush();

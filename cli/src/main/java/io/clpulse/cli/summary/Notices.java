@@ -1,4 +1,4 @@
-package io.clpulse.cli.session;
+package io.clpulse.cli.summary;
 
 import io.clpulse.cli.terminal.Terminal;
 import io.clpulse.schemas.avro.Notice;
@@ -10,12 +10,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A run's notices on the terminal: warnings on standard error, and those that decide its outcome in the summary. */
-final class Notices {
+public final class Notices {
     private static final int MOST_SHOWN = 10;
 
     private Notices() {}
 
-    static void warn(RunSummary run, Purpose purpose) {
+    public static void warn(RunSummary run, Purpose purpose) {
         String source = purpose == Purpose.INGEST ? run.getInfo().getSource() : null;
         run.getNotices().stream()
                 .filter(notice -> notice.getSeverity() == Severity.WARNING)

@@ -1,4 +1,4 @@
-package io.clpulse.cli.session;
+package io.clpulse.cli.delivery;
 
 import io.clpulse.cli.config.OptionDefaults;
 import io.clpulse.cli.process.ExitStatus;
@@ -21,7 +21,7 @@ public final class FlushCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        try (SpooledDelivery delivery = options.open(OptionDefaults.configOf(command))) {
+        try (SpooledDelivery delivery = options.spooled(OptionDefaults.configOf(command))) {
             List<String> runs = delivery.leftovers();
             String done = runs.isEmpty()
                     ? "Nothing waits in " + options.data.folder().spools()

@@ -1,4 +1,4 @@
-package io.clpulse.cli.session;
+package io.clpulse.cli.progress;
 
 import io.clpulse.schemas.Statuses;
 import io.clpulse.schemas.avro.Event;

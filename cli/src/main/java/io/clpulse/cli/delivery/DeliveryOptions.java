@@ -1,9 +1,10 @@
-package io.clpulse.cli.session;
+package io.clpulse.cli.delivery;
 
 import io.clpulse.cli.config.ConfigFile;
 import io.clpulse.cli.options.DataOptions;
 import io.clpulse.cli.options.KafkaOptions;
 import io.clpulse.cli.process.Installation;
+import io.clpulse.ingest.delivery.DataFolder;
 import io.clpulse.ingest.delivery.ServerDestination;
 import io.clpulse.ingest.kafka.KafkaSettings;
 import io.clpulse.schemas.problem.InputException;
@@ -15,7 +16,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Where a command's runs go. */
-final class DeliveryOptions {
+public final class DeliveryOptions {
     @Mixin
     DataOptions data;
 
@@ -39,7 +40,21 @@ final class DeliveryOptions {
             description = "How long to wait for the results to be stored. Default: 600.")
     int waitSeconds = 600;
 
-    SpooledDelivery open(ConfigFile config) {
+    /** Touches nothing on disk. */
+    public DataFolder folder() {
+        return data.folder();
+    }
+
+    /** The server that runs go through, in place of the archive of {@link #folder}. */
+    public Optional<ServerDestination> server() {
+        return Optional.ofNullable(server).map(url -> new ServerDestination(url, token));
+    }
+
+    public Delivery open(ConfigFile config) {
+        return spooled(config);
+    }
+
+    SpooledDelivery spooled(ConfigFile config) {
         Optional<KafkaSettings> cluster = kafka.settings();
         if (waitSeconds < 1) {
             throw new InputException("--wait takes a positive number of seconds, not " + waitSeconds + ".");

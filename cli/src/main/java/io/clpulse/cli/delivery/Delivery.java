@@ -1,4 +1,4 @@
-package io.clpulse.cli.session;
+package io.clpulse.cli.delivery;
 
 import io.clpulse.ingest.delivery.Receipt;
 import io.clpulse.ingest.publish.Publisher;
@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Takes a command's runs to where they are kept. */
-interface Delivery extends AutoCloseable {
+public interface Delivery extends AutoCloseable {
     /** The first call starts whatever the runs need. */
     Publisher publisher();
 

@@ -1,4 +1,4 @@
-package io.clpulse.cli.session;
+package io.clpulse.cli.delivery;
 
 import io.clpulse.cli.config.ConfigFile;
 import io.clpulse.cli.process.Logging;

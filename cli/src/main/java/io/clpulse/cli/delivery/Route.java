@@ -1,4 +1,4 @@
-package io.clpulse.cli.session;
+package io.clpulse.cli.delivery;
 
 import io.clpulse.ingest.delivery.Courier;
 import io.clpulse.ingest.delivery.DataFolder;

@@ -1,7 +1,7 @@
-package io.clpulse.cli.session;
+package io.clpulse.cli.summary;
 
 /** Whether a command executes tests, whose verdicts decide its exit status, or reads the results of earlier ones. */
-enum Purpose {
+public enum Purpose {
     TESTS,
     INGEST
 }

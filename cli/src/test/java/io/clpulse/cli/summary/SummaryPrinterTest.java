@@ -1,4 +1,4 @@
-package io.clpulse.cli.session;
+package io.clpulse.cli.summary;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

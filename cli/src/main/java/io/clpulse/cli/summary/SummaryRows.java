@@ -1,4 +1,4 @@
-package io.clpulse.cli.session;
+package io.clpulse.cli.summary;
 
 import io.clpulse.ingest.delivery.Receipt;
 import io.clpulse.schemas.Lane;
@@ -11,7 +11,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A command's runs for a program to read. */
-final class RunRows {
+public final class SummaryRows {
     private static final List<String> COLUMNS = List.of(
             "run_id",
             "source",
@@ -26,13 +26,14 @@ final class RunRows {
             "regressions",
             "findings");
 
-    private RunRows() {}
+    private SummaryRows() {}
 
-    static Table of(List<SessionRun> runs, Map<String, Receipt> receipts) {
+    /** Both maps are by run id. */
+    public static Table of(Map<String, RunSummary> runs, Map<String, Receipt> receipts) {
         return new Table(
                 COLUMNS,
-                runs.stream()
-                        .map(run -> row(run.id(), run.aggregate().summary(), receipts.get(run.id())))
+                runs.entrySet().stream()
+                        .map(run -> row(run.getKey(), run.getValue(), receipts.get(run.getKey())))
                         .toList());
     }
 

@@ -1,4 +1,4 @@
-package io.clpulse.cli.session;
+package io.clpulse.cli.progress;
 
 import io.clpulse.cli.terminal.Terminal;
 import io.clpulse.ingest.publish.Ticker;
@@ -10,7 +10,7 @@ import io.clpulse.schemas.avro.Verdict;
 import java.time.Duration;
 
 /** Shows a command's runs as they go: a line that is redrawn on a terminal, and a plain line now and then elsewhere. */
-final class Progress implements AutoCloseable {
+public final class Progress implements AutoCloseable {
     private static final Duration REDRAW_INTERVAL = Duration.ofMillis(100);
     private static final Duration LINE_INTERVAL = Duration.ofSeconds(5);
     private static final int MOST_FAILURE_LINES = 100;
@@ -25,12 +25,13 @@ final class Progress implements AutoCloseable {
     private int failureLines;
     private boolean closed;
 
-    Progress(Purpose purpose) {
-        this.namesFailures = purpose == Purpose.TESTS;
+    /** Failures are named as they come only for tests that run now. */
+    public Progress(boolean namesFailures) {
+        this.namesFailures = namesFailures;
         this.ticker = Ticker.start("progress", this::show);
     }
 
-    void add(Event event) {
+    public void add(Event event) {
         if (!(event.getPayload() instanceof Launch)) {
             note(event);
         }

@@ -1,4 +1,4 @@
-package io.clpulse.cli.session;
+package io.clpulse.cli.summary;
 
 import io.clpulse.processors.run.RunAggregate;
 import io.clpulse.schemas.Names;

@@ -1,4 +1,4 @@
-package io.clpulse.cli.session;
+package io.clpulse.cli.summary;
 
 import io.clpulse.schemas.avro.RunSummary;
 import java.util.Map;
