@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of {@code run} that say how tests are run. */
@@ -21,6 +22,9 @@ final class ControlOptions {
 
     @Option(names = "--repeat", paramLabel = "N", description = "Run the tests N times, with a verdict each time.")
     int repeat = 1;
+
+    @Mixin
+    RerunOptions rerunning = new RerunOptions();
 
     @Option(
             names = "--iterations",
@@ -89,6 +93,7 @@ final class ControlOptions {
                 settings,
                 Duration.ofMillis(Math.round(timeoutSeconds * 1000)),
                 positive("--repeat", repeat),
+                rerunning.retries(),
                 positive("--jobs", jobs),
                 shuffle,
                 stopOnError,
@@ -104,6 +109,17 @@ final class ControlOptions {
         if (timeoutSeconds != DEFAULT_TIMEOUT_SECONDS) {
             words.addAll(List.of("--timeout", String.valueOf(timeoutSeconds).replaceFirst("\\.0$", "")));
         }
+        words.addAll(meaningful());
+        return words;
+    }
+
+    /** The options that change what a verdict means, so that results under others are those of other tests. */
+    String arguments() {
+        return String.join(" ", meaningful());
+    }
+
+    private List<String> meaningful() {
+        List<String> words = new ArrayList<>();
         if (strict) {
             words.add("--strict");
         }

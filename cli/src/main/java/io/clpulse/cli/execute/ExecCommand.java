@@ -7,6 +7,8 @@ import io.clpulse.cli.session.RecordOption;
 import io.clpulse.cli.session.RunSession;
 import io.clpulse.cli.session.SessionRun;
 import io.clpulse.cli.terminal.TableFormat;
+import io.clpulse.executor.rerun.RerunAdvisor;
+import io.clpulse.executor.rerun.RerunPolicy;
 import io.clpulse.executor.wrap.ExecSettings;
 import io.clpulse.executor.wrap.Program;
 import io.clpulse.executor.wrap.Wrapper;
@@ -43,8 +45,8 @@ public final class ExecCommand implements Callable<Integer> {
     @Option(names = "--repeat", paramLabel = "N", description = "Run the program N times. Default: 1.")
     int repeat = 1;
 
-    @Option(names = "--retry", paramLabel = "N", description = "Run a failed test up to N more times. Default: 0.")
-    int retries;
+    @Mixin
+    RerunOptions rerunning;
 
     @Option(names = "--timeout", paramLabel = "SECONDS", description = "The limit for each test. Default: none.")
     @Nullable
@@ -70,17 +72,19 @@ public final class ExecCommand implements Callable<Integer> {
         if (repeat < 1) {
             throw new InputException("--repeat takes 1 or more, not " + repeat + ".");
         }
-        if (retries < 0) {
-            throw new InputException("--retry takes 0 or more, not " + retries + ".");
-        }
+        int retries = rerunning.retries();
+        Duration budget = rerunning.budget();
         Duration timeout = timeout();
         Program program = Program.of(command);
         try (RunSession session = publish.openForTests(record)) {
             if (!quiet) {
                 session.hideProgress();
             }
-            ExecSettings settings = new ExecSettings(repeat, retries, timeout, !untraced, session.expectations());
+
             SessionRun run = session.start(labels.labels(), program.defaults());
+            RerunPolicy reruns = new RerunPolicy(RerunAdvisor.NONE, budget);
+            ExecSettings settings =
+                    new ExecSettings(repeat, retries, timeout, !untraced, session.expectations(), reruns);
             try {
                 run.finish(Wrapper.run(program, settings, run, echo(), session::isCancelled));
             } catch (InputException | EnvironmentException e) {

@@ -11,6 +11,8 @@ import io.clpulse.cli.session.PublishOptions;
 import io.clpulse.cli.session.RecordOption;
 import io.clpulse.cli.session.RunSession;
 import io.clpulse.executor.opencl.Device;
+import io.clpulse.executor.rerun.RerunAdvisor;
+import io.clpulse.executor.rerun.RerunPolicy;
 import io.clpulse.executor.run.Assignment;
 import io.clpulse.executor.run.Catalog;
 import io.clpulse.executor.run.Controls;
@@ -25,6 +27,7 @@ import io.clpulse.schemas.Table;
 import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.schemas.problem.InputException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -78,6 +81,7 @@ public final class RunCommand implements Callable<Integer> {
     public Integer call() {
         Selection selection = selecting.selection();
         Controls controls = controlling.controls();
+        Duration budget = controlling.rerunning.budget();
         List<Entry> entries = selection.apply(Catalog.of(targets));
         if (entries.isEmpty()) {
             throw new InputException("no test is selected by %s. 'clpulse run --list --mode all' shows what there is."
@@ -97,7 +101,7 @@ public final class RunCommand implements Callable<Integer> {
                 if (needsEveryCore(entries, controls)) {
                     session.keepMachineQuiet();
                 }
-                return carryOut(runner, open(session, devices, present.size() > 1, entries, controls), session);
+                return carryOut(runner, open(session, devices, present.size() > 1, entries, controls, budget), session);
             }
         }
     }
@@ -121,7 +125,12 @@ public final class RunCommand implements Callable<Integer> {
 
     /** A run for each suite on each device. A --suite label makes one suite of all the tests. */
     private List<Assignment> open(
-            RunSession session, List<Device> devices, boolean nameDevice, List<Entry> entries, Controls controls) {
+            RunSession session,
+            List<Device> devices,
+            boolean nameDevice,
+            List<Entry> entries,
+            Controls controls,
+            Duration budget) {
         String label = labelling.labels().getSuite();
         Map<String, List<Entry>> suites = entries.stream()
                 .collect(groupingBy(entry -> requireNonNullElse(label, entry.suite()), LinkedHashMap::new, toList()));
@@ -139,7 +148,7 @@ public final class RunCommand implements Callable<Integer> {
                 facts.setJob(job);
                 SessionTarget target = new SessionTarget(
                         session.start(labelling.labels(), facts), session.expectations(), new Rerun(options));
-                assignments.add(new Assignment(device, own, target));
+                assignments.add(new Assignment(device, own, target, new RerunPolicy(RerunAdvisor.NONE, budget)));
             });
         }
         return assignments;
@@ -156,6 +165,7 @@ public final class RunCommand implements Callable<Integer> {
         facts.setSuite(suite);
         facts.setSource(labelled && !targets.isEmpty() ? String.join(" ", targets) : ofFiles ? paths : suite);
         facts.setSelection(selection.isEmpty() ? null : selection);
+        facts.setArguments(controlling.arguments());
         facts.setSeed(controls.settings().seed());
         facts.setPlannedTests((long) entries.size() * controls.repeat());
         return facts;

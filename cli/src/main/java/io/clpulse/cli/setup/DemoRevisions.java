@@ -51,7 +51,7 @@ record DemoRevisions(
             long seed = (long) revision * ITERATIONS + iteration;
             TestSettings settings = new TestSettings(seed, false, TIMED_PASSES, Set.of(), Long.MAX_VALUE);
             Runner runner =
-                    new Runner(workers, new Controls(settings, Duration.ofMinutes(1), 1, 1, false, false, true));
+                    new Runner(workers, new Controls(settings, Duration.ofMinutes(1), 1, 0, 1, false, false, true));
             stop.thenRun(runner::cancel);
             runner.run(List.of(new Assignment(device, entries, new Iteration(run, iteration, seed, folder))));
         }

@@ -2,6 +2,7 @@ package io.clpulse.cli.setup;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.clpulse.executor.rerun.RerunPolicy;
 import io.clpulse.executor.trace.Trace;
 import io.clpulse.executor.wrap.ExecSettings;
 import io.clpulse.executor.wrap.Program;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs {@link LoaderProbe} as exec would, to see which loader a program gets and whether that loads the layer. */
 final class LoaderCheck implements RunSink {
     private static final ExecSettings SETTINGS =
-            new ExecSettings(1, 0, Duration.ofSeconds(30), true, Expectations.NONE);
+            new ExecSettings(1, 0, Duration.ofSeconds(30), true, Expectations.NONE, RerunPolicy.OFF);
     private static final String INSTALL = "Install ocl-icd 2.3 or later (Debian: ocl-icd-libopencl1).";
 
     private final Map<String, String> properties = new HashMap<>();

@@ -6,12 +6,14 @@ import java.time.Duration;
 /**
  * How to run the selected tests.
  *
+ * @param retries the most further executions after each failure
  * @param jobs the tests at a time on each device
  */
 public record Controls(
         TestSettings settings,
         Duration timeout,
         int repeat,
+        int retries,
         int jobs,
         boolean shuffle,
         boolean stopOnError,

@@ -2,11 +2,16 @@ package io.clpulse.executor.run;
 
 import static java.util.stream.Collectors.groupingBy;
 
+import io.clpulse.executor.rerun.RerunQueue;
 import io.clpulse.executor.worker.WorkerPool;
+import io.clpulse.schemas.Statuses;
 import io.clpulse.schemas.avro.Ending;
+import io.clpulse.schemas.avro.Status;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.locks.Lock;
@@ -66,26 +71,80 @@ public final class Runner {
     private void work(List<Agenda> agendas) {
         try (Supervisor supervisor = new Supervisor(workers, controls, cancellation)) {
             for (Agenda agenda : agendas) {
-                for (Optional<Agenda.Task> task = agenda.take(); task.isPresent() && !stopping; task = agenda.take()) {
-                    if (carryOut(task.get(), supervisor)) {
-                        agenda.finishTask();
+                for (Optional<Entry> entry = agenda.take(); entry.isPresent() && !stopping; entry = agenda.take()) {
+                    if (carryOut(agenda, entry.get(), supervisor) && agenda.finishOne() && rerun(agenda, supervisor)) {
+                        agenda.end(Ending.COMPLETED);
                     }
                 }
             }
         }
     }
 
-    private boolean carryOut(Agenda.Task task, Supervisor supervisor) {
-        Lock turn = task.entry().test().timed() ? machine.writeLock() : machine.readLock();
-        turn.lock();
+    /** Runs a test and its retries. False if the run was stopped first. */
+    private boolean carryOut(Agenda agenda, Entry entry, Supervisor supervisor) {
+        List<Lock> locks = new ArrayList<>();
+        if (controls.retries() > 0) {
+            locks.add(agenda.lockOf(entry));
+        }
+        locks.add(entry.test().timed() ? machine.writeLock() : machine.readLock());
+        locks.forEach(Lock::lock);
         try {
-            boolean finished = !stopping && supervisor.run(task);
-            if (controls.stopOnError() && task.assignment().target().hasFailed()) {
+            Optional<Status> status = stopping ? Optional.empty() : supervisor.run(agenda.task(entry, false), false);
+            for (int retry = 0; status.filter(Statuses::isUnexpectedFailure).isPresent(); retry++) {
+                agenda.noteFailure(entry);
+                if (retry == controls.retries() || stopping) {
+                    break;
+                }
+                status = supervisor.run(agenda.task(entry, true), true);
+            }
+            // Another job's failure may still be waiting for its retry.
+            boolean toBlame =
+                    controls.retries() == 0 || status.filter(Statuses::isGood).isEmpty();
+            if (controls.stopOnError()
+                    && toBlame
+                    && agenda.assignment().target().hasFailed()) {
                 stopping = true;
             }
-            return finished;
+            return status.isPresent();
         } finally {
-            turn.unlock();
+            locks.forEach(Lock::unlock);
+        }
+    }
+
+    /** Executes what the run's advisor asks for, with nothing beside it. False if it was cancelled. */
+    private boolean rerun(Agenda agenda, Supervisor supervisor) {
+        if (cancellation.comesWithin(Duration.ZERO)) {
+            return false;
+        }
+        Assignment assignment = agenda.assignment();
+        RerunQueue queue = assignment.reruns().start(agenda.failed());
+        for (Optional<RerunQueue.Turn> turn = queue.next(false); turn.isPresent(); turn = queue.next(false)) {
+            String test = turn.get().tests().get(0);
+            Entry entry = assignment.entries().stream()
+                    .filter(own -> own.test().name().equals(test))
+                    .findFirst()
+                    .orElseThrow(
+                            () -> new IllegalArgumentException("cannot rerun " + test + ": the run has no such test"));
+            Optional<Status> status =
+                    alone(agenda.task(entry, turn.get().retried().contains(test)), supervisor);
+            if (status.isEmpty()) {
+                return false;
+            }
+            queue.settle(
+                    turn.get(),
+                    Statuses.isGood(status.get()) ? Set.of(test) : Set.of(),
+                    Statuses.isUnexpectedFailure(status.get()) ? Set.of(test) : Set.of());
+        }
+        queue.shortfall().forEach(assignment.target()::emit);
+        return true;
+    }
+
+    private Optional<Status> alone(Agenda.Task task, Supervisor supervisor) {
+        machine.writeLock().lock();
+        try {
+            return cancellation.comesWithin(Duration.ZERO) ? Optional.empty() : supervisor.run(task, true);
+        } finally {
+            machine.writeLock().unlock();
         }
     }
 }

@@ -33,25 +33,28 @@ final class Supervisor implements AutoCloseable {
         this.cancellation = cancellation;
     }
 
-    /** False if it was cancelled before its end. */
-    boolean run(Agenda.Task task) {
+    /** Returns the test's status, or nothing if it was cancelled before its end. */
+    Optional<Status> run(Agenda.Task task, boolean freshWorker) {
         TestCase test = task.entry().test();
         TestReport report = new TestReport(task, controls.missingAssetsFail());
         if (test.mark() == TestCase.Mark.DISABLED) {
-            report.leaveOut(Status.DISABLED);
-        } else if (task.assignment().target().skips(test.name())) {
-            report.leaveOut(Status.SKIP);
-        } else {
-            try {
-                return execute(task, report);
-            } catch (EnvironmentException e) {
-                if (!cancellation.comesWithin(SIGNAL_DELAY)) {
-                    throw e;
-                }
-                return false;
-            }
+            return Optional.of(report.leaveOut(Status.DISABLED));
         }
-        return true;
+        if (task.assignment().target().skips(test.name())) {
+            return Optional.of(report.leaveOut(Status.SKIP));
+        }
+        try {
+            if (freshWorker) {
+                discardWorker();
+                worker = workers.acquireFresh(task.assignment().device());
+            }
+            return execute(task, report);
+        } catch (EnvironmentException e) {
+            if (!cancellation.comesWithin(SIGNAL_DELAY)) {
+                throw e;
+            }
+            return Optional.empty();
+        }
     }
 
     @Override
@@ -62,10 +65,11 @@ final class Supervisor implements AutoCloseable {
     }
 
     /** After a worker's death, the next one takes over from the following subtest, with a time limit of its own. */
-    private boolean execute(Agenda.Task task, TestReport report) {
+    private Optional<Status> execute(Agenda.Task task, TestReport report) {
         Device device = task.assignment().device();
         workerFor(device);
         report.start();
+        Status status;
         try {
             int timeouts = 0;
             int first;
@@ -77,16 +81,16 @@ final class Supervisor implements AutoCloseable {
                     if (cancellation.comesWithin(
                             death.kind() == Death.Kind.TOLD_TO_STOP ? SIGNAL_DELAY : Duration.ZERO)) {
                         report.cutShort(Status.INCOMPLETE, "interrupted", death.output());
-                        return false;
+                        return Optional.empty();
                     }
                     timeouts += death.kind() == Death.Kind.TIMED_OUT ? 1 : 0;
                     reportDeath(death, report);
                 }
             } while (report.hasSubtestsLeft() && report.nextSubtest() > first && timeouts < MOST_TIMEOUTS_IN_A_TEST);
-            return true;
         } finally {
-            report.finish();
+            status = report.finish();
         }
+        return Optional.of(status);
     }
 
     private @Nullable Death attempt(Worker current, Request request, TestReport report) {

@@ -51,8 +51,9 @@ final class TestReport {
         this.missingAssetsFail = missingAssetsFail;
     }
 
-    void leaveOut(Status status) {
+    Status leaveOut(Status status) {
         target.emit(Payloads.verdict(test, null, task.iteration(), status));
+        return status;
     }
 
     void start() {
@@ -125,7 +126,8 @@ final class TestReport {
         }
     }
 
-    void finish() {
+    /** Returns the status as the run took it, expectations considered. */
+    Status finish() {
         Finding notReached = new Finding(Status.NOT_RUN, "the test ended before this subtest", null);
         for (String name : subtests.subList(nextSubtest, subtests.size())) {
             note(notReached);
@@ -139,6 +141,7 @@ final class TestReport {
         verdict.setDurationNs(System.nanoTime() - startNs);
         verdict.setOutput(output.isEmpty() ? null : output.toString());
         target.emit(verdict);
+        return verdict.getStatus();
     }
 
     private void startSubtest(Progress.SubtestStarted started) {
@@ -177,6 +180,7 @@ final class TestReport {
 
     private Verdict verdict(@Nullable String name, Finding finding) {
         Verdict verdict = Payloads.verdict(test, name, task.iteration(), finding.status());
+        verdict.setRetry(task.retry());
         verdict.setMessage(finding.message());
         verdict.setLocation(finding.location());
         if (Statuses.isFailure(finding.status())) {

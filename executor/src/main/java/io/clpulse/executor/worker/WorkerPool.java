@@ -53,7 +53,15 @@ public final class WorkerPool implements AutoCloseable {
 
     /** A worker that has this device. It goes back through {@link #release} or {@link #discard}. */
     public Worker acquire(Device device) {
-        Worker worker = idleOrNew();
+        return having(device, idleOrNew());
+    }
+
+    /** As {@link #acquire}, but one that has run no test. */
+    public Worker acquireFresh(Device device) {
+        return having(device, launch());
+    }
+
+    private static Worker having(Device device, Worker worker) {
         if (worker.devices().stream()
                 .noneMatch(
                         found -> found.index() == device.index() && found.name().equals(device.name()))) {

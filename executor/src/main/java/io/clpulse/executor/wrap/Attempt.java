@@ -47,6 +47,7 @@ final class Attempt implements Supervisor.Observer {
             boolean died,
             boolean diedOutsideTests,
             Map<String, Integer> executions,
+            Set<String> passed,
             Set<String> failed) {}
 
     private Attempt(ExecContext context, Set<String> retried) {

@@ -1,5 +1,6 @@
 package io.clpulse.executor.wrap;
 
+import io.clpulse.executor.rerun.RerunPolicy;
 import io.clpulse.ingest.expectations.Expectations;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -11,4 +12,9 @@ import org.jspecify.annotations.Nullable;
  * @param expectations says which tests to leave out
  */
 public record ExecSettings(
-        int repeat, int retries, @Nullable Duration timeout, boolean traced, Expectations expectations) {}
+        int repeat,
+        int retries,
+        @Nullable Duration timeout,
+        boolean traced,
+        Expectations expectations,
+        RerunPolicy reruns) {}

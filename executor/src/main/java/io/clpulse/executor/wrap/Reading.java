@@ -19,6 +19,7 @@ import io.clpulse.schemas.avro.Totals;
 import io.clpulse.schemas.avro.Verdict;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +41,7 @@ final class Reading implements RunSink {
     private final LiveLog log;
     private final Map<String, Scope> open = new HashMap<>();
     private final Map<String, Integer> executions = new HashMap<>();
+    private final Set<String> passed = new HashSet<>();
     private final Set<String> failed = new LinkedHashSet<>();
     private final List<Verdict> cutShort = new ArrayList<>();
     private Totals totals = new Totals();
@@ -107,7 +109,7 @@ final class Reading implements RunSink {
 
     Attempt.Result result(boolean complete, boolean diedOutsideTests, boolean died) {
         merger.endProcess(executions, totals);
-        return new Attempt.Result(format(), complete, died, diedOutsideTests, executions, failed);
+        return new Attempt.Result(format(), complete, died, diedOutsideTests, executions, passed, failed);
     }
 
     @Override
@@ -153,8 +155,9 @@ final class Reading implements RunSink {
     void record(Verdict verdict) {
         String test = verdict.getTest();
         executions.merge(test, verdict.getIteration(), Math::max);
+        // A program that is retried whole may repeat its tests, and those repeats are no retries.
+        verdict.setRetry(verdict.getRetry() || (retried.contains(test) && verdict.getIteration() == 1));
         verdict.setIteration(merger.iteration(test, verdict.getIteration()));
-        verdict.setRetry(verdict.getRetry() || retried.contains(test));
         if (verdict.getSubtest() == null) {
             open.remove(test);
             steps++;
@@ -174,6 +177,8 @@ final class Reading implements RunSink {
         // Only now, because the sink's expectations may have found the failure to be a known one.
         if (Statuses.isUnexpectedFailure(verdict.getStatus())) {
             failed.add(test);
+        } else if (verdict.getSubtest() == null && Statuses.isGood(verdict.getStatus())) {
+            passed.add(test);
         }
     }
 

@@ -1,22 +1,29 @@
 package io.clpulse.executor.wrap;
 
+import io.clpulse.executor.rerun.RerunQueue;
+import io.clpulse.ingest.read.Format;
 import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.Severity;
 import io.clpulse.schemas.avro.Status;
 import java.io.IOException;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Decides which process comes next: the user's command, the tests that it did not reach, or a retry. */
+/** Decides which process comes next: the user's command, the tests that it did not reach, a retry or a rerun. */
 final class Schedule {
     /** After this many processes in a row that ran nothing, the fault is in no one fixture. */
     private static final int MAX_FRUITLESS = 3;
 
     private final ExecContext context;
     private final Invocation whole;
+    private final Set<String> everFailed = new HashSet<>();
+    private final Set<String> passedInTurn = new HashSet<>();
+    private Optional<Format> format = Optional.empty();
     private @Nullable Suite suite;
     private boolean listed;
     private boolean passComplete;
@@ -34,29 +41,33 @@ final class Schedule {
         if (narrowed != null) {
             context.merger().plan(narrowed);
         }
-        boolean complete = true;
+        int unfinishedPasses = 0;
         for (int pass = 0; pass < context.settings().repeat() && !isCancelled(); pass++) {
             passComplete = true;
             Set<String> failed = narrowed == null ? runWhole() : runWithoutSkipped(narrowed);
             for (int retry = 0; retry < context.settings().retries() && !failed.isEmpty() && !isCancelled(); retry++) {
                 failed = retry(failed);
             }
-            complete &= passComplete;
+            unfinishedPasses += passComplete ? 0 : 1;
+        }
+        if (!isCancelled()) {
+            unfinishedPasses -= rerun(context.settings().reruns().start(everFailed));
         }
         if (isCancelled()) {
             return Ending.INTERRUPTED;
         }
-        return complete ? Ending.COMPLETED : Ending.TRUNCATED;
+        return unfinishedPasses <= 0 ? Ending.COMPLETED : Ending.TRUNCATED;
     }
 
     /** Like every step, returns the tests that failed. */
     private Set<String> runWhole() throws IOException, InterruptedException {
-        Attempt.Result result = Attempt.run(whole, Set.of(), context);
+        Attempt.Result result = attempt(whole, Set.of());
+        format = format.or(result::format);
         Set<String> failed = new LinkedHashSet<>(result.failed());
         boolean resumable =
                 !result.complete() && (result.died() || !result.executions().isEmpty());
         if ((resumable || (context.settings().retries() > 0 && !failed.isEmpty())) && !isCancelled()) {
-            list(result.format().flatMap(format -> Harness.of(format, context.program())));
+            listByOutput();
         }
         if (resumable && suite != null && holdsAny(suite, result.executions().keySet())) {
             Backlog backlog = new Backlog(withoutSkipped(suite), suite.times());
@@ -83,12 +94,52 @@ final class Schedule {
     }
 
     private Set<String> retry(Set<String> failed) throws IOException, InterruptedException {
-        if (suite != null && Set.copyOf(suite.tests()).containsAll(failed)) {
-            return work(suite, new Backlog(failed, 1), failed, false);
+        return again(failed, failed, selecting(failed));
+    }
+
+    /** Returns how often the whole program reached its end, which makes up for as many passes that did not. */
+    private int rerun(RerunQueue queue) throws IOException, InterruptedException {
+        if (!queue.tests().isEmpty()) {
+            listByOutput();
         }
-        Attempt.Result result = Attempt.run(whole, failed, context);
+        Suite known = selecting(queue.tests());
+        int completed = 0;
+        while (!isCancelled()) {
+            Optional<RerunQueue.Turn> turn = queue.next(known == null);
+            if (turn.isEmpty()) {
+                queue.shortfall().forEach(context.merger()::emit);
+                break;
+            }
+            passedInTurn.clear();
+            passComplete = false;
+            Set<String> failed = again(turn.get().tests(), turn.get().retried(), known);
+            queue.settle(turn.get(), passedInTurn, failed);
+            completed += passComplete ? 1 : 0;
+        }
+        return completed;
+    }
+
+    /** Without a suite to select them from, the tests run with all the others. */
+    private Set<String> again(Collection<String> tests, Set<String> retried, @Nullable Suite known)
+            throws IOException, InterruptedException {
+        if (known != null) {
+            return work(known, new Backlog(tests, 1), retried, false);
+        }
+        Attempt.Result result = attempt(whole, retried);
         passComplete |= result.complete();
         return result.failed();
+    }
+
+    private @Nullable Suite selecting(Collection<String> tests) {
+        return suite != null && Set.copyOf(suite.tests()).containsAll(tests) ? suite : null;
+    }
+
+    private Attempt.Result attempt(Invocation invocation, Set<String> retried)
+            throws IOException, InterruptedException {
+        Attempt.Result result = Attempt.run(invocation, retried, context);
+        everFailed.addAll(result.failed());
+        passedInTurn.addAll(result.passed());
+        return result;
     }
 
     private Set<String> work(Suite known, Backlog backlog, Set<String> retried, boolean suspectFixture)
@@ -98,8 +149,7 @@ final class Schedule {
         int fruitless = 0;
         while (!backlog.isEmpty() && !isCancelled()) {
             Backlog.Batch batch = backlog.next(oneFixture);
-            Attempt.Result result =
-                    Attempt.run(known.selector().select(batch.tests(), batch.times()), retried, context);
+            Attempt.Result result = attempt(known.selector().select(batch.tests(), batch.times()), retried);
             failed.addAll(result.failed());
             boolean progressed = backlog.settle(result.executions());
             if (progressed) {
@@ -116,6 +166,10 @@ final class Schedule {
         tests.forEach(test ->
                 context.merger().leaveOut(test, Status.NOT_RUN, "the program ends before it reaches this test"));
         backlog.drop(tests);
+    }
+
+    private void listByOutput() throws IOException, InterruptedException {
+        list(format.flatMap(shown -> Harness.of(shown, context.program())));
     }
 
     private void list(Optional<Harness> harness) throws IOException, InterruptedException {

@@ -3,6 +3,7 @@ package io.clpulse.executor.run;
 import io.clpulse.executor.framework.Instrument;
 import io.clpulse.executor.framework.TestSettings;
 import io.clpulse.executor.opencl.Device;
+import io.clpulse.executor.rerun.RerunPolicy;
 import io.clpulse.executor.worker.WorkerPool;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -43,6 +44,8 @@ abstract class OnPocl {
     int testsPerContext = Integer.MAX_VALUE;
     Duration timeout = Duration.ofMinutes(2);
     int repeat = 1;
+    int retries;
+    RerunPolicy reruns = RerunPolicy.OFF;
     int jobs = 1;
     boolean shuffle;
     boolean stopOnError;
@@ -74,7 +77,7 @@ abstract class OnPocl {
 
     Controls controls() {
         TestSettings settings = new TestSettings(seed, strict, passes, instruments, testsPerContext);
-        return new Controls(settings, timeout, repeat, jobs, shuffle, stopOnError, missingAssetsFail);
+        return new Controls(settings, timeout, repeat, retries, jobs, shuffle, stopOnError, missingAssetsFail);
     }
 
     CollectedRun run() {
@@ -83,7 +86,7 @@ abstract class OnPocl {
 
     CollectedRun run(List<Entry> entries) {
         CollectedRun run = new CollectedRun();
-        new Runner(workers, controls()).run(List.of(new Assignment(pocl(workers), entries, run)));
+        new Runner(workers, controls()).run(List.of(new Assignment(pocl(workers), entries, run, reruns)));
         return run;
     }
 

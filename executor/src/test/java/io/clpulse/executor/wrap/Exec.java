@@ -2,6 +2,7 @@ package io.clpulse.executor.wrap;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.clpulse.executor.rerun.RerunPolicy;
 import io.clpulse.ingest.expectations.Expectations;
 import io.clpulse.schemas.CollectingSink;
 import io.clpulse.schemas.Names;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class Exec {
     private int repeat = 1;
     private int retries;
+    private RerunPolicy reruns = RerunPolicy.OFF;
     private @Nullable Duration timeout = Duration.ofMinutes(2);
     private boolean traced = true;
     private Expectations expectations = Expectations.NONE;
@@ -70,6 +72,11 @@ public final class Exec {
         return this;
     }
 
+    Exec rerunning(RerunPolicy policy) {
+        reruns = policy;
+        return this;
+    }
+
     Exec timeout(Duration limit) {
         timeout = limit;
         return this;
@@ -97,7 +104,7 @@ public final class Exec {
         sink.describe(program.defaults());
         Ending ending = Wrapper.run(
                 program,
-                new ExecSettings(repeat, retries, timeout, traced, expectations),
+                new ExecSettings(repeat, retries, timeout, traced, expectations, reruns),
                 expectations.apply(sink),
                 echo,
                 () -> cancelAt.test(echo.toString(UTF_8)));
