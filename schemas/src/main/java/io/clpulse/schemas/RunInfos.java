@@ -7,6 +7,9 @@ import org.apache.avro.Schema;
 
 /** Combines what different sources know about a run. */
 public final class RunInfos {
+    /** The property that keeps a device's own name when an alias has replaced it. */
+    public static final String REPORTED_DEVICE = "reported_device";
+
     private RunInfos() {}
 
     /** A new record with every field that either knows. Where both do, the second wins. */

@@ -7,6 +7,7 @@ import io.clpulse.storage.commit.CommitLog;
 import io.clpulse.storage.commit.DataFile;
 import io.clpulse.storage.commit.Folder;
 import io.clpulse.storage.commit.Staging;
+import io.clpulse.storage.tables.AmendmentLog;
 import io.clpulse.storage.tables.Batch;
 import io.clpulse.storage.tables.Identities;
 import io.clpulse.storage.tables.StoredTable;
@@ -91,6 +92,10 @@ public final class Archive {
         } catch (IOException e) {
             throw log.folder().writeFailure(e);
         }
+    }
+
+    public AmendmentLog amendments() {
+        return new AmendmentLog(log, clock);
     }
 
     /** Merges small files and clears leftovers. With nothing to do it is quick, and does not start DuckDB. */

@@ -60,10 +60,13 @@ record Snapshot(Folder folder, Map<String, List<Path>> files) {
         }
     }
 
-    /** An archive that only an earlier release has written to lacks the newer tables and columns, which read as null. */
+    /**
+     * An archive that only an earlier release has written to lacks the newer tables and columns, which read as null. A
+     * table without rows opens no file, and the planner drops the joins with it.
+     */
     private String rowsOf(StoredTable table, List<Path> paths) {
         Path empty = ArchiveSkeleton.emptyFile(folder, table);
-        if (Files.exists(empty)) {
+        if (!paths.isEmpty() && Files.exists(empty)) {
             return "FROM "
                     + DuckDb.scan(
                             Stream.concat(Stream.of(empty), paths.stream()).toList());

@@ -1,33 +1,52 @@
+CREATE OR REPLACE VIEW amendments AS FROM stored_amendments;
+
+CREATE OR REPLACE VIEW replays AS FROM stored_replays;
+
+CREATE OR REPLACE VIEW removed_runs AS SELECT run_id FROM amendments WHERE removed;
+
 CREATE OR REPLACE VIEW launches AS
 SELECT *, coalesce(CASE WHEN end_ns >= start_ns THEN try(end_ns - start_ns) END, reported_ns) AS device_ns
-FROM stored_launches;
+FROM stored_launches ANTI JOIN removed_runs USING (run_id);
 
-CREATE OR REPLACE VIEW verdicts AS FROM stored_verdicts;
+CREATE OR REPLACE VIEW verdicts AS FROM stored_verdicts ANTI JOIN removed_runs USING (run_id);
 
-CREATE OR REPLACE VIEW test_starts AS FROM stored_test_starts;
+CREATE OR REPLACE VIEW test_starts AS FROM stored_test_starts ANTI JOIN removed_runs USING (run_id);
 
-CREATE OR REPLACE VIEW measurements AS FROM stored_measurements;
+CREATE OR REPLACE VIEW measurements AS FROM stored_measurements ANTI JOIN removed_runs USING (run_id);
 
-CREATE OR REPLACE VIEW notices AS FROM stored_notices;
+CREATE OR REPLACE VIEW notices AS FROM stored_notices ANTI JOIN removed_runs USING (run_id);
 
-CREATE OR REPLACE VIEW logs AS FROM stored_logs;
+CREATE OR REPLACE VIEW logs AS FROM stored_logs ANTI JOIN removed_runs USING (run_id);
 
 CREATE OR REPLACE VIEW run_events AS
-SELECT * REPLACE (detail::JSON AS detail) FROM stored_run_events;
+SELECT * REPLACE (detail::JSON AS detail) FROM stored_run_events ANTI JOIN removed_runs USING (run_id);
 
 CREATE OR REPLACE VIEW events AS
-SELECT run_id, seq, time, 'launch' AS kind FROM stored_launches
-UNION ALL SELECT run_id, seq, time, 'verdict' FROM stored_verdicts
-UNION ALL SELECT run_id, seq, time, 'test_started' FROM stored_test_starts
-UNION ALL SELECT run_id, seq, time, 'measurement' FROM stored_measurements
-UNION ALL SELECT run_id, seq, time, 'notice' FROM stored_notices
-UNION ALL SELECT run_id, seq, time, 'log_chunk' FROM stored_logs
-UNION ALL SELECT run_id, seq, time, kind FROM stored_run_events;
+SELECT run_id, seq, time, 'launch' AS kind FROM launches
+UNION ALL SELECT run_id, seq, time, 'verdict' FROM verdicts
+UNION ALL SELECT run_id, seq, time, 'test_started' FROM test_starts
+UNION ALL SELECT run_id, seq, time, 'measurement' FROM measurements
+UNION ALL SELECT run_id, seq, time, 'notice' FROM notices
+UNION ALL SELECT run_id, seq, time, 'log_chunk' FROM logs
+UNION ALL SELECT run_id, seq, time, kind FROM run_events ANTI JOIN removed_runs USING (run_id);
+
+-- Two branches, so that a filter on a label reaches the files of the runs that were never amended.
+CREATE OR REPLACE VIEW run_versions AS
+FROM stored_run_versions ANTI JOIN amendments USING (run_id)
+UNION ALL
+SELECT run.* REPLACE (
+    label.suite AS suite, label.device AS device, label.revision AS revision, label.position AS position,
+    label.branch AS branch, label.job AS job, label.base AS base, label.on_main AS on_main,
+    nullif(json_merge_patch(coalesce(run.properties, '{}'), json_object('reported_device', label.reported_device))::VARCHAR, '{}')
+        AS properties)
+FROM stored_run_versions AS run
+JOIN (FROM amendments QUALIFY amendment = max(amendment) OVER (PARTITION BY run_id)) AS label USING (run_id)
+WHERE NOT label.removed;
 
 -- A version counts once all its parts are stored.
 CREATE OR REPLACE VIEW latest_versions AS
 SELECT run_id, max(version) AS version
-FROM stored_run_versions
+FROM stored_run_versions ANTI JOIN removed_runs USING (run_id)
 LEFT JOIN (SELECT run_id, version, count(*) AS parts_stored FROM stored_summary_parts GROUP BY ALL)
     USING (run_id, version)
 WHERE coalesce(parts_stored, 0) >= parts - 1
@@ -43,7 +62,7 @@ SELECT * EXCLUDE (part, parts) REPLACE (
     subtest_counts::JSON::MAP(VARCHAR, BIGINT) AS subtest_counts,
     from_json("notices", '[{"severity": "VARCHAR", "message": "VARCHAR", "test": "VARCHAR", "location": "VARCHAR"}]')
         AS "notices")
-FROM stored_run_versions SEMI JOIN latest_versions USING (run_id, version)
+FROM run_versions SEMI JOIN latest_versions USING (run_id, version)
 QUALIFY row_number() OVER (PARTITION BY run_id ORDER BY summary_topic_id, summary_offset) = 1;
 
 CREATE OR REPLACE VIEW test_summaries AS
@@ -56,19 +75,25 @@ CREATE OR REPLACE VIEW timing_summaries AS
 SELECT * EXCLUDE (part, parts)
 FROM stored_timing_summary_versions SEMI JOIN latest_versions USING (run_id, version);
 
+-- The replay after an amendment judges runs again, and the latest judgement stands.
 CREATE OR REPLACE VIEW judgements AS
-SELECT * REPLACE (
+SELECT * EXCLUDE (amendment) REPLACE (
     from_json(findings, '[{"kind": "VARCHAR", "title": "VARCHAR", "alert_id": "VARCHAR", "tests": ["VARCHAR"],
         "regression": "BOOLEAN"}]')
         AS findings,
     first_marks::JSON AS first_marks,
     notes::JSON::VARCHAR[] AS notes)
-FROM stored_judgements
-QUALIFY row_number() OVER (PARTITION BY run_id, run_version ORDER BY summary_topic_id, summary_offset) = 1;
+FROM stored_judgements ANTI JOIN removed_runs USING (run_id)
+QUALIFY row_number() OVER (
+    PARTITION BY run_id, run_version ORDER BY amendment DESC NULLS LAST, summary_topic_id, summary_offset) = 1;
 
 CREATE OR REPLACE VIEW marks AS
-FROM stored_marks
-SEMI JOIN (SELECT run_id, version AS run_version FROM latest_versions) USING (run_id, run_version);
+SELECT marked.* EXCLUDE (amendment)
+FROM stored_marks AS marked
+SEMI JOIN (SELECT run_id, version AS run_version FROM latest_versions) USING (run_id, run_version)
+ANTI JOIN (FROM stored_judgements WHERE amendment IS NOT NULL) AS later
+    ON later.run_id = marked.run_id AND later.run_version = marked.run_version
+        AND later.amendment > coalesce(marked.amendment, 0);
 
 CREATE OR REPLACE VIEW alert_versions AS
 SELECT * EXCLUDE (part) REPLACE (
@@ -99,12 +124,12 @@ LEFT JOIN (
     FROM alert_actions
     QUALIFY row_number() OVER (PARTITION BY alert_id ORDER BY commit_number DESC, time DESC) = 1) AS taken
     USING (alert_id)
-WHERE alert.kind <> 'speedup';
+WHERE alert.kind <> 'speedup' AND NOT alert.withdrawn;
 
 CREATE OR REPLACE VIEW speedups AS
 FROM alert_versions
 WHERE kind = 'speedup'
-QUALIFY version = max(version) OVER (PARTITION BY alert_id);
+QUALIFY version = max(version) OVER (PARTITION BY alert_id) AND NOT withdrawn;
 
 CREATE OR REPLACE VIEW rejects AS
 FROM stored_rejects

@@ -52,6 +52,11 @@ public final class Ranges {
         return index < count ? Math.max(number, firsts[index]) : -1;
     }
 
+    /** The greatest member, or 0 when there is none. */
+    public long highest() {
+        return count == 0 ? 0 : lasts[count - 1];
+    }
+
     void addAll(Ranges other) {
         for (int index = 0; index < other.count; index++) {
             add(other.firsts[index], other.lasts[index]);

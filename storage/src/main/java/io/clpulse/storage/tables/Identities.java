@@ -1,8 +1,12 @@
 package io.clpulse.storage.tables;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.RunVersions;
 import io.clpulse.storage.commit.CommitLog;
 import io.clpulse.storage.commit.Ranges;
+import java.util.UUID;
 
 /**
  * The keys of the identity index. Only versions of ended runs are entered. An open run gets a version every few seconds, so those
@@ -11,6 +15,9 @@ import io.clpulse.storage.commit.Ranges;
 public final class Identities {
     /** A summary's last part claims every number up to this one, so a whole version is one known range. */
     static final long LAST_PART = Integer.MAX_VALUE;
+
+    static final String AMENDMENTS = "amendments";
+    static final String REPLAYS = "replays";
 
     private Identities() {}
 
@@ -48,6 +55,11 @@ public final class Identities {
 
     static String judgedVersions(String runId) {
         return "judged." + runId;
+    }
+
+    /** Holds the numbers of the amendments that the lane was replayed for. A lane's name can be of any length. */
+    static String replaysOf(Lane lane) {
+        return "replayed." + UUID.nameUUIDFromBytes(lane.key().getBytes(UTF_8));
     }
 
     static String markParts(String runId, long version) {

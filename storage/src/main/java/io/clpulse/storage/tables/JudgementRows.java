@@ -33,7 +33,7 @@ final class JudgementRows implements TopicRows {
         }
         batch.markEndOfRun();
         if (batch.claim(Identities.judgedVersions(judgement.getRunId())).take(version, version)) {
-            batch.add(StoredTable.JUDGEMENTS, judgement.getTime(), judgement, judgement.getPayload());
+            batch.add(StoredTable.JUDGEMENTS, judgement.getTime(), judgement, judgement.getPayload(), null);
         }
     }
 
@@ -41,7 +41,7 @@ final class JudgementRows implements TopicRows {
             throws IOException, ImpossibleRecordException {
         if (takePart(batch, Identities.markParts(judgement.getRunId(), judgement.getRunVersion()), marks.getPart())) {
             for (FailureMark mark : marks.getMarks()) {
-                batch.add(StoredTable.MARKS, judgement.getTime(), judgement, mark);
+                batch.add(StoredTable.MARKS, judgement.getTime(), judgement, mark, null);
             }
         }
     }
@@ -53,8 +53,7 @@ final class JudgementRows implements TopicRows {
         return batch.claim(key).take(part, part);
     }
 
-    private static void addAlert(Batch batch, Judgement judgement, Alert alert)
-            throws IOException, ImpossibleRecordException {
+    static void addAlert(Batch batch, Judgement judgement, Alert alert) throws IOException, ImpossibleRecordException {
         String key = Identities.alertParts(alert.getAlertId(), alert.getVersion());
         if (takePart(batch, key, alert.getPart())) {
             for (AffectedTest test : alert.getTests().isEmpty() ? List.of(new AffectedTest()) : alert.getTests()) {

@@ -40,8 +40,33 @@ public enum StoredTable {
     TEST_SUMMARY_VERSIONS(summary().record(TestSummary.getClassSchema())),
     TIMING_SUMMARY_VERSIONS(summary().record(TimingSummary.getClassSchema())),
     ALERT_VERSIONS(judgement().record(Alert.getClassSchema(), "tests").record(AffectedTest.getClassSchema())),
-    JUDGEMENTS(judgement().record(RunJudged.getClassSchema())),
-    MARKS(judgement().record(FailureMark.getClassSchema())),
+    JUDGEMENTS(judgement().record(RunJudged.getClassSchema()).value("amendment", Kind.LONG)),
+    MARKS(judgement().record(FailureMark.getClassSchema()).value("amendment", Kind.LONG)),
+    AMENDMENTS(new Shape()
+            .value("amendment", Kind.LONG)
+            .value("run_id", Kind.TEXT)
+            .value("time", Kind.TIMESTAMP)
+            .value("removed", Kind.BOOLEAN)
+            .value("from_suite", Kind.TEXT)
+            .value("from_device", Kind.TEXT)
+            .value("suite", Kind.TEXT)
+            .value("device", Kind.TEXT)
+            .value("revision", Kind.TEXT)
+            .value("position", Kind.LONG)
+            .value("branch", Kind.TEXT)
+            .value("job", Kind.TEXT)
+            .value("base", Kind.TEXT)
+            .value("on_main", Kind.BOOLEAN)
+            .value("reported_device", Kind.TEXT)),
+    REPLAYS(new Shape()
+            .value("amendment", Kind.LONG)
+            .value("suite", Kind.TEXT)
+            .value("device", Kind.TEXT)
+            .value("time", Kind.TIMESTAMP)
+            .value("summary_topic_id", Kind.TEXT)
+            .value("summary_partition", Kind.INT)
+            .value("first_offset", Kind.LONG)
+            .value("end_offset", Kind.LONG)),
     ALERT_ACTIONS(new Shape()
             .value("alert_id", Kind.TEXT)
             .value("time", Kind.TIMESTAMP)
