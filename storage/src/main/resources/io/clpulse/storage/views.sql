@@ -68,11 +68,12 @@ QUALIFY row_number() OVER (PARTITION BY run_id ORDER BY summary_topic_id, summar
 CREATE OR REPLACE VIEW test_summaries AS
 SELECT * EXCLUDE (part, parts) REPLACE (
     failed_iterations::INTEGER[] AS failed_iterations,
+    rerun_durations_ns::BIGINT[] AS rerun_durations_ns,
     from_json(causes, '[{"status": "VARCHAR", "message": "VARCHAR", "location": "VARCHAR"}]') AS causes)
 FROM stored_test_summary_versions SEMI JOIN latest_versions USING (run_id, version);
 
 CREATE OR REPLACE VIEW timing_summaries AS
-SELECT * EXCLUDE (part, parts)
+SELECT * EXCLUDE (part, parts) REPLACE (rerun_medians::DOUBLE[] AS rerun_medians)
 FROM stored_timing_summary_versions SEMI JOIN latest_versions USING (run_id, version);
 
 -- The replay after an amendment judges runs again, and the latest judgement stands.

@@ -43,6 +43,16 @@ final class Distribution {
         count++;
     }
 
+    void addAll(Distribution other) {
+        for (int index = 0; index < other.looseCount; index++) {
+            add(other.loose[index]);
+        }
+        if (other.packed != null) {
+            count += other.count - other.looseCount;
+            packWith(other.packed);
+        }
+    }
+
     /** Gives back memory when no value is expected soon. No quantile changes. */
     void shrink() {
         if (count > EXACT_VALUES && looseCount >= FEWEST_WORTH_PACKING) {
@@ -77,14 +87,18 @@ final class Distribution {
     }
 
     private Packed pack() {
-        if (packed != null && looseCount == 0) {
-            return packed;
-        }
+        return packed != null && looseCount == 0 ? packed : packWith(null);
+    }
+
+    private Packed packWith(@Nullable Packed other) {
         DDSketch sketch = DDSketches.collapsingLowestDense(RELATIVE_ERROR, MOST_BINS);
         GrowingByteArrayOutput bytes = GrowingByteArrayOutput.withDefaultInitialCapacity();
         try {
             if (packed != null) {
                 sketch.decodeAndMergeWith(ByteArrayInput.wrap(packed.sketch()));
+            }
+            if (other != null) {
+                sketch.decodeAndMergeWith(ByteArrayInput.wrap(other.sketch()));
             }
             Arrays.stream(loose, 0, looseCount).forEach(sketch);
             sketch.encode(bytes, true);

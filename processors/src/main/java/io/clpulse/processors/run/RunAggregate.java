@@ -93,6 +93,9 @@ public final class RunAggregate {
     private void add(Verdict verdict) {
         TestAggregate test =
                 tests.computeIfAbsent(new TestKey(verdict.getTest(), verdict.getSubtest()), key -> new TestAggregate());
+        if (verdict.getSubtest() == null && test.isRerun(verdict)) {
+            timings.markRerun(verdict.getTest(), verdict.getIteration());
+        }
         boolean wasFlaky = test.isFlaky();
         test.add(verdict);
         if (verdict.getSubtest() == null && test.isFlaky() && !wasFlaky) {

@@ -21,6 +21,7 @@ final class TestAggregate {
     private long resolutionNs;
     private @Nullable List<Integer> failedIterations;
     private @Nullable Distribution durationsNs;
+    private @Nullable List<Long> rerunDurationsNs;
     private @Nullable Cause cause;
 
     void add(Verdict verdict) {
@@ -37,6 +38,11 @@ final class TestAggregate {
         } else if (Statuses.isFailure(added)) {
             addFailure(verdict);
         }
+    }
+
+    /** A retry after a pass can only be there to time the test again. */
+    boolean isRerun(Verdict next) {
+        return next.getRetry() && passes > 0;
     }
 
     boolean isFlaky() {
@@ -61,13 +67,25 @@ final class TestAggregate {
                 resolutionNs == 0 ? null : Long.valueOf(resolutionNs),
                 cause == null ? null : cause.message(),
                 cause == null ? null : cause.location(),
-                cause == null ? null : cause.rerun());
+                cause == null ? null : cause.rerun(),
+                null,
+                null,
+                null,
+                rerunDurationsNs == null ? null : List.copyOf(rerunDurationsNs));
     }
 
     private void addPass(Verdict verdict) {
+        boolean isRerun = isRerun(verdict);
         passes++;
         Long durationNs = verdict.getDurationNs();
-        if (durationNs != null) {
+        if (durationNs != null && isRerun) {
+            if (rerunDurationsNs == null) {
+                rerunDurationsNs = new ArrayList<>(1);
+            }
+            if (rerunDurationsNs.size() < TimingAggregates.MOST_RERUNS) {
+                rerunDurationsNs.add(durationNs);
+            }
+        } else if (durationNs != null) {
             if (durationsNs == null) {
                 durationsNs = new Distribution();
             }

@@ -8,9 +8,14 @@ import io.clpulse.schemas.avro.Measurement;
 import io.clpulse.schemas.avro.TimingSource;
 import io.clpulse.schemas.avro.TimingSummary;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,12 +23,16 @@ import org.jspecify.annotations.Nullable;
 final class TimingAggregates {
     static final int MOST_SERIES = 300_000;
 
+    /** Of one test. Further ones count as repeats. */
+    static final int MOST_RERUNS = 20;
+
     private static final int MOST_RECENT = 16;
 
     private final Map<Key, Series> series = new LinkedHashMap<>();
     /** A series mostly ends with its test, so only the latest are kept ready for more values. */
     private final List<Series> recent = new ArrayList<>();
 
+    private final Map<@Nullable String, Set<Integer>> rerunIterations = new HashMap<>();
     private boolean overflowed;
 
     void add(Launch launch) {
@@ -37,12 +46,13 @@ final class TimingAggregates {
                 Payloads.NANOSECONDS));
         Long deviceNs = Payloads.deviceTimeNs(launch);
         if (target != null && deviceNs != null && launch.getError() == null) {
-            target.add(
-                    new Sample(
-                            deviceNs.doubleValue(),
-                            Payloads.between(launch.getQueuedNs(), launch.getSubmitNs()),
-                            Payloads.between(launch.getSubmitNs(), launch.getStartNs())),
-                    launch.getWarmup());
+            target.of(launch.getIteration())
+                    .add(
+                            new Samples.Sample(
+                                    deviceNs.doubleValue(),
+                                    Payloads.between(launch.getQueuedNs(), launch.getSubmitNs()),
+                                    Payloads.between(launch.getSubmitNs(), launch.getStartNs())),
+                            launch.getWarmup());
         }
     }
 
@@ -56,7 +66,16 @@ final class TimingAggregates {
                 null,
                 measurement.getUnit()));
         if (target != null) {
-            target.add(new Sample(measurement.getValue(), null, null), measurement.getWarmup());
+            target.of(measurement.getIteration())
+                    .add(new Samples.Sample(measurement.getValue(), null, null), measurement.getWarmup());
+        }
+    }
+
+    /** This execution of the test ran in a process of its own, to time it again. */
+    void markRerun(String test, int iteration) {
+        Set<Integer> iterations = rerunIterations.computeIfAbsent(test, absent -> new HashSet<>());
+        if (iterations.size() < MOST_RERUNS) {
+            iterations.add(iteration);
         }
     }
 
@@ -66,7 +85,7 @@ final class TimingAggregates {
     }
 
     Stream<TimingSummary> summaries() {
-        return series.entrySet().stream().map(entry -> entry.getValue().summary(entry.getKey()));
+        return series.values().stream().map(Series::summary);
     }
 
     private @Nullable Series seriesOf(Key key) {
@@ -76,7 +95,7 @@ final class TimingAggregates {
                 overflowed = true;
                 return null;
             }
-            found = new Series();
+            found = new Series(key);
             series.put(key, found);
         }
         if (found.shrunk) {
@@ -100,43 +119,66 @@ final class TimingAggregates {
             @Nullable Long sizeBytes,
             String unit) {}
 
-    private record Sample(
-            double value, @Nullable Long queueNs, @Nullable Long submitNs) {}
-
-    /** The first sample pays for cold caches, so it stands only until a second comes. A marked warm-up takes its place. */
-    private static final class Series {
+    /**
+     * Only a test's verdict says that an execution was a rerun, and it may come after the launches. So the latest
+     * execution after the first is kept apart until the next begins.
+     */
+    private final class Series {
+        private final Key key;
+        private final Samples ordinary = new Samples();
         private long count;
-        private boolean warm;
         private boolean shrunk = true;
-        private @Nullable Sample first;
-        private @Nullable Statistics later;
+        private int latestIteration;
+        private @Nullable Samples latest;
+        private @Nullable Map<Integer, Samples> reruns;
 
-        void add(Sample sample, boolean warmup) {
-            if (warm && !warmup) {
-                if (later == null) {
-                    later = new Statistics();
-                }
-                later.add(sample);
-            } else if (!warmup) {
-                first = sample;
+        Series(Key key) {
+            this.key = key;
+        }
+
+        Samples of(int iteration) {
+            if (iteration <= 1) {
+                return ordinary;
             }
-            warm = true;
+            if (latest != null && iteration == latestIteration) {
+                return latest;
+            }
+            if (latest != null && isRerun(latestIteration)) {
+                reruns = reruns == null ? new TreeMap<>() : reruns;
+                latest.shrink();
+                reruns.put(latestIteration, latest);
+            } else if (latest != null) {
+                ordinary.addAll(latest);
+            }
+            Samples resumed = reruns == null ? null : reruns.remove(iteration);
+            latest = resumed == null ? new Samples() : resumed;
+            latestIteration = iteration;
+            return latest;
         }
 
         void shrink() {
             shrunk = true;
-            if (later != null) {
-                later.values.shrink();
-                later.queueNs.shrink();
-                later.submitNs.shrink();
+            ordinary.shrink();
+            if (latest != null) {
+                latest.shrink();
             }
         }
 
-        TimingSummary summary(Key key) {
-            Statistics statistics = later != null ? later : new Statistics();
-            if (later == null && first != null) {
-                statistics.add(first);
+        TimingSummary summary() {
+            Samples all = ordinary;
+            Map<Integer, Samples> allReruns = new TreeMap<>(requireNonNullElse(reruns, Map.of()));
+            if (latest != null && isRerun(latestIteration)) {
+                allReruns.put(latestIteration, latest);
+            } else if (latest != null) {
+                all = new Samples();
+                all.addAll(ordinary);
+                all.addAll(latest);
             }
+            List<Double> rerunMedians = allReruns.values().stream()
+                    .map(rerun -> rerun.statistics().values().median())
+                    .filter(Objects::nonNull)
+                    .toList();
+            Samples.Statistics statistics = all.statistics();
             return new TimingSummary(
                     key.test(),
                     key.source(),
@@ -146,27 +188,16 @@ final class TimingAggregates {
                     key.sizeBytes(),
                     key.unit(),
                     count,
-                    statistics.values.count(),
-                    statistics.values.median(),
-                    statistics.values.p95(),
-                    statistics.queueNs.median(),
-                    statistics.submitNs.median());
+                    statistics.values().count(),
+                    statistics.values().median(),
+                    statistics.values().p95(),
+                    statistics.queueNs().median(),
+                    statistics.submitNs().median(),
+                    rerunMedians.isEmpty() ? null : rerunMedians);
         }
-    }
 
-    private static final class Statistics {
-        private final Distribution values = new Distribution();
-        private final Distribution queueNs = new Distribution();
-        private final Distribution submitNs = new Distribution();
-
-        void add(Sample sample) {
-            values.add(sample.value());
-            if (sample.queueNs() != null) {
-                queueNs.add(sample.queueNs().doubleValue());
-            }
-            if (sample.submitNs() != null) {
-                submitNs.add(sample.submitNs().doubleValue());
-            }
+        private boolean isRerun(int iteration) {
+            return rerunIterations.getOrDefault(key.test(), Set.of()).contains(iteration);
         }
     }
 }

@@ -25,6 +25,8 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SummaryPartsTest {
     private final RunAggregate run = RunAggregate.detailed();
@@ -83,6 +85,55 @@ class SummaryPartsTest {
         assertThat(run.timings())
                 .extracting(TimingSummary::getCount, TimingSummary::getSamples, TimingSummary::getMedian)
                 .containsExactly(tuple(4L, 2L, 20.0));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void eachRerunHasItsOwnMedianWithoutItsFirstLaunchAndMovesNoOther(boolean verdictsComeFirst) {
+        for (int iteration = 1; iteration <= 4; iteration++) {
+            Verdict verdict = Payloads.verdict("add", null, iteration, Status.PASS);
+            verdict.setRetry(iteration > 2);
+            verdict.setDurationNs(1000L * iteration);
+            if (verdictsComeFirst) {
+                add(verdict);
+            }
+            launch(iteration, iteration == 2 ? 20 : 9000);
+            launch(iteration, 10L * iteration);
+            if (!verdictsComeFirst) {
+                add(verdict);
+            }
+        }
+
+        assertThat(run.timings())
+                .extracting(TimingSummary::getSamples, TimingSummary::getMedian, TimingSummary::getRerunMedians)
+                .containsExactly(tuple(3L, 20.0, List.of(30.0, 40.0)));
+        assertThat(run.tests())
+                .extracting(TestSummary::getMedianDurationNs, TestSummary::getRerunDurationsNs)
+                .containsExactly(tuple(1500L, List.of(3000L, 4000L)));
+    }
+
+    @Test
+    void repeatsOfAnySizeGiveTheStatisticsOfOneExecution() {
+        Random random = new Random(1);
+        for (int trial = 0; trial < 20; trial++) {
+            TimingAggregates repeated = new TimingAggregates();
+            TimingAggregates once = new TimingAggregates();
+            for (int iteration = 1; iteration <= 4; iteration++) {
+                for (int left = random.nextInt(1 << random.nextInt(13)); left >= 0; left--) {
+                    double value = random.nextDouble(1, 1000);
+                    repeated.add(Payloads.measurement("add", null, iteration, "copy", value, "ns"));
+                    once.add(Payloads.measurement("add", null, 1, "copy", value, "ns"));
+                }
+                assertThat(repeated.summaries().toList())
+                        .isEqualTo(once.summaries().toList());
+            }
+        }
+    }
+
+    private void launch(int iteration, long deviceNs) {
+        Launch launch = Payloads.launch("add", null, iteration, Payloads.KERNEL_COMMAND);
+        launch.setReportedNs(deviceNs);
+        add(launch);
     }
 
     @Test
