@@ -14,23 +14,30 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides a run's outcome from its verdicts and notices, taken in order. */
 public final class OutcomeRule {
-    /** By test, the parts whose failure no retry has made up for. A null part is the test itself. */
-    private final Map<String, Set<@Nullable String>> failing = new HashMap<>();
+    /** The tests and subtests with a failure that no retry has made up for. */
+    private final Map<TestPart, Failing> failing = new HashMap<>();
 
-    private final Map<String, Set<@Nullable String>> unexpectedlyPassing = new HashMap<>();
+    private final Set<TestPart> unexpectedlyPassing = new HashSet<>();
     private boolean failedOutsideTests;
     private boolean unfinished;
     private boolean somethingGoodRan;
 
+    private record TestPart(String test, @Nullable String subtest) {}
+
+    /** A retry is for the latest failure alone, so an earlier repeat's stands. */
+    private enum Failing {
+        AWAITING_RETRY,
+        BEING_RETRIED,
+        FOR_GOOD
+    }
+
     public void add(Verdict verdict) {
         Status status = verdict.getStatus();
-        if (Statuses.isUnexpectedFailure(status) && !verdict.getDeclaredFlake()) {
-            mark(failing, verdict);
-        } else if (status == Status.UNEXPECTED_PASS && !verdict.getDeclaredFlake()) {
-            mark(unexpectedlyPassing, verdict);
-        }
-        if (verdict.getRetry() && Statuses.isPass(status)) {
-            forgive(verdict);
+        TestPart part = new TestPart(verdict.getTest(), verdict.getSubtest());
+        boolean failed = Statuses.isUnexpectedFailure(status) && !verdict.getDeclaredFlake();
+        failing.compute(part, (same, before) -> next(before, failed, verdict));
+        if (status == Status.UNEXPECTED_PASS && !verdict.getDeclaredFlake()) {
+            unexpectedlyPassing.add(part);
         }
         unfinished |= Statuses.isUnfinished(status);
         somethingGoodRan |= Statuses.isGood(status);
@@ -43,7 +50,8 @@ public final class OutcomeRule {
 
     /** Whether this test or subtest, as it stands, makes the run fail. */
     public boolean failsRun(String test, @Nullable String subtest) {
-        return isMarked(failing, test, subtest) || isMarked(unexpectedlyPassing, test, subtest);
+        TestPart part = new TestPart(test, subtest);
+        return failing.containsKey(part) || unexpectedlyPassing.contains(part);
     }
 
     /** The outcome of a run that ended this way, or is still open when the ending is null. */
@@ -58,19 +66,17 @@ public final class OutcomeRule {
     }
 
     /** A passing retry makes up for that test or subtest alone: a subtest must pass again itself. */
-    private void forgive(Verdict verdict) {
-        Set<@Nullable String> parts = failing.get(verdict.getTest());
-        if (parts != null && parts.remove(verdict.getSubtest()) && parts.isEmpty()) {
-            failing.remove(verdict.getTest());
+    private static @Nullable Failing next(@Nullable Failing before, boolean failed, Verdict verdict) {
+        if (before == Failing.FOR_GOOD) {
+            return before;
         }
-    }
-
-    private static void mark(Map<String, Set<@Nullable String>> marks, Verdict verdict) {
-        marks.computeIfAbsent(verdict.getTest(), test -> new HashSet<>()).add(verdict.getSubtest());
-    }
-
-    private static boolean isMarked(Map<String, Set<@Nullable String>> marks, String test, @Nullable String subtest) {
-        Set<@Nullable String> parts = marks.get(test);
-        return parts != null && parts.contains(subtest);
+        if (verdict.getRetry()) {
+            boolean stillFails = failed || (before != null && !Statuses.isPass(verdict.getStatus()));
+            return stillFails ? Failing.BEING_RETRIED : null;
+        }
+        if (before == null) {
+            return failed ? Failing.AWAITING_RETRY : null;
+        }
+        return failed || before == Failing.BEING_RETRIED ? Failing.FOR_GOOD : before;
     }
 }

@@ -39,7 +39,7 @@ final class JudgedLane implements HistoryStore {
 
     @Override
     public LaneHistory load(Lane lane, Place before) {
-        return new LaneHistory(new Window(List.of()), List.of());
+        return LaneHistory.empty(List::of);
     }
 
     @Override

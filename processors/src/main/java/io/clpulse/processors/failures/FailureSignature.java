@@ -1,7 +1,13 @@
 package io.clpulse.processors.failures;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
 import io.clpulse.schemas.ErrorCodes;
+import io.clpulse.schemas.avro.Status;
+import java.util.UUID;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -38,11 +44,31 @@ public record FailureSignature(String message, String location) {
             """);
 
     private static final Pattern LIST = Pattern.compile("#(?:[ ,x]{1,3}#)++");
+    private static final Pattern SIGNAL = Pattern.compile("\\bSIG[A-Z]{3,5}\\b|\\bsignal \\d{1,2}\\b");
+    private static final Pattern LINE = Pattern.compile("[:(]\\d[\\d:,)]*+$");
     private static final Pattern SPACE = Pattern.compile("\\s+");
 
     public static FailureSignature of(@Nullable String message, @Nullable String location) {
         return new FailureSignature(
                 message == null ? "" : normalise(message), location == null ? "" : withoutFolders(location));
+    }
+
+    /**
+     * A number that is the same for one test's failures in the same way, on any revision. Edits move a line, and what
+     * is in flight at a death varies, so neither counts.
+     */
+    public static long causeOf(Status status, @Nullable String message, @Nullable String location) {
+        String text;
+        if (status == Status.CRASH || status == Status.TIMEOUT) {
+            Matcher signal = SIGNAL.matcher(requireNonNullElse(message, ""));
+            text = status + (status == Status.CRASH && signal.find() ? signal.group() : "");
+        } else {
+            FailureSignature signature = of(message, location);
+            text = signature.message.isEmpty()
+                    ? signature.location
+                    : LINE.matcher(signature.location).replaceFirst("") + '\n' + signature.message;
+        }
+        return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).getMostSignificantBits();
     }
 
     private static String normalise(String message) {

@@ -1,5 +1,7 @@
 package io.clpulse.processors.flakiness;
 
+import java.util.List;
+
 /**
  * Follows one test through its runs, oldest first. A streak is a row of runs in which every execution failed. It is a
  * break unless the test's earlier flakiness explains it; a streak that ends without having been a break, or after a
@@ -18,6 +20,7 @@ public final class Classifier {
     private static final int PASSES_COUNTED_BEFORE_FIRST_FLAKE = 10;
 
     private static final int LONGEST_FLAKY_STREAK_RUNS = 10;
+    private static final int LONGEST_FLAKY_STREAK_EXECUTIONS = 20;
     private static final int LONGEST_SHORT_BREAK_RUNS = 3;
 
     /** One failure between passes may be a reverted change. It takes two, or one with no change around it. */
@@ -43,7 +46,20 @@ public final class Classifier {
     private int passingSince;
     private long passesSince;
 
-    public void add(RunTally run) {
+    /** Follows the failures of one cause. Those of others say nothing about it. */
+    public static Classifier ofCause(List<Executions> history, long cause) {
+        Classifier classifier = new Classifier();
+        boolean sameCode = true;
+        for (Executions run : history) {
+            int failures = run.causes().contains(cause) ? run.failures() : 0;
+            sameCode &= run.sameCode();
+            classifier.add(new Executions(run.passes(), failures, run.retried(), sameCode, run.causes()));
+            sameCode |= run.passes() + failures > 0;
+        }
+        return classifier;
+    }
+
+    public void add(Executions run) {
         index++;
         failures += run.failures();
         executions += run.failures() + run.passes();
@@ -54,7 +70,7 @@ public final class Classifier {
             return;
         }
         if (streakRuns > 0) {
-            endStreak(run.sameBuild());
+            endStreak(run.sameCode());
         }
         if (run.failures() > 0) {
             addEvidence(PROOF, index, run.failures());
@@ -80,12 +96,44 @@ public final class Classifier {
         return new Classification(TestClass.FIXED, passingSince, rate);
     }
 
-    private void extendStreak(RunTally run) {
+    /** Whether it has come back from its failures often enough, or with no change, for chance to be their cause. */
+    public boolean isProvenFlaky() {
+        return evidence >= PROOF;
+    }
+
+    /** The number of failures in a row that its flakiness no longer explains. */
+    public int failuresThatShowABreak() {
+        int inARow = 1;
+        while (inARow < LONGEST_FLAKY_STREAK_EXECUTIONS && explains(inARow, 0)) {
+            inARow++;
+        }
+        return inARow;
+    }
+
+    /** Whether its flakiness so far makes at least this many failures likely enough among these executions. */
+    public boolean explains(int failed, int passed) {
+        double failing = PRIOR_FAILURES + flakeFailures;
+        double passing = PRIOR_PASSES + flakePasses;
+        int tries = failed + passed;
+        // The beta-binomial chance of k failures, from k = tries downwards.
+        double logChance = 0;
+        for (int seen = 0; seen < tries; seen++) {
+            logChance += Math.log((failing + seen) / (failing + passing + seen));
+        }
+        double tail = Math.exp(logChance);
+        for (int k = tries; k > failed; k--) {
+            logChance += Math.log(k * (passing + tries - k) / ((tries - k + 1) * (failing + k - 1)));
+            tail += Math.exp(logChance);
+        }
+        return tail >= UNLIKELY;
+    }
+
+    private void extendStreak(Executions run) {
         if (streakRuns++ == 0) {
             streakStart = index;
             streakFailures = 0;
             streakRetried = false;
-            streakBeganOnSameBuild = run.sameBuild() && executions > run.failures();
+            streakBeganOnSameBuild = run.sameCode() && executions > run.failures();
         }
         streakFailures += run.failures();
         streakRetried |= run.retried();
@@ -118,6 +166,7 @@ public final class Classifier {
         return evidence == 0
                 || (streakRetried && !survivedFailedRetries)
                 || streakRuns >= LONGEST_FLAKY_STREAK_RUNS
+                || streakFailures >= LONGEST_FLAKY_STREAK_EXECUTIONS
                 || isUnlikely(streakFailures, PRIOR_FAILURES + flakeFailures, PRIOR_PASSES + flakePasses);
     }
 

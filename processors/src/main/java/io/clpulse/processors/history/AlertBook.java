@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** A lane's open alerts, and the changes in time that its window holds. One cause has one alert. */
 final class AlertBook {
@@ -23,37 +24,51 @@ final class AlertBook {
     private static final int BUILDS_UNTIL_GONE = 10;
 
     /** Each list is in the order of ids, which does not depend on how the book came to be. */
-    private final Map<AlertKind, List<Incident>> incidents = new EnumMap<>(AlertKind.class);
+    private final Map<AlertKind, List<Incident>> incidents;
+
+    private final Predicate<Incident> visible;
 
     private record Group(AlertKind kind, String cause, String firstBadRunId) {}
 
     AlertBook(List<Alert> stored) {
+        this(new EnumMap<>(AlertKind.class), incident -> true);
         stored.forEach(alert -> add(new Incident(alert)));
     }
 
+    private AlertBook(Map<AlertKind, List<Incident>> incidents, Predicate<Incident> visible) {
+        this.incidents = incidents;
+        this.visible = visible;
+    }
+
+    /** The same book, without the alerts about tests under other arguments than this run's. */
+    AlertBook seenFrom(LaneRun run) {
+        return new AlertBook(incidents, incident -> run.hasArguments(incident.arguments()));
+    }
+
     List<Incident> all() {
-        return incidents.values().stream().flatMap(List::stream).toList();
+        return incidents.values().stream().flatMap(List::stream).filter(visible).toList();
     }
 
     List<Incident> open(AlertKind kind) {
-        return ofKind(kind).stream().filter(Incident::isOpen).toList();
+        return ofKind(kind).stream().filter(Incident::isOpen).filter(visible).toList();
     }
 
-    Optional<Incident> covering(AlertKind kind, Subject subject) {
+    List<Incident> covering(AlertKind kind, Subject subject) {
+        List<Incident> covering = new ArrayList<>(0);
         for (Incident incident : ofKind(kind)) {
-            if (incident.isOpen() && incident.covers(subject)) {
-                return Optional.of(incident);
+            if (incident.isOpen() && incident.covers(subject) && visible.test(incident)) {
+                covering.add(incident);
             }
         }
-        return Optional.empty();
+        return covering;
     }
 
     boolean covers(AlertKind kind, Subject subject) {
-        return covering(kind, subject).isPresent();
+        return !covering(kind, subject).isEmpty();
     }
 
     void recover(AlertKind kind, Subject subject) {
-        covering(kind, subject).ifPresent(incident -> incident.recover(subject));
+        covering(kind, subject).forEach(incident -> incident.recover(subject));
     }
 
     Incident open(FinishedRun run, AlertKind kind, Cause cause, Onset onset) {
@@ -72,14 +87,14 @@ final class AlertBook {
                 });
     }
 
-    /** Lets go of the subjects that have left the suite. */
+    /** Lets go of the subjects that have left the suite. One that is skipped is still there. */
     void retire(Window window) {
         Optional<LaneRun> horizon = window.startOfLatestBuilds(BUILDS_UNTIL_GONE);
         for (Incident incident : all()) {
             if (incident.isOpen()) {
                 incident.standing().stream()
-                        .filter(subject -> !window.hasResult(subject, horizon.orElse(null)))
-                        .forEach(incident::recover);
+                        .filter(subject -> !window.holds(subject, incident.arguments(), horizon.orElse(null)))
+                        .forEach(incident::letGo);
             }
         }
     }

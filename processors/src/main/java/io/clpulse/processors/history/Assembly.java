@@ -44,7 +44,7 @@ final class Assembly {
     /** Empty when a part is missing. */
     Optional<FinishedRun> close(Summary last, RunSummary run) {
         return last.getPart() == parts && last.getParts() == parts + 1
-                ? Optional.of(FinishedRun.of(last.getRunId(), run, tests, timings))
+                ? Optional.of(FinishedRun.ofResults(last.getRunId(), run, tests, timings))
                 : Optional.empty();
     }
 }

@@ -9,6 +9,8 @@ import io.clpulse.processors.history.Symptom.Onset;
 import io.clpulse.processors.history.Symptom.Weight;
 import io.clpulse.schemas.Statuses;
 import io.clpulse.schemas.avro.AlertKind;
+import io.clpulse.schemas.avro.FailureMark;
+import io.clpulse.schemas.avro.Mark;
 import io.clpulse.schemas.avro.Notice;
 import io.clpulse.schemas.avro.Severity;
 import io.clpulse.schemas.avro.Status;
@@ -19,22 +21,25 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Finds the tests that are broken or flaky, says whether that is new, and marks those that have recovered. */
+/** Finds the tests that are broken or flaky, and notes those that have recovered. What is new, their marks say. */
 final class FailureCheck {
     /** A flake list says that the test fails often, so it takes this many failed runs in a row to call it broken. */
     private static final int DECLARED_FLAKE_STREAK = 5;
+    /** A test whose message is never the same twice must not open an alert in every build. */
+    private static final int MOST_ALERTS_PER_TEST = 3;
 
     private final Trial trial;
+    private final Excuses excuses;
     private final List<Symptom> symptoms = new ArrayList<>();
-
+    private final List<FailureMark> marks = new ArrayList<>();
     /** By test, the first symptom among its subtests. */
     private final Map<Subject, Symptom> inSubtests = new HashMap<>();
-
     /** A lane's first run is its baseline: what fails there alerts nobody. */
     private final boolean hasBaseline;
 
     FailureCheck(Trial trial) {
         this.trial = trial;
+        this.excuses = new Excuses(trial);
         this.hasBaseline = trial.earlierRuns().stream()
                 .anyMatch(earlier -> !trial.sharesBuildWith(earlier)
                         && earlier.completed()
@@ -47,108 +52,125 @@ final class FailureCheck {
         List<TestResult> tests = trial.run().tests();
         tests.stream().filter(test -> test.subject().subtest() != null).forEach(this::check);
         tests.stream().filter(test -> test.subject().subtest() == null).forEach(this::check);
-        outsideTests().ifPresent(this::check);
+        // One failure outside the tests cannot be told from the next, so none of them counts as known.
+        Notice outside = trial.run().notice(Severity.FAILURE).orElse(null);
+        if (outside != null || trial.facts().completed()) {
+            check(TestResult.outsideTests(outside), outside != null);
+        }
         return symptoms;
     }
 
-    private Optional<TestResult> outsideTests() {
-        Notice failure = trial.run().notice(Severity.FAILURE).orElse(null);
-        long cell = Result.once(failure != null).cell();
-        if (failure != null) {
-            return Optional.of(new TestResult(
-                    Subject.OUTSIDE_TESTS, cell, Status.FAIL, false, 0, failure.getMessage(), failure.getLocation()));
-        }
-        return trial.facts().completed()
-                ? Optional.of(new TestResult(Subject.OUTSIDE_TESTS, cell, Status.PASS, false, 0, null, null))
-                : Optional.empty();
+    /** Those that {@link #symptoms} made. */
+    List<FailureMark> marks() {
+        return marks;
     }
 
     private void check(TestResult test) {
+        Optional<FailureMark> mark = excuses.mark(test);
+        mark.ifPresent(marks::add);
+        check(test, mark.filter(made -> made.getMark() == Mark.NEW).isPresent());
+    }
+
+    private void check(TestResult test, boolean isNew) {
         Result result = test.result();
-        Track track = trial.window().track(test.subject());
+        Track track = trial.track(test.subject());
         int earlier = trial.countEarlier(track);
         boolean failedLastTime = earlier > 0 && track.result(earlier - 1).failures() > 0;
         boolean uneventful = result.failures() == 0
-                && !result.failsRun()
                 && !failedLastTime
                 && !trial.alerts().covers(NEW_FAILURE, test.subject())
                 && !trial.alerts().covers(NEW_FLAKE, test.subject());
-        if (result.isConclusive() && !uneventful) {
-            new Case(test, track, earlier).weigh();
+        if (isNew || (result.isConclusive() && !uneventful)) {
+            new Case(test, isNew, track, earlier).weigh();
         }
     }
 
     private final class Case {
         private final TestResult test;
         private final Result result;
+        private final boolean isNew;
         private final boolean lastWord;
         private final TestPast past;
-        private final int beforeBuild;
-        private final TestClass known;
         private final Classification now;
 
-        Case(TestResult test, Track track, int earlier) {
+        Case(TestResult test, boolean isNew, Track track, int earlier) {
             this.test = test;
             this.result = test.result();
+            this.isNew = isNew;
             this.lastWord = trial.hasLastWordOn(track);
-            this.past = new TestPast(track, earlier);
-            this.beforeBuild = past.sizeWithout(trial::sharesBuildWith);
-            past.add(trial.facts(), result);
-            this.known = past.classifyFirst(beforeBuild).testClass();
-            this.now = past.classifyFirst(past.size());
+            this.past =
+                    TestPast.of(track, earlier).followedBy(trial.facts(), test).withoutEarlierDeadPrograms();
+            this.now = past.classify();
         }
 
         void weigh() {
             if (test.status() == Status.UNEXPECTED_PASS) {
-                weighUnexpectedPass();
-            } else if (test.status() != Status.EXPECTED_FAIL) {
+                if (isNew) {
+                    symptoms.add(new Symptom(
+                            NEW_FAILURE,
+                            Cause.UNEXPECTED_PASS,
+                            test.subject().affected(),
+                            onsetHere(),
+                            Weight.REGRESSION,
+                            false));
+                }
+            } else if (test.status() != Status.EXPECTED_FAIL || isNew) {
                 weighResult();
             }
             if (lastWord && (result.passes() > 0 || test.status() == Status.EXPECTED_FAIL)) {
                 trial.alerts().recover(NEW_FAILURE, test.subject());
             }
-            if (lastWord && now.testClass() != TestClass.FLAKY) {
+            if (lastWord && now.testClass() != TestClass.FLAKY && !past.hasFlakyCause()) {
                 trial.alerts().recover(NEW_FLAKE, test.subject());
             }
         }
 
-        private void weighUnexpectedPass() {
-            if (result.failsRun()
-                    && (beforeBuild == 0 || past.result(beforeBuild - 1).passes() == 0)) {
-                Onset onset = past.onsetAt(past.size() - 1);
-                symptoms.add(new Symptom(
-                        NEW_FAILURE,
-                        Cause.UNEXPECTED_PASS,
-                        test.subject().affected(),
-                        onset,
-                        Weight.REGRESSION,
-                        false));
-            }
-        }
-
         private void weighResult() {
-            boolean knownToFail = known == TestClass.BROKEN || known == TestClass.FLAKY;
-            if (knownToFail && result.died() && result.failsRun() && !past.diedInFirst(beforeBuild)) {
-                add(NEW_FAILURE, past.onsetAt(past.size() - 1), true, result.passes() == 0);
-            } else if (now.testClass() == TestClass.BROKEN) {
-                weighBreak();
-            } else if (now.testClass() == TestClass.FLAKY && !test.declaredFlake()) {
-                boolean justSeen =
-                        result.failures() > 0 || past.result(past.size() - 2).failures() > 0;
-                add(NEW_FLAKE, past.onsetAt(now.since()), !knownToFail && result.failures() > 0, justSeen);
+            boolean excusedByList = test.declaredFlake() && !isNew;
+            if (now.testClass() == TestClass.BROKEN) {
+                if (!excusedByList || past.size() - now.since() >= DECLARED_FLAKE_STREAK) {
+                    weighBreak();
+                }
+            } else if (now.testClass() == TestClass.FLAKY && !excusedByList) {
+                boolean justSeen = result.failures() > 0
+                        || (past.size() > 1
+                                && past.entries().get(past.size() - 2).failure() != null);
+                boolean alerts = justSeen && !trial.alerts().covers(NEW_FLAKE, test.subject());
+                add(NEW_FLAKE, past.onsetAt(now.since()), alerts, result.failures() > 0 && !failedInEarlierBuilds());
+            } else if (isNew) {
+                add(NEW_FAILURE, onsetHere(), false, false);
             }
         }
 
+        /** A test that is broken already gets another alert when it breaks in another way. */
         private void weighBreak() {
-            if (!test.declaredFlake() || past.size() - now.since() >= DECLARED_FLAKE_STREAK) {
-                boolean hasOnset = now.since() > 0 || (past.size() == 1 && hasBaseline);
-                add(NEW_FAILURE, past.onsetAt(now.since()), known != TestClass.BROKEN, hasOnset);
-            }
+            boolean hasOnset = now.since() > 0 || (past.size() == 1 && hasBaseline);
+            List<Incident> covering = trial.alerts().covering(NEW_FAILURE, test.subject());
+            boolean alerts = covering.isEmpty()
+                    ? hasOnset
+                    : isNew
+                            && hasOnset
+                            && now.since() == past.size() - 1
+                            && covering.size() < MOST_ALERTS_PER_TEST
+                            && covering.stream().noneMatch(incident -> incident.has(cause(NEW_FAILURE)));
+            add(NEW_FAILURE, past.onsetAt(now.since()), alerts, false);
         }
 
-        private void add(AlertKind kind, Onset onset, boolean isNew, boolean worthAnAlert) {
-            Weight weight = weight(isNew);
-            boolean alerts = worthAnAlert && lastWord && !trial.alerts().covers(kind, test.subject());
+        private boolean failedInEarlierBuilds() {
+            TestClass known = past.only(entry ->
+                            !entry.run().runId().equals(trial.facts().runId()) && !trial.sharesBuildWith(entry.run()))
+                    .classify()
+                    .testClass();
+            return known == TestClass.BROKEN || known == TestClass.FLAKY;
+        }
+
+        private Onset onsetHere() {
+            return past.onsetAt(past.size() - 1);
+        }
+
+        private void add(AlertKind kind, Onset onset, boolean worthAnAlert, boolean worthANote) {
+            Weight weight = isNew ? Weight.REGRESSION : (worthANote ? Weight.NOTE : Weight.KNOWN);
+            boolean alerts = worthAnAlert && lastWord;
             if (alerts || weight != Weight.KNOWN) {
                 Symptom symptom = new Symptom(kind, cause(kind), test.subject().affected(), onset, weight, alerts);
                 symptoms.add(symptom);
@@ -156,14 +178,6 @@ final class FailureCheck {
                     inSubtests.putIfAbsent(test.subject().parent(), symptom);
                 }
             }
-        }
-
-        /** One failure outside the tests cannot be told from the next, so none of them counts as known. */
-        private Weight weight(boolean isNew) {
-            if (result.failsRun() && (isNew || test.subject().equals(Subject.OUTSIDE_TESTS))) {
-                return Weight.REGRESSION;
-            }
-            return isNew ? Weight.NOTE : Weight.KNOWN;
         }
 
         /** A test that fails through its subtests has their cause. One that has just passed has that of its alert. */
@@ -174,8 +188,8 @@ final class FailureCheck {
             }
             return Statuses.isFailure(test.status())
                     ? Cause.ofFailure(test.status(), test.message(), test.location())
-                    : trial.alerts()
-                            .covering(NEW_FAILURE, test.subject())
+                    : trial.alerts().covering(NEW_FAILURE, test.subject()).stream()
+                            .findFirst()
                             .map(Incident::cause)
                             .orElse(Cause.UNKNOWN);
         }

@@ -50,6 +50,10 @@ final class Findings {
         findings.add(0, finding);
     }
 
+    boolean hasRegressions() {
+        return findings.stream().anyMatch(Finding::getRegression);
+    }
+
     RunJudged judgement() {
         return new RunJudged(
                 (int) findings.stream().filter(Finding::getRegression).count(),
@@ -61,7 +65,9 @@ final class Findings {
 
     private static Group groupOf(Trial trial, Symptom symptom) {
         Incident alert = trial.run().isOnMainBranch()
-                ? trial.alerts().covering(symptom.kind(), symptom.subject()).orElse(null)
+                ? trial.alerts().covering(symptom.kind(), symptom.subject()).stream()
+                        .max(comparing(incident -> incident.has(symptom.cause())))
+                        .orElse(null)
                 : null;
         return new Group(
                 symptom.kind(),

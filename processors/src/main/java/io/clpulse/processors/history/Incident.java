@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One alert through its versions. It opens with its first subjects, takes more with the same cause, and resolves for
@@ -58,6 +59,8 @@ final class Incident {
         alert.setSuite(lane.suite());
         alert.setDevice(lane.device());
         alert.setCause(cause.key());
+        boolean aboutTests = kind != AlertKind.RUN_LOST && kind != AlertKind.UNPLACED_RUN;
+        alert.setArguments(aboutTests ? run.facts().info().getArguments() : null);
         alert.setDetail(cause.detail());
         alert.setRaised(run.facts().reference());
         alert.setRaisedAt(run.summary().getLastEventAt());
@@ -77,6 +80,11 @@ final class Incident {
 
     Cause cause() {
         return new Cause(requireNonNullElse(alert.getCause(), Cause.UNKNOWN.key()), alert.getDetail());
+    }
+
+    @Nullable
+    String arguments() {
+        return alert.getArguments();
     }
 
     boolean has(Cause cause) {
@@ -107,14 +115,14 @@ final class Incident {
         return tests.values();
     }
 
-    /** The subjects that have not recovered. */
+    /** The subjects that have neither recovered nor left the suite. */
     List<Subject> standing() {
         return tests.keySet().stream().filter(this::covers).toList();
     }
 
     boolean covers(Subject subject) {
         AffectedTest test = tests.get(subject);
-        return test != null && !test.getRecovered();
+        return test != null && !test.getRecovered() && !test.getGone();
     }
 
     void add(AffectedTest test) {
@@ -123,15 +131,20 @@ final class Incident {
     }
 
     void recover(Subject subject) {
-        AffectedTest test = tests.get(subject);
-        if (test != null && !test.getRecovered()) {
-            add(new AffectedTest(
-                    test.getTest(), test.getSubtest(), test.getSeries(), test.getBefore(), test.getAfter(), true));
+        if (covers(subject)) {
+            add(AffectedTest.newBuilder(tests.get(subject)).setRecovered(true).build());
         }
     }
 
+    /** For a subject that has left the suite, which is no recovery. */
+    void letGo(Subject subject) {
+        if (covers(subject)) {
+            add(AffectedTest.newBuilder(tests.get(subject)).setGone(true).build());
+        }
+    }
+
+    /** Ends it, and claims nothing about the subjects that still stand. */
     void resolve() {
-        standing().forEach(this::recover);
         alert.setState(AlertState.RESOLVED);
         changed = true;
     }

@@ -1,41 +1,113 @@
 package io.clpulse.processors.history;
 
+import static java.util.Objects.requireNonNull;
+
 import io.clpulse.schemas.avro.Alert;
+import io.clpulse.schemas.avro.FailureMark;
+import io.clpulse.schemas.avro.RunJudged;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.apache.avro.specific.SpecificRecord;
 
-/** All that is remembered of a lane: its window and its alerts. Both can be read back from what was sent before. */
+/**
+ * All that is remembered of a lane: its window, its latest changes and its alerts. All can be read back from what was
+ * sent before.
+ */
 public final class LaneHistory {
     private final Window window;
+    private final Window changes;
     private final AlertBook alerts;
+    private final Supplier<List<LaneRun>> latestOnEachDevice;
 
     /**
      * @param alerts with all their tests, the latest version of each open alert and of each change in time that began
      *     in the window
+     * @param latestOnEachDevice looks up the latest run of the lane's suite on each device
      */
-    public LaneHistory(Window window, List<Alert> alerts) {
+    public LaneHistory(Window window, Window changes, List<Alert> alerts, Supplier<List<LaneRun>> latestOnEachDevice) {
         this.window = window;
+        this.changes = changes;
         this.alerts = new AlertBook(alerts);
+        this.latestOnEachDevice = latestOnEachDevice;
     }
 
-    /** Takes the run into the history, and returns the parts of the alerts that changed and then its judgement. */
-    List<SpecificRecord> judge(FinishedRun run) {
-        Trial trial = new Trial(run, window, alerts);
-        List<Symptom> symptoms = new ArrayList<>();
-        symptoms.addAll(new FailureCheck(trial).symptoms());
+    /** A lane before its first run. */
+    public static LaneHistory empty(Supplier<List<LaneRun>> latestOnEachDevice) {
+        return new LaneHistory(new Window(List.of()), Window.ofChanges(List.of()), List.of(), latestOnEachDevice);
+    }
+
+    /**
+     * Takes the run into the history. Returns the parts of the alerts that changed, then those of its marks, and last
+     * its judgement.
+     */
+    public List<SpecificRecord> judge(FinishedRun run) {
+        Trial trial = trialOf(run);
+        List<String> notes = Notes.of(trial);
+        FailureCheck failures = new FailureCheck(trial);
+        List<Symptom> symptoms = new ArrayList<>(failures.symptoms());
         symptoms.addAll(new MissingCheck(trial).symptoms());
         symptoms.addAll(new TimingCheck(trial).symptoms());
         if (trial.joinsHistory()) {
             symptoms.addAll(new OlderRunCheck(trial).symptoms());
-            window.add(run);
+            window.add(run.facts(), run);
             alerts.retire(window);
+        } else if (run.facts().isChange() && !run.isLost()) {
+            remember(run);
         }
-        alerts.raise(run, symptoms.stream().filter(Symptom::alerts).toList());
+        trial.alerts().raise(run, symptoms.stream().filter(Symptom::alerts).toList());
         Findings findings = new Findings(trial, symptoms);
         new EndingCheck(trial).report(findings);
+        new UnplacedCheck(trial).report(symptoms, findings);
+
+        RunMarks marks = new RunMarks(failures.marks());
+        LaneRun base = trial.placement().base();
+        RunJudged judged = findings.judgement();
+        marks.describeIn(judged);
+        judged.setNewSkips((int) symptoms.stream()
+                .filter(symptom -> symptom.cause().equals(Cause.SKIPPED))
+                .count());
+        judged.setNotes(notes);
+        judged.setBase(base == null ? null : base.reference());
         List<SpecificRecord> records = new ArrayList<>(alerts.publish(window));
-        records.add(findings.judgement());
+        records.addAll(marks.parts());
+        records.add(judged);
         return records;
+    }
+
+    /** The marks that {@link #judge} would give. It changes nothing. */
+    public List<FailureMark> marks(FinishedRun run) {
+        Excuses excuses = new Excuses(trialOf(run));
+        return new RunMarks(run.tests().stream()
+                        .flatMap(test -> excuses.mark(test).stream())
+                        .toList())
+                .all();
+    }
+
+    /** What should run again before this run ends. It changes nothing. */
+    public Reruns reruns(FinishedRun run) {
+        Trial trial = trialOf(run);
+        Excuses excuses = new Excuses(trial);
+        Map<String, Integer> flakes = new TreeMap<>();
+        for (TestResult test : run.tests()) {
+            int executions = excuses.rerunsFor(test);
+            if (executions > 0) {
+                flakes.merge(requireNonNull(test.subject().test()), executions, Math::max);
+            }
+        }
+        return new Reruns(flakes, Map.of());
+    }
+
+    private Trial trialOf(FinishedRun run) {
+        return new Trial(run, window, changes, alerts, new OtherDevices(run.facts(), latestOnEachDevice));
+    }
+
+    private void remember(FinishedRun change) {
+        LaneRun facts = change.facts().withoutPosition();
+        if (changes.find(facts.runId()).isEmpty() && changes.hasRoomFor(facts)) {
+            changes.add(facts, change);
+        }
     }
 }

@@ -61,8 +61,12 @@ public record LaneRun(
 
     /** It proposes a change, by its base or its branch, and so leaves history and alerts alone. */
     public boolean isChange() {
+        return info.getBase() != null || !hasMainBranchName();
+    }
+
+    boolean hasMainBranchName() {
         Boolean onMain = info.getOnMain();
-        return info.getBase() != null || !(onMain == null ? Branches.isMain(info.getBranch()) : onMain);
+        return onMain == null ? Branches.isMain(info.getBranch()) : onMain;
     }
 
     /** Later runs are compared with it. */
@@ -82,6 +86,22 @@ public record LaneRun(
 
     public LaneRun withResults(long count) {
         return new LaneRun(runId, info, startedAt, ending, failedOutsideTests, count);
+    }
+
+    /** Changes have no order among each other but that of time. */
+    public LaneRun withoutPosition() {
+        RunInfo unplaced = RunInfos.merge(info, new RunInfo());
+        unplaced.setPosition(null);
+        return new LaneRun(runId, unplaced, startedAt, ending, failedOutsideTests, results);
+    }
+
+    /** For a person: its revision, else its position, else its id. */
+    String label() {
+        String revision = revision();
+        if (revision != null) {
+            return Titles.oneLine(revision);
+        }
+        return position() == null ? "run " + runId : "position " + position();
     }
 
     public boolean isBefore(LaneRun other) {

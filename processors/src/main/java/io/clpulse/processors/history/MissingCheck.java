@@ -10,10 +10,12 @@ import io.clpulse.schemas.Statuses;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Finds the tests that a run of the whole suite lacks or newly skips, and marks those that are back. */
+/** Finds the tests that a run of the whole suite lacks and those that any run newly skips, and marks those that are back. */
 final class MissingCheck {
     /** A test that was absent from one of this many runs comes and goes, as in shards that do not say what they are. */
     private static final int RUNS_COMPARED = 5;
@@ -38,19 +40,22 @@ final class MissingCheck {
     List<Symptom> symptoms() {
         markReturns();
         List<Symptom> symptoms = new ArrayList<>();
-        if (!trial.facts().isWholeSuite() || baseline.isEmpty()) {
-            return symptoms;
-        }
-        for (Subject subject : trial.window().subjects()) {
-            if (subject.test() == null || subject.series() != null) {
-                continue;
+        boolean showsTheSuite = trial.facts().isWholeSuite() && !baseline.isEmpty();
+        for (Subject subject : showsTheSuite ? trial.window().subjects() : List.<Subject>of()) {
+            if (subject.test() != null
+                    && subject.series() == null
+                    && !present.containsKey(subject)
+                    && isOwedBy(subject)) {
+                Track track = trial.track(subject);
+                if (wasAlwaysThere(track)) {
+                    symptoms.add(
+                            symptom(subject, Cause.ABSENT, lastGood(), Weight.REGRESSION, trial.hasLastWordOn(track)));
+                }
             }
-            TestResult test = present.get(subject);
-            Track track = trial.window().track(subject);
-            if (test == null && isOwedBy(subject) && wasAlwaysThere(track)) {
-                symptoms.add(symptom(subject, track, Cause.ABSENT, Weight.REGRESSION));
-            } else if (test != null && isSkipped(test) && isOwedBy(subject) && alwaysRan(track)) {
-                symptoms.add(symptom(subject, track, Cause.SKIPPED, Weight.NOTE));
+        }
+        for (TestResult test : present.values()) {
+            if (isSkipped(test) && isOwedBy(test.subject())) {
+                newSkip(test.subject()).ifPresent(symptoms::add);
             }
         }
         symptoms.sort(comparing(Symptom::subject, Subject.ORDER));
@@ -63,7 +68,7 @@ final class MissingCheck {
                 TestResult test = present.get(subject);
                 if (test != null
                         && (test.result().isConclusive() || !incident.has(Cause.SKIPPED))
-                        && trial.hasLastWordOn(trial.window().track(subject))) {
+                        && trial.hasLastWordOn(trial.track(subject))) {
                     incident.recover(subject);
                 }
             }
@@ -87,10 +92,30 @@ final class MissingCheck {
                 && sameBuild.stream().noneMatch(track::has);
     }
 
-    private boolean alwaysRan(Track track) {
-        return track.has(lastGood())
-                && IntStream.range(0, trial.countEarlier(track))
-                        .allMatch(index -> track.result(index).isConclusive());
+    /** Without its base, a change cannot show that a test was skipped before. One that comes and goes alerts nobody. */
+    private Optional<Symptom> newSkip(Subject subject) {
+        if (trial.placement().kind() == Placement.Kind.BASELESS) {
+            return Optional.of(symptom(subject, Cause.SKIPPED, null, Weight.NOTE, false));
+        }
+        Track track = trial.track(subject);
+        int earlier = trial.countEarlier(track);
+        int last = earlier - 1;
+        while (last >= 0
+                && (trial.sharesBuildWith(track.run(last))
+                        || !(track.run(last).completed() || track.result(last).isConclusive()))) {
+            last--;
+        }
+        if (last < 0 || !track.result(last).isConclusive()) {
+            return Optional.empty();
+        }
+        boolean alwaysRan = IntStream.range(0, earlier)
+                .allMatch(index -> track.result(index).isConclusive());
+        return Optional.of(symptom(
+                subject,
+                Cause.SKIPPED,
+                track.run(last),
+                Weight.NOTE,
+                alwaysRan && trial.facts().isWholeSuite() && trial.hasLastWordOn(track)));
     }
 
     private static boolean isSkipped(TestResult test) {
@@ -101,9 +126,10 @@ final class MissingCheck {
         return baseline.get(baseline.size() - 1);
     }
 
-    private Symptom symptom(Subject subject, Track track, Cause cause, Weight weight) {
-        boolean alerts = trial.hasLastWordOn(track) && !trial.alerts().covers(MISSING_TESTS, subject);
+    private Symptom symptom(
+            Subject subject, Cause cause, @Nullable LaneRun lastGood, Weight weight, boolean worthAnAlert) {
+        boolean alerts = worthAnAlert && !trial.alerts().covers(MISSING_TESTS, subject);
         return new Symptom(
-                MISSING_TESTS, cause, subject.affected(), new Onset(lastGood(), trial.facts()), weight, alerts);
+                MISSING_TESTS, cause, subject.affected(), new Onset(lastGood, trial.facts()), weight, alerts);
     }
 }

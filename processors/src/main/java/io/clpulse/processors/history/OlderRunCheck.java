@@ -65,7 +65,7 @@ final class OlderRunCheck {
     }
 
     private Optional<Symptom> revealedBreak(TestResult test, LaneRun newest) {
-        Track track = trial.window().track(test.subject());
+        Track track = trial.track(test.subject());
         int next = track.countBefore(run);
         if (test.result().passes() == 0
                 || next == track.size()
@@ -74,13 +74,10 @@ final class OlderRunCheck {
                 || trial.alerts().covers(NEW_FAILURE, test.subject())) {
             return Optional.empty();
         }
-        TestPast past = new TestPast(track, next);
-        past.add(run, test.result());
-        int firstLater = past.size();
-        for (int index = next; index < track.size(); index++) {
-            past.add(track.run(index), track.result(index));
-        }
-        Classification now = past.classifyFirst(past.size());
+        TestPast upToRun = TestPast.of(track, next).followedBy(run, test);
+        int firstLater = upToRun.size();
+        TestPast past = upToRun.followedBy(TestPast.of(track, next, track.size()));
+        Classification now = past.classify();
         return now.testClass() == TestClass.BROKEN && now.since() == firstLater
                 ? Optional.of(new Symptom(
                         NEW_FAILURE,

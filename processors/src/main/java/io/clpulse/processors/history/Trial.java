@@ -1,44 +1,52 @@
 package io.clpulse.processors.history;
 
+import io.clpulse.schemas.Lane;
+import io.clpulse.schemas.avro.RunInfo;
+import java.util.HashSet;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One run, set against its lane as it stood. Every run is compared with what comes before it in lane order. Only a
- * run that joins the history changes alerts, and only for the subjects on which it has the last word.
+ * One run, set against its lane as it stood. It sees only the runs in which a test of the same name is the same test.
+ * Only a run that joins the history changes alerts, and only for the subjects on which it has the last word.
  */
 final class Trial {
-    private static final Logger LOG = LoggerFactory.getLogger(Trial.class);
-
     private final FinishedRun run;
     private final Window window;
+    private final Window changes;
     private final AlertBook alerts;
+    private final OtherDevices otherDevices;
+    private final Placement placement;
+    private final List<LaneRun> earlierRuns;
+    private final boolean repeated;
+    private final boolean seesEveryRun;
     private final boolean joinsHistory;
     private final boolean superseded;
-    private final boolean comparedWithNewest;
-    private final List<LaneRun> earlierRuns;
+    private @Nullable Set<String> overlappingRuns;
 
-    Trial(FinishedRun run, Window window, AlertBook alerts) {
+    Trial(FinishedRun run, Window window, Window changes, AlertBook alerts, OtherDevices otherDevices) {
         this.run = run;
         this.window = window;
-        this.alerts = alerts;
+        this.changes = changes;
+        this.alerts = alerts.seenFrom(run.facts());
+        this.otherDevices = otherDevices;
         LaneRun facts = run.facts();
-        List<LaneRun> runs = window.runs();
-        boolean repeated = window.find(facts.runId()).isPresent();
-        boolean laneHasPositions = runs.stream().anyMatch(other -> other.position() != null);
-        this.joinsHistory = run.isOnMainBranch() && !run.isLost() && !repeated && window.hasRoomFor(facts);
-        this.superseded = runs.stream()
-                .anyMatch(other -> facts.isBefore(other) && other.isWholeSuite() && !Build.isSame(facts, other));
-        this.comparedWithNewest = facts.position() == null && (laneHasPositions || !run.isOnMainBranch());
-        this.earlierRuns = comparedWithNewest
-                ? runs
-                : runs.stream().filter(other -> other.isBefore(facts)).toList();
-        if (comparedWithNewest && joinsHistory) {
-            LOG.warn(
-                    "Run {} has no position, though its lane does; it raises no alert without --position",
-                    facts.runId());
-        }
+        List<LaneRun> history = window.runs().stream()
+                .filter(other -> !other.runId().equals(facts.runId()))
+                .toList();
+        this.repeated = history.size() < window.runs().size();
+        this.seesEveryRun = window.runs().stream().allMatch(this::sees);
+        this.placement = Placement.of(facts, history, other -> sees(other) && overlaps(other));
+        this.earlierRuns =
+                placement.earlier().stream().filter(this::isComparable).toList();
+        this.joinsHistory = facts.isHistory() && !repeated && window.hasRoomFor(facts);
+        this.superseded = history.stream()
+                .anyMatch(other -> facts.isBefore(other)
+                        && other.isWholeSuite()
+                        && !Build.isSame(facts, other)
+                        && isComparable(other));
     }
 
     FinishedRun run() {
@@ -57,18 +65,34 @@ final class Trial {
         return alerts;
     }
 
+    OtherDevices otherDevices() {
+        return otherDevices;
+    }
+
+    Placement placement() {
+        return placement;
+    }
+
     boolean joinsHistory() {
         return joinsHistory;
     }
 
+    /** It has been judged before, and is in the window already. */
+    boolean isRepeated() {
+        return repeated;
+    }
+
     /** The subject's results under this run's arguments. */
     Track track(Subject subject) {
-        return window.track(subject);
+        Track track = window.track(subject);
+        return seesEveryRun ? track : track.only(this::sees);
     }
 
     /** The subject's results in earlier runs of the same change. Empty on the main branch. */
     Track trackInChange(Subject subject) {
-        return new Track();
+        return facts().isChange()
+                ? changes.track(subject).only(other -> sees(other) && isSameChange(other))
+                : new Track();
     }
 
     /** Oldest first. */
@@ -78,7 +102,8 @@ final class Trial {
 
     /** How many of the track's runs this one is compared with. */
     int countEarlier(Track track) {
-        return comparedWithNewest ? track.size() : track.countBefore(run.facts());
+        List<LaneRun> earlier = placement.earlier();
+        return earlier.isEmpty() ? 0 : track.countThrough(earlier.get(earlier.size() - 1));
     }
 
     /** Shards end in any order, so this is asked of each subject. */
@@ -88,6 +113,41 @@ final class Trial {
 
     /** What was new in another run of this build is new in this one, or running a job again would turn it green. */
     boolean sharesBuildWith(LaneRun other) {
-        return run.isOnMainBranch() && Build.isSame(run.facts(), other);
+        return !facts().isChange() && Build.isSame(run.facts(), other);
+    }
+
+    /** Logs without a suite share a lane whatever their programs, which only their tests tell apart. */
+    private boolean isComparable(LaneRun other) {
+        return sees(other) && (!run.lane().suite().equals(Lane.UNKNOWN) || overlaps(other));
+    }
+
+    private boolean sees(LaneRun other) {
+        return other.hasArguments(facts().info().getArguments())
+                && !other.runId().equals(facts().runId());
+    }
+
+    private boolean overlaps(LaneRun other) {
+        if (overlappingRuns == null) {
+            overlappingRuns = new HashSet<>();
+            for (TestResult test : run.tests()) {
+                Track track = window.track(test.subject());
+                for (int index = 0;
+                        index < track.size()
+                                && overlappingRuns.size() < window.runs().size();
+                        index++) {
+                    overlappingRuns.add(track.run(index).runId());
+                }
+            }
+        }
+        return overlappingRuns.contains(other.runId());
+    }
+
+    /** A fork's branch may be called as the main one is, and then only its base or its revision tells it. */
+    private boolean isSameChange(LaneRun other) {
+        RunInfo own = facts().info();
+        return Objects.equals(own.getBranch(), other.info().getBranch())
+                && (!facts().hasMainBranchName()
+                        || Objects.equals(own.getBase(), other.info().getBase()))
+                && (own.getBranch() != null || Objects.equals(own.getRevision(), other.revision()));
     }
 }

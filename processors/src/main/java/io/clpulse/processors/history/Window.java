@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The latest runs of a lane's main branch, with every subject's track through them. Which runs it holds depends only on
+ * The latest runs of a lane's main branch or of its changes, with every subject's track through them. Which runs it holds depends only on
  * the set that it was offered, never on their order, so one that is loaded equals one that was built run by run.
  */
 public final class Window {
@@ -19,15 +19,35 @@ public final class Window {
 
     private static final int WHOLE_RUN_WEIGHT = 5;
     private static final long MOST_RESULTS = 4_000_000;
+    private static final long MOST_RESULTS_OF_CHANGES = 1_000_000;
     private static final Track NO_TRACK = new Track();
 
     private final Map<Subject, Track> tracks = new HashMap<>();
+    private final long mostResults;
     private List<LaneRun> runs;
 
     /** Keeps the latest of these runs. The caller then fills their tracks. */
     public Window(Collection<LaneRun> candidates) {
-        runs = latest(candidates);
+        this(candidates, MOST_RESULTS);
+    }
+
+    private Window(Collection<LaneRun> candidates, long mostResults) {
+        this.mostResults = mostResults;
+        this.runs = latest(candidates, mostResults);
         runs.forEach(this::trackOutsideTests);
+    }
+
+    /** A smaller window for a lane's changes, in the order of their start. */
+    public static Window ofChanges(Collection<LaneRun> candidates) {
+        return new Window(candidates.stream().map(LaneRun::withoutPosition).toList(), MOST_RESULTS_OF_CHANGES);
+    }
+
+    /** The class of each test and subtest that has passed or failed. Under several arguments it has its worst. */
+    public List<TestStanding> standings() {
+        return tracks.entrySet().stream()
+                .filter(track -> track.getKey().test() != null && track.getKey().series() == null)
+                .flatMap(track -> TestStanding.of(track.getKey(), track.getValue()).stream())
+                .toList();
     }
 
     /** Oldest first. */
@@ -66,26 +86,31 @@ public final class Window {
         return Optional.empty();
     }
 
-    /** Whether the subject passed, failed or was timed from this run on, or at all when it is null. */
-    boolean hasResult(Subject subject, @Nullable LaneRun since) {
-        boolean timed = subject.series() != null && !subject.isDuration();
+    /** Whether runs with these arguments have had the subject at all from this run on, or ever when it is null. */
+    boolean holds(Subject subject, @Nullable String arguments, @Nullable LaneRun since) {
         Track track = track(subject.isDuration() ? subject.parent() : subject);
         return IntStream.range(since == null ? 0 : track.countBefore(since), track.size())
-                .anyMatch(index -> timed || track.result(index).isConclusive());
+                .anyMatch(index -> track.run(index).hasArguments(arguments));
     }
 
     /** False for a run that is too old. */
     boolean hasRoomFor(LaneRun run) {
-        return !run.isBefore(latest(with(run)).get(0));
+        return !run.isBefore(latest(with(run), mostResults).get(0));
     }
 
-    void add(FinishedRun finished) {
-        LaneRun run = finished.facts();
+    /** Takes a run's results under these facts. */
+    void add(LaneRun run, FinishedRun finished) {
         trackOutsideTests(run);
-        finished.tests().forEach(test -> trackToFill(test.subject()).put(run, test.cell()));
+        for (TestResult test : finished.tests()) {
+            Track track = trackToFill(test.subject());
+            track.put(run, test.cell());
+            if (test.failure() != null) {
+                track.putFailure(run, test.failure());
+            }
+        }
         finished.timings().forEach(timing -> trackToFill(timing.subject()).putValue(run, timing.value()));
         List<LaneRun> candidates = with(run);
-        runs = latest(candidates);
+        runs = latest(candidates, mostResults);
         if (runs.size() < candidates.size()) {
             tracks.values().forEach(track -> track.dropBefore(runs.get(0)));
             tracks.values().removeIf(track -> track.size() == 0);
@@ -106,12 +131,12 @@ public final class Window {
     }
 
     /** A run stays while those after it leave room. */
-    private static List<LaneRun> latest(Collection<LaneRun> candidates) {
+    private static List<LaneRun> latest(Collection<LaneRun> candidates, long mostResults) {
         List<LaneRun> ordered = candidates.stream().sorted(LaneRun.ORDER).toList();
         int first = ordered.size();
         int weight = 0;
         long results = 0;
-        while (first > 0 && weight < MOST_RUNS && results < MOST_RESULTS) {
+        while (first > 0 && weight < MOST_RUNS && results < mostResults) {
             LaneRun run = ordered.get(--first);
             weight += run.selection() == null ? WHOLE_RUN_WEIGHT : 1;
             results += run.results();

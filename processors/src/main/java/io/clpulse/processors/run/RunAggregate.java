@@ -1,6 +1,7 @@
 package io.clpulse.processors.run;
 
 import io.clpulse.schemas.Payloads;
+import io.clpulse.schemas.Statuses;
 import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.Event;
 import io.clpulse.schemas.avro.Launch;
@@ -10,8 +11,10 @@ import io.clpulse.schemas.avro.Severity;
 import io.clpulse.schemas.avro.TestSummary;
 import io.clpulse.schemas.avro.TimingSummary;
 import io.clpulse.schemas.avro.Verdict;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +23,7 @@ public final class RunAggregate {
     private final RunTally tally = new RunTally();
     private final Map<TestKey, TestAggregate> tests = new LinkedHashMap<>();
     private final TimingAggregates timings = new TimingAggregates();
+    private final Set<@Nullable String> programsWithAPass = new HashSet<>();
     private final boolean detailed;
     private long flakyTests;
 
@@ -75,10 +79,16 @@ public final class RunAggregate {
         return tally.summary(flakyTests);
     }
 
+    /** Its summary if it completed now. */
+    RunSummary summaryIfCompleted() {
+        return tally.summary(flakyTests, Ending.COMPLETED);
+    }
+
     public Stream<TestSummary> tests() {
         return tests.entrySet().stream().map(entry -> {
             TestKey key = entry.getKey();
-            return entry.getValue().summary(key.test(), key.subtest(), tally.failsRun(key.test(), key.subtest()));
+            return entry.getValue()
+                    .summary(key.test(), key.subtest(), tally.failsRun(key.test(), key.subtest()), programsWithAPass);
         });
     }
 
@@ -98,6 +108,9 @@ public final class RunAggregate {
         }
         boolean wasFlaky = test.isFlaky();
         test.add(verdict);
+        if (Statuses.isPass(verdict.getStatus())) {
+            programsWithAPass.add(verdict.getProgram());
+        }
         if (verdict.getSubtest() == null && test.isFlaky() && !wasFlaky) {
             flakyTests++;
         }

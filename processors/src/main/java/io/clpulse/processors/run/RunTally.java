@@ -96,6 +96,10 @@ final class RunTally {
     }
 
     RunSummary summary(long flakyTests) {
+        return summary(flakyTests, ending);
+    }
+
+    RunSummary summary(long flakyTests, @Nullable Ending ending) {
         return new RunSummary(
                 info,
                 rule.outcome(ending),

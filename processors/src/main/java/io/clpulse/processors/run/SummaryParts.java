@@ -24,8 +24,18 @@ public final class SummaryParts {
 
     /** Gives the parts of the run's present version in order, building one at a time. */
     public static void forEach(String runId, RunAggregate run, Consumer<Summary> receiver) {
-        RunSummary whole = run.summary();
-        long version = RunVersions.of(run.lastSeq(), run.hasEnded());
+        forEach(runId, run, run.summary(), receiver);
+    }
+
+    /** The parts that an open run would have if it completed now. */
+    public static List<Summary> snapshot(String runId, RunAggregate run) {
+        List<Summary> parts = new ArrayList<>();
+        forEach(runId, run, run.summaryIfCompleted(), parts::add);
+        return parts;
+    }
+
+    private static void forEach(String runId, RunAggregate run, RunSummary whole, Consumer<Summary> receiver) {
+        long version = RunVersions.of(run.lastSeq(), whole.getEnding() != null);
         AtomicInteger parts = new AtomicInteger();
         payloads(run, whole, payload -> parts.incrementAndGet());
         AtomicInteger part = new AtomicInteger();
@@ -37,7 +47,7 @@ public final class SummaryParts {
     }
 
     private static void payloads(RunAggregate run, RunSummary whole, Consumer<SpecificRecord> receiver) {
-        if (run.hasEnded()) {
+        if (whole.getEnding() != null) {
             batches(run.tests(), tests -> receiver.accept(new TestSummaries(tests)));
             batches(run.timings(), timings -> receiver.accept(new TimingSummaries(timings)));
         }
@@ -66,8 +76,10 @@ public final class SummaryParts {
             chars += CHARS_PER_NUMBER;
             if (value instanceof String text) {
                 chars += text.length();
-            } else if (value instanceof List<?> numbers) {
-                chars += numbers.size() * CHARS_PER_NUMBER;
+            } else if (value instanceof List<?> items) {
+                chars += items.stream()
+                        .mapToInt(item -> item instanceof SpecificRecord nested ? chars(nested) : CHARS_PER_NUMBER)
+                        .sum();
             }
         }
         return chars;

@@ -1,16 +1,24 @@
 package io.clpulse.processors.run;
 
+import io.clpulse.processors.failures.FailureSignature;
 import io.clpulse.schemas.Statuses;
+import io.clpulse.schemas.avro.FailureText;
 import io.clpulse.schemas.avro.Status;
 import io.clpulse.schemas.avro.TestSummary;
 import io.clpulse.schemas.avro.Verdict;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The executions of one test or subtest. A run can have a million of these, so most fields start out empty. */
 final class TestAggregate {
     private static final int MOST_FAILED_ITERATIONS = 100;
+    /** A test with more causes than this has one that history does not know, which is all that they are kept for. */
+    private static final int MOST_CAUSES = 8;
 
     private Status status = Status.DISABLED;
     private int executions;
@@ -19,10 +27,17 @@ final class TestAggregate {
     private int retries;
     private boolean declaredFlake;
     private long resolutionNs;
-    private @Nullable List<Integer> failedIterations;
     private @Nullable Distribution durationsNs;
     private @Nullable List<Long> rerunDurationsNs;
     private @Nullable Cause cause;
+    private @Nullable Failures failed;
+
+    /** What its failures were, and in which programs. */
+    private static final class Failures {
+        final List<Integer> iterations = new ArrayList<>(1);
+        final Map<Long, FailureText> causes = new LinkedHashMap<>(2);
+        final Set<@Nullable String> programs = new LinkedHashSet<>(2);
+    }
 
     void add(Verdict verdict) {
         Status added = verdict.getStatus();
@@ -49,7 +64,8 @@ final class TestAggregate {
         return passes > 0 && failures > 0;
     }
 
-    TestSummary summary(String test, @Nullable String subtest, boolean failsRun) {
+    TestSummary summary(
+            String test, @Nullable String subtest, boolean failsRun, Set<@Nullable String> programsWithAPass) {
         Double medianNs = durationsNs == null ? null : durationsNs.median();
         return new TestSummary(
                 test,
@@ -62,15 +78,15 @@ final class TestAggregate {
                 isFlaky(),
                 failsRun,
                 declaredFlake,
-                failedIterations == null ? List.of() : List.copyOf(failedIterations),
+                failed == null ? List.of() : List.copyOf(failed.iterations),
                 medianNs == null ? null : Long.valueOf(Math.round(medianNs)),
                 resolutionNs == 0 ? null : Long.valueOf(resolutionNs),
                 cause == null ? null : cause.message(),
                 cause == null ? null : cause.location(),
                 cause == null ? null : cause.rerun(),
-                null,
-                null,
-                null,
+                failed == null || failed.causes.size() < 2 ? null : List.copyOf(failed.causes.values()),
+                failed == null ? null : failed.programs.iterator().next(),
+                failed != null && !programsWithAPass.containsAll(failed.programs),
                 rerunDurationsNs == null ? null : List.copyOf(rerunDurationsNs));
     }
 
@@ -99,11 +115,18 @@ final class TestAggregate {
 
     private void addFailure(Verdict verdict) {
         failures++;
-        if (failedIterations == null) {
-            failedIterations = new ArrayList<>(1);
+        if (failed == null) {
+            failed = new Failures();
         }
-        if (failedIterations.size() < MOST_FAILED_ITERATIONS) {
-            failedIterations.add(verdict.getIteration());
+        if (failed.iterations.size() < MOST_FAILED_ITERATIONS) {
+            failed.iterations.add(verdict.getIteration());
+        }
+        failed.programs.add(verdict.getProgram());
+        if (failed.causes.size() < MOST_CAUSES) {
+            FailureText text = new FailureText(
+                    verdict.getStatus(), Excerpts.ofNullable(verdict.getMessage()), verdict.getLocation());
+            failed.causes.putIfAbsent(
+                    FailureSignature.causeOf(text.getStatus(), text.getMessage(), text.getLocation()), text);
         }
     }
 

@@ -116,14 +116,14 @@ class FailureAlertsTest {
     @Test
     void aKnownFlakeIsNoNewFailureUntilItAlwaysFails() {
         for (int position = 1; position <= 30; position++) {
-            TestRun run = lane.run(position);
+            TestRun run = lane.run(position).pass("b");
             lane.judge(position == 1 ? run.fail("a").pass("a") : position % 4 == 0 ? run.fail("a") : run.pass("a"));
         }
         assertThat(lane.onlyAlert().getKind()).isEqualTo(AlertKind.NEW_FLAKE);
 
         int redRuns = 0;
         for (int position = 31; position <= 42; position++) {
-            redRuns += lane.isGreen(lane.run(position).fail("a")) ? 0 : 1;
+            redRuns += lane.isGreen(lane.run(position).fail("a").pass("b")) ? 0 : 1;
         }
 
         assertThat(redRuns).isOne();
@@ -206,6 +206,8 @@ class FailureAlertsTest {
         assertThat(lane.isGreen(lane.run().pass("a").fail("b"))).isFalse();
         lane.judge(lane.run(2).fail("a"));
 
-        assertThat(lane.onlyAlert().getFirstBad().getPosition()).isEqualTo(2);
+        assertThat(lane.openAlerts())
+                .extracting(Alert::getKind, alert -> alert.getFirstBad().getPosition())
+                .containsExactly(tuple(AlertKind.NEW_FAILURE, 2L));
     }
 }

@@ -36,11 +36,11 @@ class GateTest {
 
     @Test
     void runningARedBuildAgainDoesNotTurnItGreen() {
-        lane.judge(lane.run(1).pass("a"));
-        TestRun red = lane.run(2).fail("a");
+        lane.judge(lane.run(1).pass("a", "b"));
+        TestRun red = lane.run(2).fail("a").pass("b");
         lane.judge(red);
 
-        assertThat(lane.isGreen(lane.run(2).fail("a"))).isFalse();
+        assertThat(lane.isGreen(lane.run(2).fail("a").pass("b"))).isFalse();
         assertThat(lane.isGreen(red)).as("the same run, resent").isFalse();
     }
 
@@ -79,7 +79,10 @@ class GateTest {
     @Test
     void theSubtestsThatAKnownCrashDoesNotReachAreKnownToo() {
         for (int position = 1; position <= 2; position++) {
-            TestRun run = lane.run(position).verdict("a/late", Status.NOT_RUN).verdict("a", Status.CRASH);
+            TestRun run = lane.run(position)
+                    .verdict("a/late", Status.NOT_RUN)
+                    .verdict("a", Status.CRASH)
+                    .pass("b");
             assertThat(lane.isGreen(run)).isEqualTo(position == 2);
         }
     }
@@ -99,7 +102,8 @@ class GateTest {
     void aNewSubtestFailureShowsUnderATestThatWasFailingAlready() {
         lane.judge(lane.run(1).fail("a/x").pass("a/y").fail("a"));
 
-        RunJudged judged = lane.judge(lane.run(2).fail("a/x").fail("a/y").fail("a"));
+        RunJudged judged =
+                lane.judge(lane.run(2).fail("a/x").fail("a/y").fail("a").pass("b"));
 
         assertThat(judged.getFindings()).flatMap(Finding::getTests).containsExactly("a / y");
     }
@@ -108,11 +112,13 @@ class GateTest {
     void aFirstCrashIsNewInATestThatIsKnownToFail() {
         lane.judge(lane.run(1).fail("broken").pass("flaky").fail("flaky"));
 
-        RunJudged judged =
-                lane.judge(lane.run(2).verdict("broken", Status.CRASH).verdict("flaky", Status.TIMEOUT));
+        RunJudged judged = lane.judge(lane.run(2)
+                .verdict("broken", Status.CRASH)
+                .verdict("flaky", Status.TIMEOUT)
+                .pass("other"));
 
         assertThat(judged.getRegressions()).isEqualTo(2);
-        assertThat(lane.isGreen(lane.run(3).verdict("broken", Status.CRASH).pass("flaky")))
+        assertThat(lane.isGreen(lane.run(3).verdict("broken", Status.CRASH).pass("flaky", "other")))
                 .isTrue();
     }
 
@@ -129,16 +135,16 @@ class GateTest {
     @Test
     void aFlakeIsRedUntilItIsKnown() {
         assertThat(lane.isGreen(lane.run(1).pass("a").fail("a"))).isFalse();
-        assertThat(lane.isGreen(lane.run(2).fail("a"))).isTrue();
+        assertThat(lane.isGreen(lane.run(2).fail("a").pass("b"))).isTrue();
     }
 
     @Test
     void oneEarlierFailureDoesNotExcuseTheNext() {
-        lane.judge(lane.run(1).pass("a"));
-        lane.judge(lane.run(2).fail("a"));
-        lane.judge(lane.run(3).pass("a"));
+        lane.judge(lane.run(1).pass("a", "b"));
+        lane.judge(lane.run(2).fail("a").pass("b"));
+        lane.judge(lane.run(3).pass("a", "b"));
 
-        assertThat(lane.isGreen(lane.run(4).fail("a"))).isFalse();
+        assertThat(lane.isGreen(lane.run(4).fail("a").pass("b"))).isFalse();
     }
 
     @Test
@@ -151,33 +157,38 @@ class GateTest {
 
     @Test
     void aBranchIsJudgedAgainstMainAndLeavesNoTrace() {
-        lane.judge(lane.run(1).pass("a").fail("known"));
+        lane.judge(lane.run(1).pass("a").fail("known").pass("b"));
 
-        assertThat(lane.isGreen(lane.run().branch().pass("a").fail("known"))).isTrue();
-        assertThat(lane.isGreen(lane.run().branch().fail("a").fail("known"))).isFalse();
-        assertThat(lane.isGreen(lane.run().branch().fail("a").fail("known"))).isFalse();
+        assertThat(lane.isGreen(lane.run().branch().pass("a").fail("known").pass("b")))
+                .isTrue();
+        assertThat(lane.isGreen(lane.run().branch().fail("a").fail("known").pass("b")))
+                .isFalse();
+        assertThat(lane.isGreen(lane.run().branch().fail("a").fail("known").pass("b")))
+                .isFalse();
         assertThat(lane.alerts()).isEmpty();
-        assertThat(lane.isGreen(lane.run(2).fail("a").fail("known"))).isFalse();
+        assertThat(lane.isGreen(lane.run(2).fail("a").fail("known").pass("b"))).isFalse();
 
-        lane.judge(lane.run().branch().pass("a", "known"));
+        lane.judge(lane.run().branch().pass("a", "known", "b"));
         assertThat(lane.openAlerts()).hasSize(1);
     }
 
     @Test
     void aBranchWithAPositionIsComparedWithMainAsItStoodThere() {
         lane.judge(lane.run(1).pass("a"));
-        lane.judge(lane.run(5).fail("a"));
+        lane.judge(lane.run(5).fail("a").pass("b"));
 
-        assertThat(lane.isGreen(lane.run(3).branch().fail("a"))).isFalse();
-        assertThat(lane.isGreen(lane.run(5).branch().fail("a"))).isTrue();
+        assertThat(lane.isGreen(lane.run(3).branch().fail("a").pass("b"))).isFalse();
+        assertThat(lane.isGreen(lane.run(5).branch().fail("a").pass("b"))).isTrue();
     }
 
     @Test
     void lanesKnowNothingOfEachOther() {
-        lane.judge(lane.run(1).fail("a"));
+        lane.judge(lane.run(1).fail("a").pass("b"));
 
-        assertThat(lane.isGreen(
-                        lane.run(2).with(info -> info.setDevice("other")).fail("a")))
+        assertThat(lane.isGreen(lane.run(2)
+                        .with(info -> info.setDevice("other"))
+                        .fail("a")
+                        .pass("b")))
                 .isFalse();
     }
 }

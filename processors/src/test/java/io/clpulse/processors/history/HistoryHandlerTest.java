@@ -3,6 +3,7 @@ package io.clpulse.processors.history;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clpulse.schemas.avro.Ending;
+import io.clpulse.schemas.avro.FailureMarks;
 import io.clpulse.schemas.avro.Judgement;
 import io.clpulse.schemas.avro.RunJudged;
 import io.clpulse.schemas.avro.Summary;
@@ -24,7 +25,10 @@ class HistoryHandlerTest {
 
         lane.judge(broken);
 
-        assertThat(lane.sent).map(Judgement::getPayload).singleElement().isInstanceOf(RunJudged.class);
+        assertThat(lane.sent)
+                .map(Judgement::getPayload)
+                .<Class<?>>map(Object::getClass)
+                .containsExactly(FailureMarks.class, RunJudged.class);
     }
 
     @Test

@@ -26,6 +26,7 @@ import java.util.Set;
 final class TestLane implements HistoryStore {
     final List<Judgement> sent = new ArrayList<>();
     final Set<String> storedRuns = new HashSet<>();
+    final List<LaneRun> otherDevices = new ArrayList<>();
     final HistoryHandler handler;
     long nowNs;
     int loads;
@@ -43,7 +44,7 @@ final class TestLane implements HistoryStore {
     @Override
     public LaneHistory load(Lane lane, Place before) {
         loads++;
-        return new LaneHistory(new Window(List.of()), List.of());
+        return LaneHistory.empty(() -> otherDevices);
     }
 
     @Override

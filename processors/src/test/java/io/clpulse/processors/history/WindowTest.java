@@ -29,7 +29,7 @@ class WindowTest {
             Window runByRun = new Window(List.of());
             for (LaneRun run : runs) {
                 if (runByRun.hasRoomFor(run)) {
-                    runByRun.add(new FinishedRun(run, null, List.of(), List.of()));
+                    runByRun.add(run, new FinishedRun(run, null, List.of(), List.of()));
                 }
             }
 

@@ -25,6 +25,7 @@ public final class AlertRows {
         alert.setTitle(row.text("title"));
         alert.setDetail(row.textOrNull("detail"));
         alert.setCause(row.textOrNull("cause"));
+        alert.setArguments(row.textOrNull("arguments"));
         alert.setLastGood(row.get("last_good_run_id") == null ? null : run(row, "last_good"));
         alert.setFirstBad(run(row, "first_bad"));
         alert.setRaised(run(row, "raised"));
@@ -42,10 +43,11 @@ public final class AlertRows {
                 row.textOrNull("series"),
                 row.realOrNull("before"),
                 row.realOrNull("after"),
-                row.flag("recovered"));
+                row.flag("recovered"),
+                Boolean.TRUE.equals(row.get("gone")));
     }
 
-    private static RunReference run(Row row, String prefix) {
+    static RunReference run(Row row, String prefix) {
         return new RunReference(
                 row.text(prefix + "_run_id"),
                 row.numberOrNull(prefix + "_position"),

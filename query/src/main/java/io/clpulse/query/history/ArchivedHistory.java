@@ -27,8 +27,21 @@ final class ArchivedHistory implements HistoryStore {
     @Override
     public LaneHistory load(Lane lane, Place before) {
         try (Database database = archive.openDatabase()) {
-            Window window = new WindowReader(database).read(lane, before);
-            return new LaneHistory(window, alerts(database, lane, before, window));
+            List<StoredRun> earlier = StoredRun.in(database, lane.suite(), lane.device()).stream()
+                    .filter(run -> run.arrivedBefore(before))
+                    .toList();
+            return new Histories(database)
+                    .load(
+                            earlier,
+                            WindowReader.TestFilter.ALL,
+                            window -> alerts(database, lane, before, window),
+                            () -> latestOnEachDevice(lane));
+        }
+    }
+
+    private List<LaneRun> latestOnEachDevice(Lane lane) {
+        try (Database database = archive.openDatabase()) {
+            return Histories.latestOnEachDevice(database, lane.suite());
         }
     }
 

@@ -1,14 +1,15 @@
 package io.clpulse.query.questions;
 
 import io.clpulse.processors.flakiness.Classification;
-import io.clpulse.processors.flakiness.RunTally;
+import io.clpulse.processors.flakiness.Executions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** The runs in which one test passed or failed, oldest first, and how it did in each. */
 final class TestHistory {
     private final List<Run> runs = new ArrayList<>();
-    private final List<RunTally> tallies = new ArrayList<>();
+    private final List<Executions> tallies = new ArrayList<>();
 
     /** Reads a query's flat list of four numbers a run: its place in the window from 1, passes, failures, retries. */
     static TestHistory of(LaneWindow window, List<Number> numbers) {
@@ -26,7 +27,7 @@ final class TestHistory {
     void add(Run run, int passes, int failures, boolean retried) {
         boolean sameBuild = !runs.isEmpty() && run.testsSameBuildAs(runs.get(runs.size() - 1));
         runs.add(run);
-        tallies.add(new RunTally(passes, failures, retried, sameBuild));
+        tallies.add(new Executions(passes, failures, retried, sameBuild, Set.of()));
     }
 
     Classification classify() {

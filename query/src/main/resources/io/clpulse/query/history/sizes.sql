@@ -1,8 +1,7 @@
--- How many results each of these runs has, in the one version that is named beside it.
-WITH wanted AS (SELECT unnest($1::VARCHAR[]) AS run_id, unnest($2::BIGINT[]) AS version)
+-- How many results each of these runs ($1) has.
 SELECT run_id, count(*) AS results
 FROM (
-    SELECT run_id, version FROM stored_test_summary_versions
-    UNION ALL SELECT run_id, version FROM stored_timing_summary_versions WHERE isfinite(median) AND median > 0)
-SEMI JOIN wanted USING (run_id, version)
+    SELECT run_id FROM test_summaries
+    UNION ALL SELECT run_id FROM timing_summaries WHERE isfinite(median) AND median > 0)
+WHERE run_id IN (SELECT unnest($1::VARCHAR[]))
 GROUP BY run_id

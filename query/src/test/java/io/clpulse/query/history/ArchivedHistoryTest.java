@@ -9,6 +9,7 @@ import io.clpulse.schemas.Topic;
 import io.clpulse.schemas.UndecodableException;
 import io.clpulse.schemas.avro.Alert;
 import io.clpulse.schemas.avro.AlertKind;
+import io.clpulse.schemas.avro.FailureMarks;
 import io.clpulse.schemas.avro.Judgement;
 import io.clpulse.schemas.avro.RunJudged;
 import io.clpulse.schemas.avro.Summary;
@@ -90,6 +91,7 @@ class ArchivedHistoryTest {
 
         assertThat(new Owner("second", 0).readTo(topic.size()))
                 .map(Judgement::getPayload)
+                .filteredOn(payload -> !(payload instanceof FailureMarks))
                 .hasSize(20)
                 .hasOnlyElementsOfType(RunJudged.class);
     }

@@ -41,7 +41,7 @@ final class RandomRuns {
         long position = chance(0.1) ? number - random.nextInt(8) : number;
         RunInfo info = new RunInfo();
         info.setSuite("suite 'ü'");
-        info.setPosition(position);
+        info.setPosition(number % 40 == 30 ? null : Long.valueOf(position));
         info.setRevision("r" + position);
         info.setDriverVersion("v" + position / 25);
         info.setBranch(chance(0.05) ? "topic" : null);

@@ -1,0 +1,13 @@
+package io.clpulse.processors.history;
+
+import java.util.Map;
+
+/**
+ * What an executor should run again before its run ends, to settle the gate.
+ *
+ * @param flakes known flakes that have only failed, with the further executions that would show a break
+ * @param timings tests that look slower on a change, with the further executions wanted
+ */
+public record Reruns(Map<String, Integer> flakes, Map<String, Integer> timings) {
+    public static final Reruns NONE = new Reruns(Map.of(), Map.of());
+}

@@ -1,0 +1,149 @@
+package io.clpulse.query.history;
+
+import static java.util.stream.Collectors.toMap;
+
+import io.clpulse.processors.history.FinishedRun;
+import io.clpulse.processors.history.LaneHistory;
+import io.clpulse.processors.history.LaneRun;
+import io.clpulse.processors.history.Reruns;
+import io.clpulse.processors.history.TestStanding;
+import io.clpulse.processors.history.Window;
+import io.clpulse.query.history.WindowReader.TestFilter;
+import io.clpulse.schemas.Lane;
+import io.clpulse.schemas.Names;
+import io.clpulse.schemas.avro.Alert;
+import io.clpulse.schemas.avro.Ending;
+import io.clpulse.schemas.avro.FailureMark;
+import io.clpulse.schemas.avro.Mark;
+import io.clpulse.schemas.avro.Reason;
+import io.clpulse.schemas.avro.Summary;
+import io.clpulse.schemas.avro.TestSummary;
+import io.clpulse.storage.Database;
+import io.clpulse.storage.Row;
+import io.clpulse.storage.Sql;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Asks the judgement about runs and lanes in the archive. It stores nothing. */
+public final class Histories {
+    private static final Sql MARKS = Sql.load(Histories.class, "marks.sql");
+
+    private final Database database;
+    private final WindowReader windows;
+
+    public Histories(Database database) {
+        this.database = database;
+        this.windows = new WindowReader(database);
+    }
+
+    /** What should run again before a run with this summary ends. */
+    public Reruns reruns(List<Summary> parts) {
+        FinishedRun run = FinishedRun.of(parts);
+        List<StoredRun> runs =
+                StoredRun.in(database, run.lane().suite(), run.lane().device());
+        return load(
+                        runs,
+                        TestFilter.ALL,
+                        window -> List.of(),
+                        () -> latestOnEachDevice(database, run.lane().suite()))
+                .reruns(run);
+    }
+
+    /** A run's stored marks. One that has none, being open or stored by 0.1.0, is marked against what came before it. */
+    public List<FailureMark> marks(String runId) {
+        StoredRun run = StoredRun.byId(database, runId).orElse(null);
+        if (run == null) {
+            return List.of();
+        }
+        List<Row> stored = database.list(MARKS, row -> row, runId, run.version());
+        return stored.isEmpty()
+                ? markNow(run)
+                : stored.stream()
+                        .filter(row -> row.get("test") != null)
+                        .map(Histories::mark)
+                        .toList();
+    }
+
+    /** The class of each test and subtest over these runs of one lane: a window's, or a single one. */
+    public List<TestStanding> standings(List<LaneRun> runs, boolean withStable, @Nullable String nameContains) {
+        if (runs.isEmpty()) {
+            return List.of();
+        }
+        Window window = new Window(runs);
+        Lane lane = runs.get(0).lane();
+        windows.addTests(
+                window,
+                new TestFilter(nameContains, List.of(), withStable),
+                withoutAPass(StoredRun.in(database, lane.suite(), lane.device())));
+        return window.standings();
+    }
+
+    /** The latest run of a suite on each device, among those that make history. */
+    public static List<LaneRun> latestOnEachDevice(Database database, String suite) {
+        return List.copyOf(StoredRun.in(database, suite, null).stream()
+                .map(StoredRun::facts)
+                .filter(LaneRun::isHistory)
+                .collect(toMap(
+                        run -> run.lane().device(), run -> run, BinaryOperator.maxBy(LaneRun.ORDER), TreeMap::new))
+                .values());
+    }
+
+    /** A lane with these runs. Only with all of its tests does it have timings. */
+    LaneHistory load(
+            List<StoredRun> runs,
+            TestFilter filter,
+            Function<Window, List<Alert>> alerts,
+            Supplier<List<LaneRun>> devices) {
+        List<LaneRun> ended = runs.stream()
+                .map(StoredRun::facts)
+                .filter(run -> run.ending() != null && run.ending() != Ending.LOST)
+                .toList();
+        Window history =
+                windows.choose(ended.stream().filter(LaneRun::isHistory).toList(), Window::new);
+        Window changes = windows.choose(ended.stream().filter(LaneRun::isChange).toList(), Window::ofChanges);
+        for (Window window : List.of(history, changes)) {
+            windows.addTests(window, filter, withoutAPass(runs));
+            if (filter.equals(TestFilter.ALL)) {
+                windows.addTimings(window);
+            }
+        }
+        return new LaneHistory(history, changes, alerts.apply(history), devices);
+    }
+
+    private List<FailureMark> markNow(StoredRun run) {
+        List<TestSummary> failures = new SummaryReader(database).failures(run);
+        if (failures.isEmpty()) {
+            return List.of();
+        }
+        Lane lane = run.facts().lane();
+        List<StoredRun> earlier = StoredRun.in(database, lane.suite(), lane.device()).stream()
+                .filter(other -> run.facts().ending() == null || other.arrivedBefore(run.place()))
+                .toList();
+        TestFilter failed = new TestFilter(
+                null, failures.stream().map(TestSummary::getTest).distinct().toList(), true);
+        return load(earlier, failed, window -> List.of(), () -> latestOnEachDevice(database, lane.suite()))
+                .marks(FinishedRun.of(run.facts().runId(), run.summary(), failures, List.of()));
+    }
+
+    private static List<String> withoutAPass(List<StoredRun> runs) {
+        return runs.stream()
+                .filter(run -> FinishedRun.hasNoPass(run.summary()))
+                .map(run -> run.facts().runId())
+                .toList();
+    }
+
+    private static FailureMark mark(Row row) {
+        return new FailureMark(
+                row.text("test"),
+                row.textOrNull("subtest"),
+                SummaryReader.statusOf(row),
+                Names.parse(Mark.class, row.text("mark")),
+                Names.parse(Reason.class, row.text("reason")),
+                row.text("explanation"),
+                row.get("since_run_id") == null ? null : AlertRows.run(row, "since"));
+    }
+}

@@ -1,0 +1,77 @@
+package io.clpulse.query.history;
+
+import io.clpulse.processors.history.HistoryStore;
+import io.clpulse.processors.history.LaneRun;
+import io.clpulse.schemas.Names;
+import io.clpulse.schemas.avro.Notice;
+import io.clpulse.schemas.avro.Outcome;
+import io.clpulse.schemas.avro.RunSummary;
+import io.clpulse.schemas.avro.Severity;
+import io.clpulse.storage.Database;
+import io.clpulse.storage.Row;
+import io.clpulse.storage.Sql;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run's latest version in the archive.
+ *
+ * @param summary with its outcome, its counts and the notices that decide it
+ * @param place where that version was on the summaries topic
+ */
+public record StoredRun(LaneRun facts, long version, RunSummary summary, HistoryStore.Place place) {
+    private static final Sql MEMBERS = Sql.load(StoredRun.class, "lane-members.sql");
+
+    /** In the order of their ids. A null matches every suite or device. */
+    public static List<StoredRun> in(Database database, @Nullable String suite, @Nullable String device) {
+        return database.list(MEMBERS, StoredRun::of, suite, device, null);
+    }
+
+    public static Optional<StoredRun> byId(Database database, String runId) {
+        return database.list(MEMBERS, StoredRun::of, null, null, runId).stream().findAny();
+    }
+
+    /** Whatever another topic or partition held came before. */
+    boolean arrivedBefore(HistoryStore.Place other) {
+        return !place.topicId().equals(other.topicId())
+                || place.partition() != other.partition()
+                || place.offset() < other.offset();
+    }
+
+    private static StoredRun of(Row row) {
+        LaneRun facts = RunRows.facts(row);
+        RunSummary summary = new RunSummary();
+        summary.setInfo(facts.info());
+        summary.setOutcome(Names.parse(Outcome.class, row.text("outcome")));
+        summary.setEnding(facts.ending());
+        summary.setLastSeq(row.number("last_seq"));
+        summary.setLastEventAt(row.instant("last_event_at"));
+        summary.setTestCounts(counts(row, "test_counts"));
+        summary.setSubtestCounts(counts(row, "subtest_counts"));
+        summary.setNotices(row.list("decisive_notices").stream()
+                .map(notice -> notice((Map<?, ?>) notice))
+                .toList());
+        HistoryStore.Place place = new HistoryStore.Place(
+                row.text("summary_topic_id"), (int) row.number("summary_partition"), row.number("summary_offset"));
+        return new StoredRun(facts, row.number("version"), summary, place);
+    }
+
+    private static Map<String, Long> counts(Row row, String column) {
+        Map<String, Long> counts = new LinkedHashMap<>();
+        if (row.get(column) instanceof Map<?, ?> stored) {
+            stored.forEach((status, count) -> counts.put(status.toString(), ((Number) count).longValue()));
+        }
+        return counts;
+    }
+
+    private static Notice notice(Map<?, ?> fields) {
+        return new Notice(
+                Names.parse(Severity.class, String.valueOf(fields.get("severity"))),
+                String.valueOf(fields.get("message")),
+                (String) fields.get("test"),
+                (String) fields.get("location"));
+    }
+}
