@@ -11,15 +11,22 @@ jobs:
     env:
       CLPULSE_SERVER: ${{ vars.CLPULSE_SERVER }}
       CLPULSE_TOKEN: ${{ secrets.CLPULSE_TOKEN }}
-      # Empty on the default branch. A pull request's name is NUMBER/merge, whatever its own branch is called.
-      CLPULSE_BRANCH: ${{ github.ref_name != github.event.repository.default_branch && github.ref_name || '' }}
+      DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
     steps:
       - uses: actions/checkout@v4
         with:
           # The position is the number of commits, so it needs the whole history.
           fetch-depth: 0
       # Build ./build/opencl_tests here.
-      - run: >-
-          clpulse exec --fail-on regression --retry 2
-          --revision "$GITHUB_SHA" --position "$(git rev-list --count --first-parent HEAD)" --job "$GITHUB_RUN_ID"
-          -- ./build/opencl_tests
+      # All but the default branch is a change. A pull request's name is NUMBER/merge, whatever its own branch is called.
+      # The base is the newest build at or before the commit where the change leaves the default branch, so that commit
+      # need not have been tested.
+      - run: |
+          set --
+          if [ "$GITHUB_REF" != "refs/heads/$DEFAULT_BRANCH" ]; then
+            base=$(git merge-base HEAD "origin/$DEFAULT_BRANCH")
+            set -- --base "position:$(git rev-list --count --first-parent "$base")" --branch "$GITHUB_REF_NAME"
+          fi
+          clpulse exec --fail-on regression --retry 2 "$@" \
+            --revision "$GITHUB_SHA" --position "$(git rev-list --count --first-parent HEAD)" --job "$GITHUB_RUN_ID" \
+            -- ./build/opencl_tests

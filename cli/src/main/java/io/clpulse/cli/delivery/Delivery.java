@@ -1,5 +1,6 @@
 package io.clpulse.cli.delivery;
 
+import io.clpulse.ingest.delivery.IngestedRun;
 import io.clpulse.ingest.delivery.Receipt;
 import io.clpulse.ingest.publish.Publisher;
 import java.util.List;
@@ -18,6 +19,11 @@ public interface Delivery extends AutoCloseable {
 
     /** The judgement of a safe run. Unless it is needed, one that is not at hand is left out. */
     Optional<Receipt> receipt(String runId, long lastSeq, boolean needed);
+
+    /** The run that an earlier command made of a file with this fingerprint. */
+    default Optional<IngestedRun> ingested(String fingerprint) {
+        return Optional.empty();
+    }
 
     /** The judgement of a run that an earlier command stored. */
     default Optional<Receipt> recall(String runId) {

@@ -4,7 +4,6 @@ import io.clpulse.cli.config.ConfigFile;
 import io.clpulse.cli.options.DataOptions;
 import io.clpulse.cli.options.KafkaOptions;
 import io.clpulse.cli.process.Installation;
-import io.clpulse.ingest.delivery.DataFolder;
 import io.clpulse.ingest.delivery.ServerDestination;
 import io.clpulse.ingest.kafka.KafkaSettings;
 import io.clpulse.schemas.problem.InputException;
@@ -39,16 +38,6 @@ public final class DeliveryOptions {
             paramLabel = "SECONDS",
             description = "How long to wait for the results to be stored. Default: 600.")
     int waitSeconds = 600;
-
-    /** Touches nothing on disk. */
-    public DataFolder folder() {
-        return data.folder();
-    }
-
-    /** The server that runs go through, in place of the archive of {@link #folder}. */
-    public Optional<ServerDestination> server() {
-        return Optional.ofNullable(server).map(url -> new ServerDestination(url, token));
-    }
 
     public Delivery open(ConfigFile config) {
         return spooled(config);

@@ -5,24 +5,31 @@ import io.clpulse.cli.process.Logging;
 import io.clpulse.cli.terminal.Terminal;
 import io.clpulse.ingest.delivery.Courier;
 import io.clpulse.ingest.delivery.DataFolder;
+import io.clpulse.ingest.delivery.IngestedRun;
 import io.clpulse.ingest.delivery.Receipt;
 import io.clpulse.ingest.kafka.KafkaSettings;
+import io.clpulse.query.gate.IngestedRuns;
+import io.clpulse.query.gate.Receipts;
 import io.clpulse.server.pipeline.CommandPipeline;
 import io.clpulse.server.pipeline.PipelineSettings;
-import io.clpulse.server.pipeline.Receipts;
+import io.clpulse.storage.Database;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Through the data folder's own pipeline, which this process starts unless another has. */
 final class PipelineRoute implements Route {
     private final PipelineSettings settings;
-    private final Receipts receipts;
     /** For a cluster that turns out to have servers of its own. */
     private final Optional<KafkaRoute> cluster;
 
+    private @Nullable Database database;
+    private @Nullable Set<String> fingerprints;
+
     PipelineRoute(DataFolder folder, Optional<KafkaSettings> kafka, ConfigFile config) {
         this.settings = PipelineSettings.whole(folder, kafka, config.notifications(Terminal::warn));
-        this.receipts = new Receipts(folder.archive());
         this.cluster = kafka.map(KafkaRoute::new);
         Logging.echoDeliveryWarnings();
     }
@@ -46,18 +53,40 @@ final class PipelineRoute implements Route {
 
     @Override
     public Optional<Receipt> receipt(String runId, long lastSeq, Duration patience) {
-        return receipts.find(runId, lastSeq)
-                .or(() -> cluster.flatMap(route -> route.receipt(runId, lastSeq, patience)));
+        return archived(runId, lastSeq).or(() -> cluster.flatMap(route -> route.receipt(runId, lastSeq, patience)));
+    }
+
+    @Override
+    public Optional<IngestedRun> ingested(String fingerprint) {
+        Optional<IngestedRuns> stored = database().map(IngestedRuns::new);
+        if (fingerprints == null) {
+            fingerprints = stored.map(IngestedRuns::fingerprints).orElse(Set.of());
+        }
+        return fingerprints.contains(fingerprint) ? stored.flatMap(runs -> runs.find(fingerprint)) : Optional.empty();
     }
 
     @Override
     public Optional<Receipt> recall(String runId) {
-        return receipts.find(runId, 0);
+        return archived(runId, 0);
     }
 
     @Override
-    public void close() {
-        receipts.close();
+    public synchronized void close() {
+        if (database != null) {
+            database.close();
+        }
         cluster.ifPresent(KafkaRoute::close);
+    }
+
+    private Optional<Receipt> archived(String runId, long lastSeq) {
+        return database().flatMap(archive -> new Receipts(archive).find(runId, lastSeq));
+    }
+
+    /** Empty while there is no archive. */
+    private synchronized Optional<Database> database() {
+        if (database == null && Files.isDirectory(settings.folder().archive())) {
+            database = Database.open(settings.folder().archive());
+        }
+        return Optional.ofNullable(database);
     }
 }

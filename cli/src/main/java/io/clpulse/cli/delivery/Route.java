@@ -2,6 +2,7 @@ package io.clpulse.cli.delivery;
 
 import io.clpulse.ingest.delivery.Courier;
 import io.clpulse.ingest.delivery.DataFolder;
+import io.clpulse.ingest.delivery.IngestedRun;
 import io.clpulse.ingest.delivery.Receipt;
 import java.time.Duration;
 import java.util.Optional;
@@ -19,6 +20,11 @@ interface Route extends AutoCloseable {
 
     /** The judgement of a run whose spool is gone, if it comes within this time. */
     Optional<Receipt> receipt(String runId, long lastSeq, Duration patience);
+
+    /** The run that an earlier command made of a file with this fingerprint. */
+    default Optional<IngestedRun> ingested(String fingerprint) {
+        return Optional.empty();
+    }
 
     /** The judgement of a run that an earlier command stored. */
     default Optional<Receipt> recall(String runId) {

@@ -2,6 +2,7 @@ package io.clpulse.cli.delivery;
 
 import io.clpulse.ingest.delivery.Courier;
 import io.clpulse.ingest.delivery.DataFolder;
+import io.clpulse.ingest.delivery.IngestedRun;
 import io.clpulse.ingest.delivery.Receipt;
 import io.clpulse.ingest.delivery.ServerDestination;
 import io.clpulse.ingest.delivery.ShippingCourier;
@@ -28,6 +29,11 @@ record ServerRoute(ServerDestination server) implements Route {
     @Override
     public Optional<Receipt> receipt(String runId, long lastSeq, Duration patience) {
         return server.receipt(runId, lastSeq);
+    }
+
+    @Override
+    public Optional<IngestedRun> ingested(String fingerprint) {
+        return server.runWith(fingerprint);
     }
 
     @Override

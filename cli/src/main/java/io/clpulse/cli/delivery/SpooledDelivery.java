@@ -4,9 +4,11 @@ import io.clpulse.ingest.delivery.DataFolder;
 import io.clpulse.ingest.delivery.FolderDelivery;
 import io.clpulse.ingest.delivery.FolderLock;
 import io.clpulse.ingest.delivery.FolderLock.Holder;
+import io.clpulse.ingest.delivery.IngestedRun;
 import io.clpulse.ingest.delivery.Receipt;
 import io.clpulse.ingest.publish.Publisher;
 import io.clpulse.ingest.publish.Spool;
+import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.schemas.problem.Problems;
 import java.io.IOException;
 import java.time.Clock;
@@ -14,6 +16,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Spools runs in the data folder, and sees them off together with those that earlier commands left there. */
@@ -25,6 +28,7 @@ final class SpooledDelivery implements Delivery {
     private final List<Spool> leftovers = new ArrayList<>();
     private @Nullable FolderDelivery delivery;
     private boolean late;
+    private boolean unanswered;
 
     SpooledDelivery(DataFolder folder, Route route, Duration patience) {
         this.folder = folder;
@@ -77,8 +81,13 @@ final class SpooledDelivery implements Delivery {
     }
 
     @Override
+    public Optional<IngestedRun> ingested(String fingerprint) {
+        return askAboutThePast(() -> route.ingested(fingerprint));
+    }
+
+    @Override
     public Optional<Receipt> recall(String runId) {
-        return route.recall(runId);
+        return askAboutThePast(() -> route.recall(runId));
     }
 
     @Override
@@ -88,6 +97,16 @@ final class SpooledDelivery implements Delivery {
             if (delivery != null) {
                 delivery.close();
             }
+        }
+    }
+
+    /** A route that does not answer is not asked again. The files are spooled for it, and delivery reports why. */
+    private <T> Optional<T> askAboutThePast(Supplier<Optional<T>> question) {
+        try {
+            return unanswered ? Optional.empty() : question.get();
+        } catch (EnvironmentException e) {
+            unanswered = true;
+            return Optional.empty();
         }
     }
 

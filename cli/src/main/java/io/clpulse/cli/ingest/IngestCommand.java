@@ -14,8 +14,10 @@ import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.schemas.problem.InputException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -52,33 +54,41 @@ public final class IngestCommand implements Callable<Integer> {
     public Integer call() {
         Format format = from == null ? null : Format.parse(from);
         try (RunSession session = publish.openForIngest()) {
-            IngestedRuns known = publish.server()
-                    .map(IngestedRuns::on)
-                    .orElseGet(() -> IngestedRuns.in(publish.folder().archive()));
+            Map<String, String> read = new HashMap<>();
             int worst = ExitStatus.OK;
             for (String path : paths) {
                 try {
                     if (!session.isCancelled()) {
-                        ingest(path, format, session, known);
+                        ingest(path, format, session, read);
                     }
                 } catch (InputException e) {
                     worst = ExitStatus.report(e);
+                    session.noteUnreadable(path);
                 }
             }
             return Math.max(worst, session.conclude());
         }
     }
 
-    private void ingest(String path, @Nullable Format format, RunSession session, IngestedRuns known) {
+    /** The map holds the ids of the runs that this command has made, by fingerprint. */
+    private void ingest(String path, @Nullable Format format, RunSession session, Map<String, String> read) {
         boolean piped = path.equals(STANDARD_INPUT);
         RunInfo given = labels.labels();
-        Optional<String> fingerprint = piped ? Optional.empty() : Fingerprint.of(Path.of(path), given, format);
-        Optional<String> earlier = fingerprint.flatMap(known::find);
+        Optional<String> fingerprint = piped
+                ? Optional.empty()
+                : Fingerprint.of(Path.of(path), given, format)
+                        .map(plain -> Fingerprint.under(plain, session.expectations()));
+        Optional<String> earlier = fingerprint.flatMap(
+                digest -> Optional.ofNullable(read.get(digest)).or(() -> session.recall(digest, given)));
         if (earlier.isPresent()) {
             Terminal.note("%s adds nothing: it is already stored, as run %s.".formatted(path, earlier.get()));
-            session.recall(earlier.get());
             return;
         }
+        RunInfo identity = new RunInfo();
+        identity.setFingerprint(fingerprint.orElse(null));
+        identity.setLogDigest(fingerprint
+                .flatMap(readable -> Fingerprint.ofLog(Path.of(path)))
+                .orElse(null));
         given.setSource(path);
         try (Input input =
                 piped ? Input.open(System.in, "standard input", format) : Input.open(Path.of(path), format)) {
@@ -86,7 +96,9 @@ public final class IngestCommand implements Callable<Integer> {
             Ending ending = Ending.TRUNCATED;
             try {
                 ending = input.readInto(run);
-                fingerprint.ifPresent(digest -> known.add(digest, run));
+                // Only now, since a file that was read in part must be read again.
+                run.describe(identity);
+                fingerprint.ifPresent(digest -> read.put(digest, run.id()));
             } finally {
                 run.finish(ending);
             }

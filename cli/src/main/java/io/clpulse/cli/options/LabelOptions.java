@@ -35,6 +35,14 @@ public final class LabelOptions {
     @Nullable
     String branch;
 
+    @Option(
+            names = "--base",
+            paramLabel = "BUILD",
+            description = "Judge the run as a change to this build, such as a revision or position:N. It then leaves"
+                    + " history and alerts alone, whatever its branch.")
+    @Nullable
+    String base;
+
     /** A new record, null where nothing was given. An empty value, as from an unset CI variable, is nothing. */
     public RunInfo labels() {
         RunInfo labels = new RunInfo();
@@ -43,6 +51,7 @@ public final class LabelOptions {
         labels.setPosition(position);
         labels.setJob(given(job));
         labels.setBranch(given(branch));
+        labels.setBase(given(base));
         return labels;
     }
 

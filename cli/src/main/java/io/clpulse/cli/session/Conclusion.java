@@ -3,66 +3,82 @@ package io.clpulse.cli.session;
 import io.clpulse.cli.delivery.Delivery;
 import io.clpulse.cli.options.FormatOption;
 import io.clpulse.cli.process.ExitStatus;
+import io.clpulse.cli.session.Gate.GateAnswer;
+import io.clpulse.cli.session.Gate.JudgedRun;
+import io.clpulse.cli.summary.CommandRows;
 import io.clpulse.cli.summary.Notices;
 import io.clpulse.cli.summary.Purpose;
 import io.clpulse.cli.summary.SummaryPrinter;
-import io.clpulse.cli.summary.SummaryRows;
 import io.clpulse.cli.terminal.TableFormat;
 import io.clpulse.cli.terminal.Terminal;
 import io.clpulse.ingest.delivery.Receipt;
+import io.clpulse.processors.run.RunAggregate;
 import io.clpulse.schemas.avro.Outcome;
-import io.clpulse.schemas.avro.RunSummary;
 import io.clpulse.schemas.problem.EnvironmentException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/**
- * How a command ends once its runs have.
- *
- * @param gated whether only regressions and unfinished runs fail it
- */
-record Conclusion(Purpose purpose, boolean gated, FormatOption format) {
-    int reach(List<SessionRun> runs, List<String> recalled, Delivery delivery) {
+/** How a command ends once its runs have. */
+record Conclusion(Purpose purpose, Gate gate, FormatOption format) {
+    /**
+     * Stores the runs, prints the summary and gives the exit status.
+     *
+     * @param recalled by id, the stored runs that stand for inputs which were not read again
+     * @param obstacles whatever else keeps a gate from passing
+     */
+    int reach(List<SessionRun> runs, Map<String, JudgedRun> recalled, List<String> obstacles, Delivery delivery) {
+        Map<String, RunAggregate> results = new LinkedHashMap<>();
+        runs.forEach(run -> results.put(run.id(), run.aggregate()));
+        results.values().forEach(run -> Notices.warn(run.summary(), purpose));
         boolean forPeople = format.format() == TableFormat.TABLE;
-        SummaryPrinter printer = new SummaryPrinter(forPeople ? Terminal.out() : Terminal.err());
-        runs.forEach(run -> Notices.warn(run.aggregate().summary(), purpose));
-        if (forPeople) {
-            runs.forEach(run -> printer.print(run.id(), run.aggregate(), purpose));
-        }
-        boolean passed = !runs.isEmpty()
-                && runs.stream().allMatch(run -> run.aggregate().summary().getOutcome() == Outcome.PASSED);
-        Map<String, Receipt> receipts = new LinkedHashMap<>();
+        SummaryPrinter printer = new SummaryPrinter(
+                forPeople ? Terminal.out() : Terminal.err(), purpose, forPeople ? results : Map.of());
+        printer.printOpening();
+
+        boolean passed = !runs.isEmpty() && runs.stream().allMatch(run -> outcome(run) == Outcome.PASSED);
+        Map<String, JudgedRun> judged = new LinkedHashMap<>(recalled);
+        String place = "";
+        EnvironmentException broken = null;
         try {
-            String place = runs.isEmpty() ? "" : store(runs, delivery, receipts);
-            if (gated) {
-                recalled.forEach(runId -> keep(runId, delivery.recall(runId), receipts));
-            }
-            printer.printFindings(receipts);
-            printer.printLine(place);
+            place = runs.isEmpty() ? "" : store(runs, delivery, judged);
         } catch (EnvironmentException e) {
-            int broken = ExitStatus.report(e);
-            return purpose == Purpose.TESTS && !passed ? ExitStatus.NOT_PASSED : broken;
-        } finally {
-            if (!forPeople) {
-                Map<String, RunSummary> summaries = new LinkedHashMap<>();
-                runs.forEach(run -> summaries.put(run.id(), run.aggregate().summary()));
-                format.print(SummaryRows.of(summaries, receipts));
-            }
+            broken = e;
         }
-        boolean fine = gated ? passesGate(receipts) : passed || purpose == Purpose.INGEST;
-        return fine ? ExitStatus.OK : ExitStatus.NOT_PASSED;
+        Map<String, Receipt> receipts = new LinkedHashMap<>();
+        judged.forEach((runId, run) -> receipts.put(runId, run.receipt()));
+        printer.printRest(receipts);
+        printer.printLine(place);
+        if (!forPeople) {
+            format.print(CommandRows.of(results, receipts));
+        }
+
+        if (broken != null) {
+            int status = ExitStatus.report(broken);
+            printer.printLine(
+                    gate.isSet()
+                            ? GateAnswer.failed(List.of("the results were not judged"))
+                                    .line()
+                            : "");
+            return purpose == Purpose.TESTS && !passed ? ExitStatus.NOT_PASSED : status;
+        }
+        if (!gate.isSet()) {
+            return passed || purpose == Purpose.INGEST ? ExitStatus.OK : ExitStatus.NOT_PASSED;
+        }
+        GateAnswer answer = gate.answer(judged.values(), obstacles);
+        printer.printLine(answer.line());
+        return answer.passed() ? ExitStatus.OK : ExitStatus.NOT_PASSED;
     }
 
-    private String store(List<SessionRun> runs, Delivery delivery, Map<String, Receipt> receipts) {
+    private String store(List<SessionRun> runs, Delivery delivery, Map<String, JudgedRun> judged) {
         if (Terminal.isLive()) {
             Terminal.status("Storing the results...");
         }
         try {
             String place = delivery.await(runs.stream().map(SessionRun::id).toList());
             for (SessionRun run : runs) {
-                keep(run.id(), delivery.receipt(run.id(), run.aggregate().lastSeq(), gated), receipts);
+                receipt(run, delivery).ifPresent(found -> judged.put(run.id(), new JudgedRun(outcome(run), found)));
             }
             return place;
         } finally {
@@ -70,16 +86,22 @@ record Conclusion(Purpose purpose, boolean gated, FormatOption format) {
         }
     }
 
-    private void keep(String runId, Optional<Receipt> receipt, Map<String, Receipt> receipts) {
-        if (gated && receipt.isEmpty()) {
-            throw new EnvironmentException("found no judgement of run " + runId
+    private Optional<Receipt> receipt(SessionRun run, Delivery delivery) {
+        Optional<Receipt> receipt = delivery.receipt(run.id(), run.aggregate().lastSeq(), gate.isSet());
+        if (gate.isSet() && receipt.isEmpty()) {
+            throw new EnvironmentException("found no judgement of run " + run.id()
                     + " for --fail-on. Check that a processor is running, and that --archive names its archive.");
         }
-        receipt.ifPresent(found -> receipts.put(runId, found));
+        if (receipt.filter(Receipt::predatesMarks).isPresent()
+                && (gate.onSkips() || run.info().getBase() != null)) {
+            throw new EnvironmentException(
+                    "run %s was judged by clpulse 0.1.0, which does not know %s. Upgrade the server."
+                            .formatted(run.id(), gate.onSkips() ? "--fail-on skips" : "--base"));
+        }
+        return receipt;
     }
 
-    /** The judgement counts a run that did not finish its tests as a regression. */
-    private static boolean passesGate(Map<String, Receipt> receipts) {
-        return !receipts.isEmpty() && receipts.values().stream().allMatch(receipt -> receipt.regressions() == 0);
+    private static Outcome outcome(SessionRun run) {
+        return run.aggregate().summary().getOutcome();
     }
 }

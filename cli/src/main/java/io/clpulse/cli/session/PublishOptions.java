@@ -7,13 +7,11 @@ import io.clpulse.cli.delivery.RecordedDelivery;
 import io.clpulse.cli.options.ExpectationOptions;
 import io.clpulse.cli.options.FormatOption;
 import io.clpulse.cli.summary.Purpose;
-import io.clpulse.ingest.delivery.DataFolder;
-import io.clpulse.ingest.delivery.ServerDestination;
 import io.clpulse.ingest.expectations.Expectations;
 import io.clpulse.schemas.Table;
 import io.clpulse.schemas.problem.InputException;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import java.util.List;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -35,24 +33,13 @@ public final class PublishOptions {
 
     @Option(
             names = "--fail-on",
-            paramLabel = "regression",
-            description = "Exit with 1 only for what is new against the lane's history, or for an unfinished run.")
-    @Nullable
-    FailOn failOn;
-
-    enum FailOn {
-        REGRESSION
-    }
-
-    /** Touches nothing on disk. */
-    public DataFolder folder() {
-        return delivery.folder();
-    }
-
-    /** The server that runs go through, in place of the archive of {@link #folder}. */
-    public Optional<ServerDestination> server() {
-        return delivery.server();
-    }
+            paramLabel = "A,B",
+            split = ",",
+            hideParamSyntax = true,
+            description =
+                    "regression: exit with 1 only for what is new against the lane's history, or for an unfinished"
+                            + " run. skips: exit with 1 for tests that are newly skipped too.")
+    List<String> failOn = new ArrayList<>();
 
     /** Prints in the chosen format, for an answer that needs no run. */
     public void print(Table table) {
@@ -60,19 +47,21 @@ public final class PublishOptions {
     }
 
     public RunSession openForTests(RecordOption record) {
-        if (record.file != null && failOn != null) {
+        Gate gate = Gate.of(failOn);
+        if (record.file != null && gate.isSet()) {
             throw new InputException("--fail-on needs history, and --out only records. Give it to 'clpulse ingest'.");
         }
         Expectations expected = expectations.read();
         return new RunSession(
                 record.file != null ? new RecordedDelivery(record.file) : spooled(),
                 expected,
-                new Conclusion(Purpose.TESTS, failOn != null, format));
+                new Conclusion(Purpose.TESTS, gate, format));
     }
 
     public RunSession openForIngest() {
+        Gate gate = Gate.of(failOn);
         Expectations expected = expectations.read();
-        return new RunSession(spooled(), expected, new Conclusion(Purpose.INGEST, failOn != null, format));
+        return new RunSession(spooled(), expected, new Conclusion(Purpose.INGEST, gate, format));
     }
 
     private Delivery spooled() {

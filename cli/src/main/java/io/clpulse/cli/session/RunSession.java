@@ -4,16 +4,24 @@ import io.clpulse.cli.delivery.Delivery;
 import io.clpulse.cli.process.ExitStatus;
 import io.clpulse.cli.process.Signals;
 import io.clpulse.cli.progress.Progress;
+import io.clpulse.cli.session.Gate.JudgedRun;
 import io.clpulse.cli.summary.Purpose;
 import io.clpulse.cli.terminal.Terminal;
+import io.clpulse.cli.terminal.TerminalText;
+import io.clpulse.ingest.delivery.IngestedRun;
+import io.clpulse.ingest.delivery.Receipt;
 import io.clpulse.ingest.expectations.Expectations;
 import io.clpulse.ingest.publish.OpenRun;
 import io.clpulse.processors.run.RunAggregate;
 import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.RunInfo;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +36,8 @@ public final class RunSession implements AutoCloseable {
     private final Conclusion conclusion;
     private final Progress progress;
     private final List<SessionRun> runs = new CopyOnWriteArrayList<>();
-    private final List<String> recalled = new CopyOnWriteArrayList<>();
+    private final Map<String, JudgedRun> recalled = new ConcurrentSkipListMap<>();
+    private final List<String> unreadable = new CopyOnWriteArrayList<>();
     private final CompletableFuture<Void> cancelled = new CompletableFuture<>();
     private final CompletableFuture<Boolean> concluding = new CompletableFuture<>();
     private @Nullable Integer status;
@@ -55,9 +64,25 @@ public final class RunSession implements AutoCloseable {
         return run;
     }
 
-    /** Lets a stored run stand for an input that is not read again, so that a gate still sees its regressions. */
-    public void recall(String runId) {
-        recalled.add(runId);
+    /**
+     * The id of the stored run that stands for an input, whose judgement then counts for the gate. Under a gate it must
+     * have one that still holds: not one of 0.1.0, which excused more, nor one from before its base was stored.
+     */
+    public Optional<String> recall(String fingerprint, RunInfo labels) {
+        Optional<IngestedRun> earlier = delivery.ingested(fingerprint);
+        if (earlier.isEmpty() || !conclusion.gate().isSet()) {
+            return earlier.map(IngestedRun::runId);
+        }
+        IngestedRun run = earlier.get();
+        Optional<Receipt> receipt = delivery.recall(run.runId())
+                .filter(found -> !found.predatesMarks() && (labels.getBase() == null || found.base() != null));
+        receipt.ifPresent(found -> recalled.put(run.runId(), new JudgedRun(run.outcome(), found)));
+        return receipt.map(found -> run.runId());
+    }
+
+    /** Keeps a gate from passing on the other inputs alone. */
+    public void noteUnreadable(String input) {
+        unreadable.add(input);
     }
 
     public Expectations expectations() {
@@ -91,7 +116,14 @@ public final class RunSession implements AutoCloseable {
             boolean cutShort = isCancelled();
             progress.close();
             runs.forEach(run -> run.finish(Ending.INTERRUPTED));
-            int reached = conclusion.reach(List.copyOf(runs), List.copyOf(recalled), delivery);
+            List<String> obstacles = new ArrayList<>();
+            if (!unreadable.isEmpty()) {
+                obstacles.add(TerminalText.count(unreadable.size(), "input") + " could not be read");
+            }
+            if (cutShort) {
+                obstacles.add("the command was interrupted");
+            }
+            int reached = conclusion.reach(List.copyOf(runs), recalled, obstacles, delivery);
             status = cutShort && reached == ExitStatus.OK ? ExitStatus.NOT_PASSED : reached;
         }
         return status;

@@ -23,10 +23,9 @@ public final class Notices {
                 .forEach(notice -> Terminal.warn(source == null ? line(notice) : source + ": " + line(notice)));
     }
 
-    static List<String> decisive(RunSummary run) {
+    static List<String> lines(RunSummary run, Severity severity) {
         return run.getNotices().stream()
-                .filter(notice ->
-                        notice.getSeverity() == Severity.FAILURE || notice.getSeverity() == Severity.INCOMPLETE)
+                .filter(notice -> notice.getSeverity() == severity)
                 .limit(MOST_SHOWN)
                 .map(Notices::line)
                 .toList();

@@ -9,56 +9,69 @@ import io.clpulse.processors.run.RunAggregate;
 import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.Outcome;
+import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.schemas.avro.RunSummary;
+import io.clpulse.schemas.avro.Severity;
 import java.io.PrintWriter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** A finished run for a person: what to act on first, and the outcome last. */
+/**
+ * A command's finished runs for a person. Every run's failures and what history says of them come before any run's
+ * times, and the outcomes of tests that have just run come last.
+ */
 public final class SummaryPrinter {
-    private static final int MOST_FINDINGS = 10;
-
     private final PrintWriter out;
+    private final Purpose purpose;
+    private final Map<String, RunAggregate> runs;
 
-    public SummaryPrinter(PrintWriter out) {
+    /** The runs are by id. */
+    public SummaryPrinter(PrintWriter out, Purpose purpose, Map<String, RunAggregate> runs) {
         this.out = out;
+        this.purpose = purpose;
+        this.runs = runs;
     }
 
-    public void print(String runId, RunAggregate run, Purpose purpose) {
-        RunSummary summary = run.summary();
-        Lane lane = Lane.of(summary.getInfo());
-        if (purpose == Purpose.TESTS) {
-            section("Failures", TestLines.failures(run));
-            section("Flaky", TestLines.flaky(run));
-            section("Slowest kernels (median device time)", TimingLines.slowest(run));
-            section("Measurements (median)", TimingLines.measurements(run));
-            out.println();
+    /** The part that need not wait until the runs are judged. */
+    public void printOpening() {
+        if (purpose == Purpose.INGEST) {
+            runs.forEach(this::printOutcome);
+            return;
         }
-        String source = purpose == Purpose.INGEST ? " from " + summary.getInfo().getSource() : "";
-        printLine("%s: %s on %s%s".formatted(summary.getOutcome(), lane.suite(), lane.device(), source));
-        printLine("  " + counts(summary, purpose));
-        Notices.decisive(summary).forEach(notice -> printLine("  " + notice));
-        printLine(shortfall(summary));
-        if (summary.getLenientPasses() > 0) {
-            printLine("  %d passed only by piglit's lenient comparison; --strict fails them."
-                    .formatted(summary.getLenientPasses()));
-        }
-        Tracing.whyNot(summary).ifPresent(reason -> printLine("  Launches: " + reason));
-        printLine("  Run " + runId);
-    }
-
-    public void printFindings(Map<String, Receipt> receipts) {
-        receipts.forEach((runId, receipt) -> {
-            List<String> findings = receipt.findings();
-            if (!findings.isEmpty()) {
-                printLine(receipts.size() == 1 ? "New in this run:" : "New in run " + runId + ":");
-                findings.stream().limit(MOST_FINDINGS).forEach(finding -> printLine("  " + finding));
-            }
-            if (findings.size() > MOST_FINDINGS) {
-                printLine("  and more: see 'clpulse alerts'");
-            }
+        runs.forEach((runId, run) -> {
+            List<String> failures = new ArrayList<>(Notices.lines(run.summary(), Severity.FAILURE));
+            failures.addAll(TestLines.failures(run));
+            String which = runs.size() > 1 ? " in " + name(runId) : "";
+            section("Failures" + which, failures);
+            section("Flaky" + which, TestLines.flaky(run));
         });
+    }
+
+    /** The receipts are by run id, and may be those of runs that an earlier command stored. */
+    public void printRest(Map<String, Receipt> receipts) {
+        boolean several = Math.max(runs.size(), receipts.size()) > 1;
+        receipts.forEach((runId, receipt) -> {
+            String which = several ? " in " + name(runId) : "";
+            section(several ? "New" + which + ":" : "New in this run:", JudgementLines.findings(receipt));
+            section("Not excused" + which, JudgementLines.notExcused(receipt));
+            section("Excused" + which + " (" + receipt.excused() + ")", JudgementLines.excused(receipt));
+            section("History" + which, JudgementLines.notes(receipt));
+            section(
+                    "Nothing passed in a program" + which
+                            + ". If that is expected, put these lines in a --baseline file:",
+                    JudgementLines.baseline(receipt, runs.get(runId)));
+        });
+        if (purpose == Purpose.TESTS) {
+            runs.forEach((runId, run) -> {
+                String which = runs.size() > 1 ? " in " + name(runId) : "";
+                section("Slowest kernels (median device time)" + which, TimingLines.slowest(run));
+                section("Measurements (median)" + which, TimingLines.measurements(run));
+            });
+            out.println();
+            runs.forEach(this::printOutcome);
+        }
     }
 
     /** Prints nothing for an empty line. */
@@ -67,6 +80,33 @@ public final class SummaryPrinter {
             out.println(TerminalText.safe(line));
             out.flush();
         }
+    }
+
+    private String name(String runId) {
+        RunAggregate run = runs.get(runId);
+        if (run == null) {
+            return "run " + runId;
+        }
+        RunInfo info = run.summary().getInfo();
+        Lane lane = Lane.of(info);
+        return lane.suite() + " on " + lane.device() + (purpose == Purpose.INGEST ? " from " + info.getSource() : "");
+    }
+
+    private void printOutcome(String runId, RunAggregate run) {
+        RunSummary summary = run.summary();
+        printLine(summary.getOutcome() + ": " + name(runId));
+        printLine("  " + counts(summary, purpose));
+        if (purpose == Purpose.INGEST) {
+            Notices.lines(summary, Severity.FAILURE).forEach(notice -> printLine("  " + notice));
+        }
+        Notices.lines(summary, Severity.INCOMPLETE).forEach(notice -> printLine("  " + notice));
+        printLine(shortfall(summary));
+        if (summary.getLenientPasses() > 0) {
+            printLine("  %d passed only by piglit's lenient comparison; --strict fails them."
+                    .formatted(summary.getLenientPasses()));
+        }
+        Tracing.whyNot(summary).ifPresent(reason -> printLine("  Launches: " + reason));
+        printLine("  Run " + runId);
     }
 
     private void section(String title, List<String> lines) {

@@ -93,7 +93,7 @@ final class TestLines {
                 .forEach(line -> lines.add(indent + line));
     }
 
-    private static void addRest(int hidden, List<String> lines) {
+    static void addRest(int hidden, List<String> lines) {
         if (hidden > 0) {
             lines.add("and %d more: see 'clpulse report'".formatted(hidden));
         }

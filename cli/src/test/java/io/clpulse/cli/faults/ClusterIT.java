@@ -8,6 +8,7 @@ import io.clpulse.cli.Launcher;
 import io.clpulse.cli.Launcher.Result;
 import io.clpulse.cli.Launcher.Running;
 import io.clpulse.cli.process.ExitStatus;
+import io.clpulse.ingest.delivery.IngestedRun;
 import io.clpulse.ingest.delivery.ServerDestination;
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.server.broker.TestBroker;
@@ -102,7 +103,7 @@ class ClusterIT {
                 .doesNotContain("stage=\"runs\"");
 
         ServerDestination relay = new ServerDestination(URI.create(web.url()), TOKEN);
-        assertThat(relay.runWith(column("fingerprint", "relayed").get(0)))
+        assertThat(relay.runWith(column("fingerprint", "relayed").get(0)).map(IngestedRun::runId))
                 .contains(column("run_id", "relayed").get(0));
         assertThat(relay.runWith("0000")).isEmpty();
     }

@@ -68,6 +68,41 @@ class SessionIT {
     }
 
     @Test
+    void aLogNeitherStandsForItselfUnderOtherListsNorBecomesItsOwnHistory() throws IOException {
+        Path log = Files.writeString(folder.resolve("listed.log"), FAILING);
+        Path flakes = Files.writeString(folder.resolve("flakes.txt"), "Maths.cos\n");
+        Launcher gated = clpulse.with("CLPULSE_FAIL_ON", "regression").with("CLPULSE_SUITE", "listed");
+
+        Result listed = gated.run("ingest", "--flakes", flakes, log);
+        assertThat(listed.status()).as(listed.out() + listed.err()).isZero();
+        assertThat(listed.out()).containsSubsequence("Excused (1)", "Maths.cos", "Gate passed");
+        assertThat(gated.run("ingest", log).status()).as("without the list").isOne();
+        assertThat(gated.run("ingest", "--position", 1, log).status())
+                .as("with its labels")
+                .isOne();
+    }
+
+    @Test
+    void aGateOnSkipsComesFromTheConfigFileAndStillFailsOnAKnownFailureOrAnUnreadableFile() throws IOException {
+        Path config = Files.writeString(folder.resolve("skips.yaml"), "suite: skips\nfail-on: [regression, skips]\n");
+        Launcher gated = clpulse.with("CLPULSE_CONFIG", config.toString());
+        Path failing = Files.writeString(folder.resolve("known.log"), FAILING);
+        Path skipping = Files.writeString(
+                folder.resolve("skipping.log"),
+                STARTED + "[  SKIPPED ] Maths.cos (1 ms)\n" + ENDED + "[  PASSED  ] 1 test.\n");
+
+        assertThat(gated.run("ingest", "--fail-on", "", "--position", 1, failing)
+                        .status())
+                .isZero();
+        assertThat(gated.run("ingest", "--fail-on", "skips", "--position", 2, failing)
+                        .out())
+                .endsWith("Gate failed: 1 run did not pass.\n");
+        Result skipped = gated.run("ingest", "--base", "position:2", skipping, "absent.log");
+        assertThat(skipped.status()).isEqualTo(2);
+        assertThat(skipped.out()).endsWith("Gate failed: 1 new skip, 1 input could not be read.\n");
+    }
+
+    @Test
     void ctrlCKeepsWhatHadFinishedEvenWhileTheInputIsSilent() throws IOException {
         String outcomes = "SELECT outcome, test_counts['pass'] FROM runs WHERE suite = 'silent'";
         try (Running ingest = clpulse.start("ingest", "--suite", "silent", "-")) {

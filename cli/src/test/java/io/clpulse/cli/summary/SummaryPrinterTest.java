@@ -2,26 +2,45 @@ package io.clpulse.cli.summary;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.clpulse.ingest.delivery.Receipt;
+import io.clpulse.ingest.expectations.Expectations;
 import io.clpulse.processors.run.RunAggregate;
+import io.clpulse.schemas.Names;
+import io.clpulse.schemas.OutcomeRule;
 import io.clpulse.schemas.Payloads;
+import io.clpulse.schemas.RunSink;
 import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.Event;
 import io.clpulse.schemas.avro.Launch;
+import io.clpulse.schemas.avro.Mark;
+import io.clpulse.schemas.avro.Outcome;
+import io.clpulse.schemas.avro.Reason;
 import io.clpulse.schemas.avro.RunFinished;
 import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.schemas.avro.RunStarted;
 import io.clpulse.schemas.avro.Status;
 import io.clpulse.schemas.avro.Verdict;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.apache.avro.specific.SpecificRecord;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class SummaryPrinterTest {
     private final RunInfo info =
             RunInfo.newBuilder().setSuite("maths").setDevice("GPU").build();
     private final RunAggregate run = RunAggregate.detailed();
+
+    private final Map<String, Receipt> receipts = new HashMap<>();
 
     SummaryPrinterTest() {
         add(new RunStarted(info));
@@ -100,10 +119,117 @@ class SummaryPrinterTest {
                 .contains("  and 4980 more: see 'clpulse report'", "  It was stopped before its end.");
     }
 
+    @Test
+    void whatHistorySaysOfEachFailureComesBeforeTheKernelTimes() {
+        add(kernel("quick", 1_500));
+        add(failure("sin", null, 1, "wrong"));
+        judge(
+                3,
+                List.of(
+                        marked("sin", null, Status.FAIL, Mark.NEW, Reason.PASSED_BEFORE),
+                        marked("cos", "large", Status.CRASH, Mark.KNOWN, Reason.FAILED_BEFORE)));
+
+        assertThat(print(Ending.COMPLETED))
+                .containsSubsequence(
+                        "Failures",
+                        "New in this run:",
+                        "sin broke",
+                        "2 new skips",
+                        "Not excused\n  fail sin: passed_before\n",
+                        "Excused (3)\n  crash cos / large: failed_before\n  and 2 more",
+                        "History\n  Compared with r1.\n",
+                        "Slowest kernels",
+                        "FAILED: maths on GPU")
+                .doesNotContain("--baseline");
+    }
+
+    @Test
+    void noRunsTimesComeBeforeAnotherRunsFailures() {
+        add(kernel("quick", 1_500));
+        add(new RunFinished(Ending.COMPLETED));
+        RunAggregate second = RunAggregate.detailed();
+        second.add(new Event(
+                "later",
+                0L,
+                Instant.EPOCH,
+                new RunStarted(RunInfo.newBuilder().setSuite("images").build())));
+        second.add(new Event("later", 1L, Instant.EPOCH, failure("blur", null, 1, "wrong")));
+        StringWriter text = new StringWriter();
+        SummaryPrinter printer = new SummaryPrinter(
+                new PrintWriter(text), Purpose.TESTS, new TreeMap<>(Map.of("id", run, "later", second)));
+
+        printer.printOpening();
+        printer.printRest(Map.of());
+
+        assertThat(text.toString()).containsSubsequence("Failures in images on unknown", "blur", "Slowest kernels");
+    }
+
+    @Test
+    void theBaselineLinesForADeadProgramMakeItsRunPassWhenPasted(@TempDir Path folder) throws IOException {
+        List<Verdict> verdicts = List.of(
+                Payloads.verdict("sum, wide", "1, 2", 1, Status.FAIL),
+                Payloads.verdict("sum, wide", null, 1, Status.FAIL),
+                Payloads.verdict("load", null, 1, Status.CRASH),
+                Payloads.verdict("late", null, 1, Status.NOT_RUN));
+        verdicts.forEach(this::add);
+        judge(
+                0,
+                verdicts.stream()
+                        .limit(3)
+                        .map(verdict -> marked(
+                                verdict.getTest(),
+                                verdict.getSubtest(),
+                                verdict.getStatus(),
+                                Mark.NEW,
+                                Reason.NOTHING_PASSED))
+                        .toList());
+        String pasted =
+                print(Ending.COMPLETED).split("--baseline file:\n", -1)[1].split("\n\n", -1)[0];
+        Path baseline = Files.writeString(folder.resolve("fails.txt"), pasted);
+
+        OutcomeRule outcome = new OutcomeRule();
+        RunSink sink = Expectations.read(List.of(baseline), List.of(), List.of())
+                .apply(new RunSink() {
+                    @Override
+                    public void describe(RunInfo facts) {}
+
+                    @Override
+                    public void emit(SpecificRecord payload) {
+                        outcome.add((Verdict) payload);
+                    }
+                });
+        verdicts.forEach(sink::emit);
+
+        assertThat(outcome.outcome(Ending.COMPLETED)).isEqualTo(Outcome.PASSED);
+    }
+
+    @Test
+    void aFullReceiptSaysThatThereMayBeMoreNewFailures() {
+        judge(
+                0,
+                IntStream.range(0, 100)
+                        .mapToObj(test -> marked("t" + test, null, Status.FAIL, Mark.NEW, Reason.NO_HISTORY))
+                        .toList());
+
+        assertThat(print(Ending.COMPLETED).lines())
+                .hasSizeLessThan(40)
+                .contains("  and at least 80 more: see 'clpulse report'");
+    }
+
+    private void judge(int excused, List<Receipt.MarkedFailure> marks) {
+        receipts.put("id", new Receipt(1, List.of("sin broke"), 2, excused, marks, List.of("Compared with r1."), null));
+    }
+
+    private static Receipt.MarkedFailure marked(String test, String subtest, Status status, Mark mark, Reason reason) {
+        return new Receipt.MarkedFailure(test, subtest, status, mark, reason, Names.of(reason), null);
+    }
+
     private String print(Ending ending) {
         add(new RunFinished(ending));
         StringWriter text = new StringWriter();
-        new SummaryPrinter(new PrintWriter(text)).print("id", run, Purpose.TESTS);
+        SummaryPrinter printer = new SummaryPrinter(new PrintWriter(text), Purpose.TESTS, Map.of("id", run));
+        printer.printOpening();
+        printer.printRest(receipts);
         return text.toString();
     }
 

@@ -1,9 +1,11 @@
 package io.clpulse.ingest.delivery;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.clpulse.schemas.avro.Outcome;
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.schemas.problem.InputException;
 import io.clpulse.schemas.problem.Problems;
@@ -31,7 +33,7 @@ public final class ServerDestination implements Destination {
     private static final int LONGEST_QUOTE = 200;
 
     private final ServerAddress server;
-    private final ObjectMapper json = new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+    private final ObjectMapper json = RelayJson.MAPPER;
     private final HttpClient client = HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
             .connectTimeout(CONNECT_TIMEOUT)
@@ -67,14 +69,14 @@ public final class ServerDestination implements Destination {
         }
     }
 
-    /** The ended run with this fingerprint, if the server's archive has one. */
-    public Optional<String> runWith(String fingerprint) {
+    /** The ended run with this fingerprint, if the server's archive has one. A server of 0.1.0 tells no outcome. */
+    public Optional<IngestedRun> runWith(String fingerprint) {
         try {
-            return Optional.ofNullable(json.readTree(
-                            exchange(request("fingerprints/" + URLEncoder.encode(fingerprint, UTF_8)))
-                                    .body())
-                    .path("run_id")
-                    .textValue());
+            JsonNode answer = json.readTree(exchange(request("fingerprints/" + URLEncoder.encode(fingerprint, UTF_8)))
+                    .body());
+            Outcome outcome =
+                    requireNonNullElse(json.convertValue(answer.get("outcome"), Outcome.class), Outcome.INCOMPLETE);
+            return Optional.ofNullable(answer.path("run_id").textValue()).map(runId -> new IngestedRun(runId, outcome));
         } catch (IOException e) {
             throw unreachable(e);
         }
@@ -89,9 +91,7 @@ public final class ServerDestination implements Destination {
     public Optional<Receipt> receipt(String runId, long lastSeq) {
         try {
             HttpResponse<String> answer = exchange(request(runId, "receipt?last_seq=" + lastSeq));
-            return answer.statusCode() == NOT_YET
-                    ? Optional.empty()
-                    : Optional.of(json.readValue(answer.body(), Receipt.class));
+            return answer.statusCode() == NOT_YET ? Optional.empty() : Optional.of(Receipt.parse(answer.body()));
         } catch (IOException e) {
             throw unreachable(e);
         }

@@ -1,7 +1,6 @@
 package io.clpulse.ingest.expectations;
 
 import io.clpulse.schemas.avro.Status;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -26,7 +25,7 @@ final class Baseline {
     }
 
     /** A later file overrides an earlier one. */
-    Baseline(List<Path> files) {
+    Baseline(List<List<ListLine>> files) {
         files.forEach(this::read);
     }
 
@@ -46,9 +45,9 @@ final class Baseline {
         return name.equals(lowerCase) ? byLowerCase.get(name) : entries.get(lowerCase);
     }
 
-    private void read(Path file) {
+    private void read(List<ListLine> file) {
         Map<String, Integer> firstLines = new HashMap<>();
-        for (ListLine line : ListLine.readAll(file)) {
+        for (ListLine line : file) {
             Matcher row = ROW.matcher(line.text());
             if (!row.matches()) {
                 throw line.refused("expected NAME,STATUS, such as api@clbuildprogram,Fail, but found: %.120s"

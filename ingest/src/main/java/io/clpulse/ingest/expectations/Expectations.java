@@ -2,7 +2,11 @@ package io.clpulse.ingest.expectations;
 
 import io.clpulse.schemas.RunSink;
 import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** What Mesa's {@code *-fails.txt}, {@code *-flakes.txt} and {@code *-skips.txt} files say about a suite. */
 public final class Expectations {
@@ -11,16 +15,28 @@ public final class Expectations {
     private final Baseline baseline;
     private final PatternList flakes;
     private final PatternList skips;
+    private final String digest;
 
-    private Expectations(Baseline baseline, PatternList flakes, PatternList skips) {
-        this.baseline = baseline;
-        this.flakes = flakes;
-        this.skips = skips;
+    private Expectations(List<List<ListLine>> baselines, List<List<ListLine>> flakes, List<List<ListLine>> skips) {
+        this.baseline = new Baseline(baselines);
+        this.flakes = new PatternList(flakes);
+        this.skips = new PatternList(skips);
+        MessageDigest lines = DigestUtils.getSha256Digest();
+        for (List<List<ListLine>> kind : List.of(baselines, flakes, skips)) {
+            kind.stream().flatMap(List::stream).forEach(line -> DigestUtils.updateDigest(lines, line.text() + '\n'));
+            DigestUtils.updateDigest(lines, "\n");
+        }
+        this.digest = HexFormat.of().formatHex(lines.digest());
     }
 
     /** Throws an InputException that names the file and line of anything wrong. */
     public static Expectations read(List<Path> baselines, List<Path> flakes, List<Path> skips) {
-        return new Expectations(new Baseline(baselines), new PatternList(flakes), new PatternList(skips));
+        return new Expectations(linesOf(baselines), linesOf(flakes), linesOf(skips));
+    }
+
+    /** A digest of what the files list, wherever they lie. Empty when they list nothing. */
+    public Optional<String> digest() {
+        return listsNothing() ? Optional.empty() : Optional.of(digest);
     }
 
     public boolean hasSkips() {
@@ -37,7 +53,14 @@ public final class Expectations {
      * follow those of its subtests, and is as thread-safe as the given sink.
      */
     public RunSink apply(RunSink sink) {
-        boolean nothingListed = baseline.isEmpty() && flakes.isEmpty() && skips.isEmpty();
-        return nothingListed ? sink : new ExpectingSink(baseline, flakes, skips, sink);
+        return listsNothing() ? sink : new ExpectingSink(baseline, flakes, skips, sink);
+    }
+
+    private boolean listsNothing() {
+        return baseline.isEmpty() && flakes.isEmpty() && skips.isEmpty();
+    }
+
+    private static List<List<ListLine>> linesOf(List<Path> files) {
+        return files.stream().map(ListLine::readAll).toList();
     }
 }

@@ -1,6 +1,5 @@
 package io.clpulse.ingest.expectations;
 
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
@@ -19,11 +18,8 @@ final class PatternList {
 
     private record Entry(Pattern pattern, Pattern inAnyCase, String place) {}
 
-    PatternList(List<Path> files) {
-        entries = files.stream()
-                .flatMap(file -> ListLine.readAll(file).stream())
-                .map(PatternList::entry)
-                .toList();
+    PatternList(List<List<ListLine>> files) {
+        entries = files.stream().flatMap(List::stream).map(PatternList::entry).toList();
     }
 
     boolean isEmpty() {

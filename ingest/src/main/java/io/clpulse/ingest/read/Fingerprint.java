@@ -1,5 +1,6 @@
 package io.clpulse.ingest.read;
 
+import io.clpulse.ingest.expectations.Expectations;
 import io.clpulse.ingest.piglit.PiglitFolder;
 import io.clpulse.schemas.avro.RunInfo;
 import java.io.IOException;
@@ -39,6 +40,16 @@ public final class Fingerprint {
             throw Input.unreadable(path.toString(), e);
         }
         return Optional.of(HexFormat.of().formatHex(digest.digest()));
+    }
+
+    /** The fingerprint of a reading under these expectations, which begins with that of a reading under none. */
+    public static String under(String fingerprint, Expectations expectations) {
+        return expectations.digest().map(digest -> fingerprint + '-' + digest).orElse(fingerprint);
+    }
+
+    /** A digest of the path and the bytes alone. */
+    public static Optional<String> ofLog(Path path) {
+        return of(path, new RunInfo(), null);
     }
 
     private static List<Path> files(Path path) throws IOException {

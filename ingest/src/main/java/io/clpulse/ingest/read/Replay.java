@@ -71,6 +71,7 @@ final class Replay {
 
     private void describe(RunInfo recorded) {
         recorded.setFingerprint(null);
+        recorded.setLogDigest(null);
         sink.describe(recorded);
     }
 

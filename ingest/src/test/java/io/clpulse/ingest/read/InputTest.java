@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.github.luben.zstd.ZstdOutputStream;
+import io.clpulse.ingest.expectations.Expectations;
 import io.clpulse.ingest.text.Limits;
 import io.clpulse.schemas.CollectingSink;
 import io.clpulse.schemas.avro.Ending;
@@ -208,6 +209,27 @@ class InputTest {
                         Fingerprint.of(file, labelled, null),
                         Fingerprint.of(Files.copy(file, folder.resolve("b.log")), new RunInfo(), null),
                         Fingerprint.of(Files.writeString(file, STARTED.replace('A', 'B')), new RunInfo(), null)))
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void fingerprintFollowsWhatTheExpectationFilesListAndAsWhat(@TempDir Path folder) throws IOException {
+        List<Path> none = List.of();
+        List<Path> list = List.of(Files.writeString(folder.resolve("list.txt"), "a,Fail\n"));
+        List<Path> copy = List.of(Files.writeString(folder.resolve("copy.txt"), "# A comment\na,Fail\n"));
+        String asFlakes = Fingerprint.under("plain", Expectations.read(none, list, none));
+
+        assertThat(Fingerprint.under("plain", Expectations.NONE)).isEqualTo("plain");
+        assertThat(Fingerprint.under("plain", Expectations.read(none, copy, none)))
+                .isEqualTo(asFlakes);
+        assertThat(List.of(
+                        "plain",
+                        asFlakes,
+                        Fingerprint.under("plain", Expectations.read(list, none, none)),
+                        Fingerprint.under("plain", Expectations.read(none, none, list)),
+                        Fingerprint.under(
+                                "plain",
+                                Expectations.read(none, List.of(Files.writeString(list.get(0), "b\n")), none))))
                 .doesNotHaveDuplicates();
     }
 

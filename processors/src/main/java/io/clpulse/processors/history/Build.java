@@ -10,12 +10,15 @@ import java.util.Objects;
 /**
  * Which runs of a lane are one build: those with the same position and revision, such as shards and reruns, whatever
  * their jobs. Runs with neither are one build only as different parts of one job, since a job's label may be the same
- * every night.
+ * every night. A log that is read twice is one build too, unless its labels say that it is two.
  */
 public final class Build {
     private Build() {}
 
     public static boolean isSame(LaneRun one, LaneRun other) {
+        if (isReadTwice(one, other)) {
+            return true;
+        }
         if (isLabelled(one) || isLabelled(other)) {
             return isSame(one, other.reference());
         }
@@ -60,6 +63,29 @@ public final class Build {
                 .filter(member -> member.runId().equals(run.runId())
                         || members.stream().noneMatch(later -> member.isBefore(later) && isSamePart(member, later)))
                 .toList();
+    }
+
+    /** Or a log would excuse itself, when it is ingested again under other expectation files or with its labels. */
+    private static boolean isReadTwice(LaneRun one, LaneRun other) {
+        RunInfo first = one.info();
+        RunInfo second = other.info();
+        boolean sameLog = (first.getLogDigest() != null && first.getLogDigest().equals(second.getLogDigest()))
+                || extendsFingerprint(first, second)
+                || extendsFingerprint(second, first);
+        return sameLog
+                && one.isChange() == other.isChange()
+                && !(isLabelled(one) && isLabelled(other))
+                && (first.getJob() == null
+                        || second.getJob() == null
+                        || first.getJob().equals(second.getJob()));
+    }
+
+    /** A run of 0.1.0 has a fingerprint alone, which is the log's digest if it had no labels. */
+    private static boolean extendsFingerprint(RunInfo later, RunInfo earlier) {
+        String known = earlier.getFingerprint();
+        return known != null
+                && later.getFingerprint() != null
+                && (later.getFingerprint().startsWith(known) || known.equals(later.getLogDigest()));
     }
 
     private static boolean isSamePart(LaneRun one, LaneRun other) {

@@ -39,6 +39,8 @@ public final class RunRows {
         info.setPosition(row.numberOrNull("position"));
         info.setBranch(row.textOrNull("branch"));
         info.setStartedAt(row.instantOrNull("started_at"));
+        info.setFingerprint(row.textOrNull("fingerprint"));
+        info.setLogDigest(row.textOrNull("log_digest"));
         info.setSelection(row.textOrNull("selection"));
         info.setBase(row.textOrNull("base"));
         info.setArguments(row.textOrNull("arguments"));

@@ -1,6 +1,7 @@
 package io.clpulse.server.pipeline;
 
 import io.clpulse.ingest.delivery.Receipt;
+import io.clpulse.query.gate.Receipts;
 import io.clpulse.storage.Archive;
 import io.clpulse.storage.Database;
 import java.util.Optional;
@@ -11,16 +12,16 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Those who wait until a run is judged and archived, whichever process does that. */
 final class Settlements {
     private final Archive archive;
-    private final Database database;
+    private final Receipts receipts;
     private final Set<Waiter> waiters = ConcurrentHashMap.newKeySet();
 
     Settlements(Archive archive, Database database) {
         this.archive = archive;
-        this.database = database;
+        this.receipts = new Receipts(database);
     }
 
     Optional<Receipt> find(String runId, long lastSeq) {
-        return archive.isSettled(runId, lastSeq) ? Receipts.find(database, runId, lastSeq) : Optional.empty();
+        return archive.isSettled(runId, lastSeq) ? receipts.find(runId, lastSeq) : Optional.empty();
     }
 
     CompletableFuture<Receipt> await(String runId, long lastSeq) {

@@ -3,12 +3,13 @@ package io.clpulse.server.relay;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.clpulse.ingest.delivery.Receipt;
 import io.clpulse.ingest.kafka.KafkaDestination;
+import io.clpulse.query.gate.IngestedRuns;
 import io.clpulse.schemas.Codec;
 import io.clpulse.schemas.UndecodableException;
 import io.clpulse.schemas.avro.Event;
 import io.clpulse.schemas.problem.InputException;
 import io.clpulse.server.pipeline.Pipeline;
-import io.clpulse.storage.Sql;
+import io.clpulse.server.web.http.Json;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.json.JsonObject;
@@ -24,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 public final class RelayRoutes {
     private static final String RELAY = "/api/v1/relay/";
     private static final String RUN = RELAY + "runs/:id/";
-    private static final Sql FINGERPRINT = Sql.load(RelayRoutes.class, "fingerprint.sql");
     private static final int LARGEST_BODY_BYTES = 8 * 1024 * 1024;
     private static final int LARGEST_EVENT_BYTES = 2 * 1024 * 1024;
     private static final int NOT_YET = 202;
@@ -56,9 +56,8 @@ public final class RelayRoutes {
     private Future<JsonObject> runWith(RoutingContext request) {
         String fingerprint = request.pathParam("fingerprint");
         return request.vertx()
-                .executeBlocking(
-                        () -> pipeline.database().list(FINGERPRINT, row -> row.text("run_id"), fingerprint), false)
-                .map(runs -> JsonObject.of("run_id", runs.isEmpty() ? null : runs.get(0)));
+                .executeBlocking(() -> new IngestedRuns(pipeline.database()).find(fingerprint), false)
+                .map(run -> run.map(RelayRoutes::json).orElseGet(() -> JsonObject.of("run_id", null)));
     }
 
     private Future<JsonObject> relay(RoutingContext request) {
@@ -90,11 +89,11 @@ public final class RelayRoutes {
             request.response().setStatusCode(NOT_YET);
             return new JsonObject();
         }
-        return JsonObject.of(
-                "regressions",
-                receipt.get().regressions(),
-                "findings",
-                receipt.get().findings());
+        return json(receipt.get());
+    }
+
+    private static JsonObject json(Object answer) {
+        return new JsonObject(Buffer.buffer(Json.encode(answer)));
     }
 
     private static List<byte[]> events(String runId, @Nullable Buffer body) {

@@ -64,6 +64,7 @@ paths:
         - {name: position, in: query, schema: {type: integer}, description: The run's place in its lane.}
         - {name: job, in: query, schema: {type: string}}
         - {name: branch, in: query, schema: {type: string}}
+        - {name: base, in: query, schema: {type: string}, description: The build that the run proposes a change to. It then leaves history and alerts alone.}
         - {name: source, in: query, schema: {type: string, default: upload}, description: The file's name.}
         - {name: from, in: query, schema: {type: string}, description: The format as in `clpulse ingest --from`.}
         - {name: wait, in: query, schema: {type: boolean}, description: Answer once the run is judged and archived.}
@@ -83,6 +84,11 @@ paths:
                   test_counts: {$ref: "#/components/schemas/Counts"}
                   regressions: {type: integer, description: Only with wait.}
                   findings: {type: array, items: {type: string}, description: Only with wait. A line for each thing that is new.}
+                  new_skips: {type: integer, description: Only with wait. Tests and subtests that are skipped and ran in the build before.}
+                  excused: {type: integer, description: Only with wait. The number of failures that are excused.}
+                  marks: {$ref: "#/components/schemas/MarkedFailures"}
+                  notes: {type: array, items: {type: string}, description: Only with wait. What the run was compared with.}
+                  base: {$ref: "#/components/schemas/CitedRun"}
         default: {$ref: "#/components/responses/Error"}
   /api/v1/events:
     get:
@@ -514,7 +520,16 @@ paths:
           description: It is.
           content:
             application/json:
-              schema: {type: object, properties: {regressions: {type: integer}, findings: {type: array, items: {type: string}}}}
+              schema:
+                type: object
+                properties:
+                  regressions: {type: integer}
+                  findings: {type: array, items: {type: string}}
+                  new_skips: {type: integer}
+                  excused: {type: integer}
+                  marks: {$ref: "#/components/schemas/MarkedFailures"}
+                  notes: {type: array, items: {type: string}}
+                  base: {$ref: "#/components/schemas/CitedRun"}
         "202": {description: Not yet.}
         default: {$ref: "#/components/responses/Error"}
   /api/v1/relay/topic:
@@ -533,10 +548,10 @@ paths:
       summary: The run that a file was already ingested as
       responses:
         "200":
-          description: Its id, or null.
+          description: Its id and outcome, or a null id.
           content:
             application/json:
-              schema: {type: object, properties: {run_id: {type: [string, "null"]}}}
+              schema: {type: object, properties: {run_id: {type: [string, "null"]}, outcome: {$ref: "#/components/schemas/Outcome"}}}
         default: {$ref: "#/components/responses/Error"}
 
 components:
@@ -586,6 +601,22 @@ components:
           schema: {type: object, properties: {access: {enum: [none, read, write]}, token_required: {type: boolean}}}
 
   schemas:
+    CitedRun:
+      type: [object, "null"]
+      properties: {run_id: {type: string}, position: {type: [integer, "null"]}, revision: {type: [string, "null"]}}
+    MarkedFailures:
+      type: [array, "null"]
+      description: The first 100 failures that are new, then the first 100 that are excused. Null for a run that 0.1.0 judged.
+      items:
+        type: object
+        properties:
+          test: {type: string}
+          subtest: {type: [string, "null"]}
+          status: {$ref: "#/components/schemas/Status"}
+          mark: {enum: [new, known, flaky]}
+          reason: {type: string}
+          explanation: {type: string}
+          since: {$ref: "#/components/schemas/CitedRun"}
     NextOffset: {type: [integer, "null"], description: The offset of the next page; null on the last.}
     Outcome: {enum: [running, passed, failed, incomplete]}
     Ending: {enum: [completed, truncated, interrupted, lost, null], description: Null while the run is open.}

@@ -52,7 +52,7 @@ final class Data {
         data.putAll(Json.fields(run));
         data.put("suite", lane.suite());
         data.put("device", lane.device());
-        data.keySet().removeAll(Set.of("info", "fingerprint"));
+        data.keySet().removeAll(Set.of("info", "fingerprint", "log_digest"));
         return data;
     }
 

@@ -55,8 +55,8 @@ public final class Uploads implements Handler<RoutingContext>, AutoCloseable {
 
     @Override
     public synchronized void handle(RoutingContext context) {
-        Query query =
-                Query.of(context, "suite", "device", "revision", "position", "job", "branch", "source", "from", "wait");
+        Query query = Query.of(
+                context, "suite", "device", "revision", "position", "job", "branch", "base", "source", "from", "wait");
         String from = query.text("from");
         Upload upload = new Upload(pipeline.publisher(), labels(query), from == null ? null : Format.parse(from));
         boolean wait = query.flag("wait");
@@ -154,6 +154,7 @@ public final class Uploads implements Handler<RoutingContext>, AutoCloseable {
         labels.setPosition(query.integer("position"));
         labels.setJob(query.text("job"));
         labels.setBranch(query.text("branch"));
+        labels.setBase(query.text("base"));
         labels.setSource(query.text("source"));
         return labels;
     }

@@ -1,6 +1,7 @@
 package io.clpulse.cli.summary;
 
 import io.clpulse.ingest.delivery.Receipt;
+import io.clpulse.processors.run.RunAggregate;
 import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.Names;
 import io.clpulse.schemas.Table;
@@ -11,7 +12,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A command's runs for a program to read. */
-public final class SummaryRows {
+public final class CommandRows {
     private static final List<String> COLUMNS = List.of(
             "run_id",
             "source",
@@ -24,16 +25,19 @@ public final class SummaryRows {
             "lenient_passes",
             "launches",
             "regressions",
-            "findings");
+            "findings",
+            "new_skips",
+            "excused",
+            "notes");
 
-    private SummaryRows() {}
+    private CommandRows() {}
 
     /** Both maps are by run id. */
-    public static Table of(Map<String, RunSummary> runs, Map<String, Receipt> receipts) {
+    public static Table of(Map<String, RunAggregate> runs, Map<String, Receipt> receipts) {
         return new Table(
                 COLUMNS,
                 runs.entrySet().stream()
-                        .map(run -> row(run.getKey(), run.getValue(), receipts.get(run.getKey())))
+                        .map(run -> row(run.getKey(), run.getValue().summary(), receipts.get(run.getKey())))
                         .toList());
     }
 
@@ -51,6 +55,9 @@ public final class SummaryRows {
                 run.getLenientPasses(),
                 Tracing.whyNot(run).isPresent() ? null : Long.valueOf(run.getLaunches()),
                 receipt == null ? null : Integer.valueOf(receipt.regressions()),
-                receipt == null ? null : receipt.findings());
+                receipt == null ? null : receipt.findings(),
+                receipt == null || receipt.predatesMarks() ? null : Integer.valueOf(receipt.newSkips()),
+                receipt == null || receipt.predatesMarks() ? null : Integer.valueOf(receipt.excused()),
+                receipt == null ? null : receipt.notes());
     }
 }

@@ -1,3 +1,0 @@
-SELECT fingerprint, run_id
-FROM runs
-WHERE fingerprint IS NOT NULL AND outcome <> 'running'

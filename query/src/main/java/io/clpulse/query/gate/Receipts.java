@@ -1,0 +1,35 @@
+package io.clpulse.query.gate;
+
+import io.clpulse.ingest.delivery.Receipt;
+import io.clpulse.schemas.RunVersions;
+import io.clpulse.storage.Database;
+import io.clpulse.storage.Row;
+import io.clpulse.storage.Sql;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Optional;
+
+/** Reads what the pipeline made of a run. */
+public final class Receipts {
+    private static final Sql RECEIPT = Sql.load(Receipts.class, "receipt.sql");
+
+    private final Database database;
+
+    public Receipts(Database database) {
+        this.database = database;
+    }
+
+    /** The latest judgement of the ended run. Empty until one that covers this event is archived. */
+    public Optional<Receipt> find(String runId, long lastSeq) {
+        return database.list(RECEIPT, Receipts::receipt, runId, RunVersions.endedAt(lastSeq)).stream()
+                .findFirst();
+    }
+
+    private static Receipt receipt(Row row) {
+        try {
+            return Receipt.parse(row.text("receipt"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

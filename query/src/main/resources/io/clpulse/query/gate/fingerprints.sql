@@ -1,0 +1,3 @@
+SELECT DISTINCT fingerprint
+FROM runs
+WHERE fingerprint IS NOT NULL
