@@ -55,6 +55,31 @@ class OutcomeRuleTest {
         assertThat(rule.outcome(Ending.COMPLETED)).isEqualTo(outcome);
     }
 
+    /** A letter is an execution that failed or passed, in lower case as a retry. */
+    @ParameterizedTest
+    @CsvSource({
+        "Fp, false",
+        "Ffp, false",
+        "FpFp, false",
+        "FPPp, false",
+        "FfFp, true",
+        "FFp, true",
+        "FFpp, true",
+        "FfPp, true",
+        "Fpf, true"
+    })
+    void aRetryMakesUpForTheLatestFailureAlone(String executions, boolean fails) {
+        OutcomeRule retried = new OutcomeRule();
+        for (char execution : executions.toCharArray()) {
+            Verdict verdict =
+                    Payloads.verdict("a", null, 1, Character.toUpperCase(execution) == 'F' ? Status.FAIL : Status.PASS);
+            verdict.setRetry(Character.isLowerCase(execution));
+            retried.add(verdict);
+        }
+
+        assertThat(retried.failsRun("a", null)).isEqualTo(fails);
+    }
+
     @Test
     void aRunWithoutTestsIsIncomplete() {
         assertThat(rule.outcome(Ending.COMPLETED)).isEqualTo(Outcome.INCOMPLETE);

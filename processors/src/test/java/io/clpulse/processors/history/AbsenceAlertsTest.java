@@ -2,7 +2,9 @@ package io.clpulse.processors.history;
 
 import static io.clpulse.processors.history.TestLane.testsOf;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
+import io.clpulse.schemas.avro.AffectedTest;
 import io.clpulse.schemas.avro.Alert;
 import io.clpulse.schemas.avro.AlertKind;
 import io.clpulse.schemas.avro.AlertState;
@@ -10,6 +12,7 @@ import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.Status;
 import io.clpulse.schemas.avro.Summary;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class AbsenceAlertsTest {
@@ -39,6 +42,47 @@ class AbsenceAlertsTest {
 
         assertThat(lane.alerts()).hasSize(2);
         assertThat(lane.openAlerts()).isEmpty();
+    }
+
+    @Test
+    void aTestThatIsRemovedOrSkippedHasNotRecovered() {
+        lane.judge(lane.run(1).pass("a", "removed", "skipped"));
+        lane.judge(lane.run(2).pass("a").fail("removed").fail("skipped"));
+        for (int position = 3; position <= 20; position++) {
+            lane.judge(lane.run(position).pass("a").verdict("skipped", Status.SKIP));
+        }
+
+        Alert alert = lane.alerts(AlertKind.NEW_FAILURE).get(0);
+        assertThat(alert.getState()).isEqualTo(AlertState.OPEN);
+        assertThat(alert.getTests())
+                .extracting(AffectedTest::getTest, AffectedTest::getRecovered, AffectedTest::getGone)
+                .containsExactly(tuple("removed", false, true), tuple("skipped", false, false));
+    }
+
+    @Test
+    void logsOfOtherProgramsMissNothingUnlessTheyClaimTheSameSuite() {
+        for (String program : List.of("a", "b", "a", "c", "b")) {
+            assertThat(lane.isGreen(lane.run().pass(program + "1", program + "2")))
+                    .isTrue();
+        }
+        assertThat(lane.alerts()).isEmpty();
+        assertThat(lane.isGreen(lane.run().pass("a1"))).isFalse();
+
+        lane.judge(lane.run().with(info -> info.setSuite("named")).pass("a1"));
+        assertThat(lane.isGreen(lane.run().with(info -> info.setSuite("named")).pass("b1")))
+                .isFalse();
+    }
+
+    @Test
+    void aSkipIsNewInAShardOrARerunUntilAnEarlierBuildHasIt() {
+        lane.judge(lane.run(1).shard("1/2").pass("a").verdict("b", Status.SKIP));
+        lane.judge(lane.run(2).shard("1/2").pass("a", "b"));
+
+        assertThat(Stream.of(3, 3, 4))
+                .map(position -> lane.judge(
+                                lane.run(position).shard("1/2").pass("a").verdict("b", Status.SKIP))
+                        .getNewSkips())
+                .containsExactly(1, 1, 0);
     }
 
     @Test

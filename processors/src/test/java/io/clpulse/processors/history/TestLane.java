@@ -10,7 +10,10 @@ import io.clpulse.schemas.UndecodableException;
 import io.clpulse.schemas.avro.Alert;
 import io.clpulse.schemas.avro.AlertKind;
 import io.clpulse.schemas.avro.AlertState;
+import io.clpulse.schemas.avro.FailureMark;
 import io.clpulse.schemas.avro.Judgement;
+import io.clpulse.schemas.avro.Mark;
+import io.clpulse.schemas.avro.Reason;
 import io.clpulse.schemas.avro.RunJudged;
 import io.clpulse.schemas.avro.Summary;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -69,6 +72,15 @@ final class TestLane implements HistoryStore {
 
     boolean isGreen(TestRun run) {
         return judge(run).getRegressions() == 0;
+    }
+
+    /** The reason in the mark of the run's only failure. */
+    Reason reason(TestRun run) {
+        RunJudged judged = judge(run);
+        assertThat(judged.getFirstMarks()).hasSize(1);
+        FailureMark mark = judged.getFirstMarks().get(0);
+        assertThat(judged.getRegressions() > 0).as("red").isEqualTo(mark.getMark() == Mark.NEW);
+        return mark.getReason();
     }
 
     void feed(Summary part) {

@@ -53,6 +53,16 @@ final class TestRun {
         return this;
     }
 
+    TestRun base(String build) {
+        info.setBase(build);
+        return this;
+    }
+
+    TestRun arguments(String arguments) {
+        info.setArguments(arguments);
+        return this;
+    }
+
     TestRun ending(Ending how) {
         ending = how;
         return this;
