@@ -35,6 +35,13 @@ record Recording(String name, List<String> series, List<double[]> runs) {
         return new Recording(name, series, reversed);
     }
 
+    /** Begins at another run, and goes on with the first after the last. */
+    Recording rotated(int distance) {
+        List<double[]> turned = new ArrayList<>(runs);
+        Collections.rotate(turned, distance);
+        return new Recording(name, series, turned);
+    }
+
     /** The standard deviation of a series' logarithm, from the median jump between its runs. */
     double noise(int column) {
         double[] jumps = IntStream.range(1, runs.size())

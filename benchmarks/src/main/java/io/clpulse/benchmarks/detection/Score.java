@@ -27,6 +27,8 @@ final class Score {
     private final List<Integer> delays = new ArrayList<>();
     private int histories;
     private int series;
+    private int exact;
+    private int spanned;
     private int falseAlerts;
     private int deviceAlerts;
 
@@ -45,7 +47,8 @@ final class Score {
                         name, random.nextInt(FIRST_STEP_RUN, recording.runs().size() - RUNS_AFTER_LAST_STEP)));
         Map<String, Integer> unfound = new HashMap<>(steps);
         double[] factors = new double[names.size()];
-        JudgedLane lane = new JudgedLane();
+        JudgedLane lane = new JudgedLane(names);
+        Map<String, Alert> finders = new HashMap<>();
         Set<String> seen = new HashSet<>();
         for (int run = 0; run < recording.runs().size(); run++) {
             double[] times = recording.runs().get(run).clone();
@@ -55,16 +58,19 @@ final class Score {
                 }
                 times[column] *= Math.exp(factors[column]);
             }
-            for (Alert alert : lane.judge(run, names, times)) {
-                count(alert, run, unfound, seen);
+            for (Alert alert : lane.judge(run, times)) {
+                count(alert, run, unfound, seen, finders);
             }
         }
+        finders.forEach((name, alert) -> date(alert, requireNonNull(steps.get(name))));
         histories++;
         series += names.size();
     }
 
     /** A series counts from the run in which it joins an alert. */
-    private void count(Alert alert, int run, Map<String, Integer> unfound, Set<String> seen) {
+    private void count(
+            Alert alert, int run, Map<String, Integer> unfound, Set<String> seen, Map<String, Alert> finders) {
+        finders.replaceAll((name, old) -> old.getAlertId().equals(alert.getAlertId()) ? alert : old);
         if (alert.getKind() == AlertKind.DEVICE_SLOWDOWN) {
             deviceAlerts += alert.getVersion() == 1 ? 1 : 0;
         } else if (alert.getKind() == AlertKind.SLOWDOWN) {
@@ -78,6 +84,7 @@ final class Score {
                         && run < step + LONGEST_DELAY
                         && Math.abs(requireNonNull(alert.getFirstBad().getPosition()) - step) <= LARGEST_MISPLACEMENT) {
                     unfound.remove(test.getTest());
+                    finders.put(test.getTest(), alert);
                     delays.add(run - step + 1);
                 } else {
                     falseAlerts++;
@@ -86,14 +93,24 @@ final class Score {
         }
     }
 
+    /** By the alert's last version. A range is not exact, though it ends in the right run. */
+    private void date(Alert alert, int step) {
+        long lastGood = requireNonNull(requireNonNull(alert.getLastGood()).getPosition());
+        long firstBad = requireNonNull(alert.getFirstBad().getPosition());
+        exact += lastGood == step - 1 && firstBad == step ? 1 : 0;
+        spanned += lastGood < step && step <= firstBad ? 1 : 0;
+    }
+
     @Override
     public String toString() {
         Collections.sort(delays);
-        return "found %5.1f%% of %d after a median of %d runs; %.2f false alerts per 100 series; %.2f device alerts per history"
+        return "found %5.1f%% of %d after a median of %d runs; %.1f%% dated exactly, %.1f%% within the range; %.2f false alerts per 100 series; %.2f device alerts per history"
                 .formatted(
                         100.0 * delays.size() / (SLOWED_SERIES * histories),
                         SLOWED_SERIES * histories,
                         delays.isEmpty() ? 0 : delays.get(delays.size() / 2),
+                        100.0 * exact / (SLOWED_SERIES * histories),
+                        100.0 * spanned / (SLOWED_SERIES * histories),
                         100.0 * falseAlerts / series,
                         (double) deviceAlerts / histories);
     }

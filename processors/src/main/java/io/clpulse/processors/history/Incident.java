@@ -157,6 +157,10 @@ final class Incident {
         changed = true;
     }
 
+    void setDetail(@Nullable String detail) {
+        alert.setDetail(detail);
+    }
+
     /** The parts of its next version; none when nothing has changed. */
     List<Alert> publish() {
         if (!changed) {

@@ -97,7 +97,7 @@ public final class LaneHistory {
                 flakes.merge(requireNonNull(test.subject().test()), executions, Math::max);
             }
         }
-        return new Reruns(flakes, Map.of());
+        return new Reruns(flakes, new TimingCheck(trial).reruns());
     }
 
     private Trial trialOf(FinishedRun run) {

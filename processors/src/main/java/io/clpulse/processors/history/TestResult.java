@@ -21,6 +21,7 @@ record TestResult(
         Status status,
         boolean declaredFlake,
         long tickNs,
+        List<Long> rerunDurationsNs,
         @Nullable String message,
         @Nullable String location,
         @Nullable String program,
@@ -36,6 +37,7 @@ record TestResult(
                 test.getStatus(),
                 test.getDeclaredFlake() && !test.getFailsRun(),
                 requireNonNullElse(test.getDurationResolutionNs(), 0L),
+                requireNonNullElse(test.getRerunDurationsNs(), List.of()),
                 test.getMessage(),
                 test.getLocation(),
                 test.getProgram(),
@@ -46,13 +48,14 @@ record TestResult(
     static TestResult outsideTests(@Nullable Notice notice) {
         long cell = Result.once(notice != null).cell();
         return notice == null
-                ? new TestResult(Subject.OUTSIDE_TESTS, cell, Status.PASS, false, 0, null, null, null, null)
+                ? new TestResult(Subject.OUTSIDE_TESTS, cell, Status.PASS, false, 0, List.of(), null, null, null, null)
                 : new TestResult(
                         Subject.OUTSIDE_TESTS,
                         cell,
                         Status.FAIL,
                         false,
                         0,
+                        List.of(),
                         notice.getMessage(),
                         notice.getLocation(),
                         null,
@@ -68,6 +71,7 @@ record TestResult(
                         status,
                         declaredFlake,
                         tickNs,
+                        rerunDurationsNs,
                         message,
                         location,
                         program,

@@ -1,9 +1,13 @@
 package io.clpulse.processors.history;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.clpulse.processors.timing.Precision;
 import io.clpulse.schemas.Payloads;
+import io.clpulse.schemas.avro.AffectedTest;
 import io.clpulse.schemas.avro.TimingSource;
 import io.clpulse.schemas.avro.TimingSummary;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -12,8 +16,9 @@ import java.util.regex.Pattern;
  *
  * @param value its median, in its own unit
  * @param floor a smaller value says nothing but that it was brief
+ * @param reruns its value in each rerun of its test
  */
-record Timing(Subject subject, double value, Sense sense, Precision precision, double floor) {
+record Timing(Subject subject, double value, Sense sense, Precision precision, double floor, List<Double> reruns) {
     /** Below this, a test's duration is mostly the scheduler's. */
     private static final double LEAST_DURATION_NS = 20e6;
 
@@ -33,8 +38,13 @@ record Timing(Subject subject, double value, Sense sense, Precision precision, d
         if (median == null || !Double.isFinite(median) || median <= 0) {
             return Optional.empty();
         }
-        return Optional.of(
-                new Timing(Subject.of(summary), median, senseOf(summary.getUnit()), precisionOf(summary), 0));
+        return Optional.of(new Timing(
+                Subject.of(summary),
+                median,
+                senseOf(summary.getUnit()),
+                precisionOf(summary),
+                0,
+                requireNonNullElse(summary.getRerunMedians(), List.<Double>of())));
     }
 
     static Timing durationOf(TestResult test) {
@@ -43,7 +53,26 @@ record Timing(Subject subject, double value, Sense sense, Precision precision, d
                 test.result().durationUs() * 1e3,
                 Sense.SLOWER,
                 Precision.WALL_CLOCK,
-                Math.max(LEAST_DURATION_NS, (double) LEAST_TICKS * test.tickNs()));
+                Math.max(LEAST_DURATION_NS, (double) LEAST_TICKS * test.tickNs()),
+                test.rerunDurationsNs().stream().map(Long::doubleValue).toList());
+    }
+
+    /** The subject whose track holds its values. */
+    Subject tracked() {
+        return subject.isDuration() ? subject.parent() : subject;
+    }
+
+    /** Its value in one run of its track; 0 for none. */
+    double valueIn(Track track, int index) {
+        return subject.isDuration() ? track.result(index).durationUs() * 1e3 : track.value(index);
+    }
+
+    /** What an alert or a finding says of it, from two times. */
+    AffectedTest affected(double before, double after) {
+        AffectedTest affected = subject.affected();
+        affected.setBefore(asTime(before));
+        affected.setAfter(asTime(after));
+        return affected;
     }
 
     /** A value as the detector takes it, where more is slower. It is its own inverse. */

@@ -7,12 +7,12 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import io.clpulse.processors.history.Symptom.Weight;
+import io.clpulse.processors.timing.Dating;
 import io.clpulse.processors.timing.Precision;
 import io.clpulse.processors.timing.Series;
 import io.clpulse.processors.timing.Step;
 import io.clpulse.processors.timing.StepFinder;
-import io.clpulse.schemas.avro.AffectedTest;
-import io.clpulse.schemas.avro.AlertKind;
+import io.clpulse.processors.timing.SuspectFinder;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -23,13 +23,18 @@ import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Finds lasting steps in a run's series, and marks the slow-downs that are over. */
+/** Finds lasting steps in a run's series and marks the slow-downs that are over, or sets a change against its history. */
 final class TimingCheck {
     /** Enough series to tell what the lane shares. */
     private static final int SAMPLE_SIZE = 200;
 
+    /** Enough of an alert's series to tell when it began. */
+    private static final int MOST_DATED = 50;
+
+    /** A test that was too brief to time is slower only once it takes this many times the least that can be timed. */
+    private static final double CLEAR_OF_FLOOR = 2;
+
     private final Trial trial;
-    private final List<Symptom> symptoms = new ArrayList<>();
 
     /** What came before a known step is no baseline for the next. */
     private final Map<Subject, LaneRun> lastOwnSteps = new HashMap<>();
@@ -43,22 +48,53 @@ final class TimingCheck {
         BinaryOperator<LaneRun> later = BinaryOperator.maxBy(LaneRun.ORDER);
         for (Incident incident : trial.alerts().all()) {
             if (incident.isAboutTime()) {
-                trial.window().find(incident.firstBad().getRunId()).ifPresent(run -> {
-                    lastStepsByCause.merge(incident.cause().key(), run, later);
-                    Map<Subject, LaneRun> lastSteps = incident.has(Cause.SERIES) ? lastOwnSteps : lastSharedSteps;
-                    incident.tests().forEach(series -> lastSteps.merge(Subject.of(series), run, later));
-                });
+                trial.window()
+                        .find(incident.firstBad().getRunId())
+                        .filter(this::isKnownBy)
+                        .ifPresent(run -> {
+                            lastStepsByCause.merge(incident.cause().key(), run, later);
+                            Map<Subject, LaneRun> lastSteps =
+                                    incident.has(Cause.SERIES) ? lastOwnSteps : lastSharedSteps;
+                            incident.tests().forEach(series -> lastSteps.merge(Subject.of(series), run, later));
+                        });
             }
         }
     }
 
     List<Symptom> symptoms() {
-        if (trial.joinsHistory() || !trial.run().isOnMainBranch()) {
-            bestTimings()
-                    .collect(groupingBy(Timing::precision, () -> new EnumMap<>(Precision.class), toList()))
-                    .forEach((precision, timings) -> new Group(precision, timings).check());
+        if (trial.facts().isChange()) {
+            return suspects().symptoms();
         }
-        return symptoms;
+        return trial.joinsHistory()
+                ? groups().stream().flatMap(group -> group.steps().stream()).toList()
+                : List.of();
+    }
+
+    /** The tests that look slower on a change, with the further executions that would settle it. */
+    Map<String, Integer> reruns() {
+        return trial.facts().isChange() ? suspects().reruns() : Map.of();
+    }
+
+    private TimingSuspects suspects() {
+        TimingSuspects suspects = new TimingSuspects(trial);
+        groups().forEach(group -> group.addTo(suspects));
+        return suspects;
+    }
+
+    private List<Group> groups() {
+        return bestTimings()
+                .collect(groupingBy(Timing::precision, () -> new EnumMap<>(Precision.class), toList()))
+                .entrySet()
+                .stream()
+                .map(group -> new Group(group.getKey(), group.getValue()))
+                .toList();
+    }
+
+    /** A step after a change's base is none of its history. */
+    private boolean isKnownBy(LaneRun step) {
+        List<LaneRun> earlier = trial.earlierRuns();
+        return !trial.facts().isChange()
+                || (!earlier.isEmpty() && !earlier.get(earlier.size() - 1).isBefore(step));
     }
 
     /** A test is judged on device time, else on its measurements, else on its duration. */
@@ -83,8 +119,10 @@ final class TimingCheck {
         private final Precision precision;
         private final List<Timing> timings;
         private final TimingTable table;
-        private final StepFinder finder;
-        private final Map<AlertKind, List<Integer>> onsets = new EnumMap<>(AlertKind.class);
+        private final List<Series> sample;
+        private final int size;
+        private final Cause lane;
+        private final int laneStep;
 
         Group(Precision precision, List<Timing> timings) {
             this.precision = precision;
@@ -92,62 +130,82 @@ final class TimingCheck {
             List<Timing> telling = timings.stream()
                     .filter(timing -> timing.value() > timing.floor())
                     .toList();
-            List<Timing> sample = sample(telling.isEmpty() ? timings : telling);
-            this.table = new TimingTable(trial, sample);
-            this.finder = new StepFinder(sample.stream().map(this::seriesOf).toList(), telling.size(), precision);
-            for (Incident incident : trial.alerts().open(SLOWDOWN)) {
-                trial.window()
-                        .find(incident.firstBad().getRunId())
-                        .ifPresent(run -> onsetsOf(SLOWDOWN).add(table.columnOf(run)));
-            }
+            List<Timing> chosen = sample(telling.isEmpty() ? timings : telling);
+            this.table = new TimingTable(trial, chosen);
+            this.sample = chosen.stream().map(this::seriesOf).toList();
+            this.size = telling.size();
+            this.lane = Cause.ofLane(precision);
+            this.laneStep = table.columnOf(lastStepsByCause.get(lane.key()));
         }
 
-        void check() {
-            if (!trial.joinsHistory()) {
-                timings.forEach(timing -> seriesOf(timing)
-                        .leap(precision)
-                        .ifPresent(step -> add(SLOWDOWN, Cause.SERIES, timing, step, step.index())));
-                return;
-            }
-            List<Timing> current = timings.stream()
-                    .filter(timing -> trial.hasLastWordOn(table.trackOf(timing.subject())))
-                    .toList();
-            new TimingRecovery(trial.alerts(), table, current).mark();
-            Cause lane = Cause.ofLane(precision);
-            Optional<Step> shared = finder.sharedStep(table.columnOf(lastStepsByCause.get(lane.key())));
-            for (Timing timing : current) {
-                Series series = seriesOf(timing);
-                Optional<Step> followed = shared.flatMap(series::following);
-                followed.ifPresent(
-                        step -> add(step.ratio() > 1 ? DEVICE_SLOWDOWN : SPEEDUP, lane, timing, step, step.index()));
-                if (followed.isEmpty()) {
-                    finder.ownStep(series).ifPresent(step -> addOwn(timing, step));
+        void addTo(TimingSuspects suspects) {
+            SuspectFinder finder = new SuspectFinder(sample, size, precision, laneStep);
+            Symptom.Onset onset = table.onsetAt(table.size() - 1);
+            for (Timing timing : timings) {
+                if (timing.value() >= CLEAR_OF_FLOOR * timing.floor()) {
+                    Series series = seriesOf(timing);
+                    finder.alone(series).ifPresent(suspect -> suspects.addAlone(timing, suspect, onset));
+                    finder.withLane(series).ifPresent(suspect -> suspects.addWithLane(timing, suspect, onset));
                 }
             }
         }
 
-        private void addOwn(Timing timing, Step step) {
-            AlertKind kind = step.ratio() > 1 ? SLOWDOWN : SPEEDUP;
-            int column = onsetsOf(kind).stream()
-                    .filter(known -> Math.abs(known - step.index()) <= Step.BLUR_RUNS)
-                    .findFirst()
-                    .orElse(step.index());
-            if (!onsetsOf(kind).contains(column)) {
-                onsetsOf(kind).add(column);
+        List<Symptom> steps() {
+            List<Timing> current = timings.stream()
+                    .filter(timing -> trial.hasLastWordOn(trial.track(timing.tracked())))
+                    .toList();
+            new TimingRecovery(trial.alerts(), table, current).mark();
+            StepFinder finder = new StepFinder(sample, size, precision);
+            Optional<Step> shared = finder.sharedStep(laneStep);
+            List<Symptom> symptoms = new ArrayList<>();
+            TimingOnsets slower = new TimingOnsets(SLOWDOWN, table);
+            TimingOnsets faster = new TimingOnsets(SPEEDUP, table);
+            for (Timing timing : current) {
+                Series series = seriesOf(timing);
+                Optional<Step> followed = shared.flatMap(series::following);
+                Optional<Dating> own = followed.isPresent()
+                        ? series.apartFrom(followed.get())
+                        : finder.ownStep(series, laneStep).map(step -> finder.date(series, step.index()));
+                if (own.isPresent()) {
+                    Step step = series.stepAt(own.get().firstBad());
+                    (step.ratio() > 1 ? slower : faster).add(timing.affected(step.before(), step.after()), own.get());
+                } else {
+                    followed.ifPresent(step -> symptoms.add(sharedSymptom(timing, step)));
+                }
             }
-            add(kind, Cause.SERIES, timing, step, column);
+            if (!slower.isEmpty()) {
+                trial.alerts().open(SLOWDOWN).forEach(incident -> addKnown(incident, finder, slower));
+            }
+            symptoms.addAll(slower.settle());
+            symptoms.addAll(faster.settle());
+            return symptoms;
         }
 
-        private void add(AlertKind kind, Cause cause, Timing timing, Step step, int column) {
-            AffectedTest affected = timing.subject().affected();
-            affected.setBefore(timing.asTime(step.before()));
-            affected.setAfter(timing.asTime(step.after()));
-            Weight weight = kind == SPEEDUP ? Weight.NOTE : Weight.REGRESSION;
-            symptoms.add(new Symptom(kind, cause, affected, table.onsetAt(column), weight, trial.joinsHistory()));
+        private Symptom sharedSymptom(Timing timing, Step step) {
+            boolean slower = step.ratio() > 1;
+            return new Symptom(
+                    slower ? DEVICE_SLOWDOWN : SPEEDUP,
+                    lane,
+                    timing.affected(step.before(), step.after()),
+                    table.onsetAt(step.index()),
+                    slower ? Weight.REGRESSION : Weight.NOTE,
+                    true);
         }
 
-        private List<Integer> onsetsOf(AlertKind kind) {
-            return onsets.computeIfAbsent(kind, absent -> new ArrayList<>());
+        /** An alert's series are dated again, since it keeps only their likeliest onset. */
+        private void addKnown(Incident incident, StepFinder finder, TimingOnsets onsets) {
+            trial.window().find(incident.firstBad().getRunId()).ifPresent(firstBad -> {
+                List<Timing> members = timings.stream()
+                        .filter(timing -> incident.covers(timing.subject()))
+                        .toList();
+                boolean hasAll = members.size() == incident.standing().size();
+                int column = table.columnOf(firstBad);
+                List<Dating> datings = members.stream()
+                        .limit(hasAll && column > 0 ? MOST_DATED : 0)
+                        .map(timing -> finder.date(new Series(table.times(timing), 0, 0), column))
+                        .toList();
+                onsets.addKnown(incident, firstBad, datings);
+            });
         }
 
         private Series seriesOf(Timing timing) {

@@ -1,11 +1,14 @@
 package io.clpulse.processors.history;
 
 import io.clpulse.processors.timing.Series;
+import io.clpulse.schemas.avro.RunReference;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Lines up a run's series with their earlier values: a column for each run, the judged one last. */
@@ -15,6 +18,7 @@ final class TimingTable {
 
     private final Trial trial;
     private final List<LaneRun> columns;
+    private final int[] builds;
     private final IdentityHashMap<LaneRun, Integer> indexes = new IdentityHashMap<>();
 
     /** The columns are the latest runs of these series. */
@@ -22,7 +26,7 @@ final class TimingTable {
         this.trial = trial;
         TreeSet<LaneRun> runs = new TreeSet<>(LaneRun.ORDER);
         for (Timing timing : sample) {
-            Track track = trackOf(timing.subject());
+            Track track = trial.track(timing.tracked());
             int earlier = trial.countEarlier(track);
             for (int index = Math.max(0, earlier - Series.LENGTH + 1); index < earlier; index++) {
                 runs.add(track.run(index));
@@ -32,6 +36,10 @@ final class TimingTable {
                 runs.stream().skip(Math.max(0, runs.size() - MOST_COLUMNS)).toList());
         columns.add(trial.facts());
         columns.forEach(run -> indexes.put(run, indexes.size()));
+        builds = new int[columns.size()];
+        for (int column = 1; column < builds.length; column++) {
+            builds[column] = builds[column - 1] + (Build.isSame(columns.get(column - 1), columns.get(column)) ? 0 : 1);
+        }
     }
 
     int size() {
@@ -51,20 +59,32 @@ final class TimingTable {
         return column;
     }
 
-    Track trackOf(Subject series) {
-        return trial.track(series.isDuration() ? series.parent() : series);
+    /** Numbers the builds in lane order. */
+    int buildAt(int column) {
+        return builds[column];
+    }
+
+    /** The build of a run that need not be a column, such as another shard; empty when no column is of that build. */
+    OptionalInt buildOf(RunReference run) {
+        return IntStream.range(0, builds.length)
+                .filter(column -> Build.isSame(columns.get(column), run))
+                .map(this::buildAt)
+                .findFirst();
+    }
+
+    LaneRun runAt(int column) {
+        return columns.get(column);
     }
 
     /** Where more is slower, and NaN where the series has no value. */
     double[] times(Timing timing) {
         double[] times = new double[columns.size()];
         Arrays.fill(times, Double.NaN);
-        boolean isDuration = timing.subject().isDuration();
-        Track track = trackOf(timing.subject());
+        Track track = trial.track(timing.tracked());
         int earlier = trial.countEarlier(track);
         for (int index = Math.max(0, earlier - Series.LENGTH + 1); index < earlier; index++) {
             Integer column = indexes.get(track.run(index));
-            double value = isDuration ? track.result(index).durationUs() * 1e3 : track.value(index);
+            double value = timing.valueIn(track, index);
             if (column != null && value > 0) {
                 times[column] = timing.asTime(value);
             }

@@ -29,7 +29,7 @@ final class Titles {
             }
             case NEW_FLAKE -> who(tests) + is + "flaky" + why;
             case MISSING_TESTS -> who(tests) + is + (cause.equals(Cause.SKIPPED) ? "newly skipped" : "missing");
-            case SLOWDOWN -> who(tests) + is + change(tests) + " slower";
+            case SLOWDOWN -> who(tests) + is + change(tests) + " slower" + why;
             case SPEEDUP -> who(tests) + is + change(tests) + " faster";
             case DEVICE_SLOWDOWN -> "Most of the lane is slower: " + who(tests) + " by " + change(tests);
             case RUN_LOST -> RUN_LOST;
@@ -64,14 +64,15 @@ final class Titles {
         return count(tests.size() - subtests, "test") + " and " + count(subtests, "subtest");
     }
 
-    /** By how much the larger value exceeds the smaller, in the middle series. */
+    /** By how much the larger value exceeds the smaller: from the least of the series to the most. */
     private static String change(Collection<AffectedTest> series) {
         double[] ratios = series.stream()
                 .mapToDouble(one -> requireNonNull(one.getAfter()) / requireNonNull(one.getBefore()))
                 .map(ratio -> Math.max(ratio, 1 / ratio))
                 .sorted()
                 .toArray();
-        return String.format(
-                Locale.ROOT, "%s%.0f%%", series.size() == 1 ? "" : "about ", 100 * (ratios[ratios.length / 2] - 1));
+        String least = String.format(Locale.ROOT, "%.0f%%", 100 * (ratios[0] - 1));
+        String most = String.format(Locale.ROOT, "%.0f%%", 100 * (ratios[ratios.length - 1] - 1));
+        return least.equals(most) ? least : least + " to " + most;
     }
 }

@@ -7,6 +7,9 @@ final class Robust {
     /** Turns a median absolute deviation into the standard deviation of a normal distribution. */
     static final double MAD_TO_SIGMA = 1.4826;
 
+    private static final double DECILE_IN_SIGMAS = 1.2816;
+    private static final double LEAST_NOISE = 0.002;
+
     private Robust() {}
 
     static double median(double[] values) {
@@ -32,6 +35,31 @@ final class Robust {
             previous = Double.isNaN(values[index]) ? previous : values[index];
         }
         return MAD_TO_SIGMA * median(jumps) / Math.sqrt(2);
+    }
+
+    /** Cauchy's loss for a logarithm this far from its level, which spikes do not sway. */
+    static double loss(double deviation, double noise) {
+        double scaled = deviation / (2 * Math.max(noise, LEAST_NOISE));
+        return Math.log(1 + scaled * scaled);
+    }
+
+    /** The standard deviation that the slowest tenth suggests, which sees a second, slower mode. */
+    static double upperSpread(double[] values) {
+        double[] sorted =
+                Arrays.stream(values).filter(Double::isFinite).sorted().toArray();
+        double rank = 0.9 * (sorted.length - 1);
+        int below = (int) rank;
+        double decile = sorted[below] + (rank - below) * (sorted[(int) Math.ceil(rank)] - sorted[below]);
+        return (decile - median(sorted)) / DECILE_IN_SIGMAS;
+    }
+
+    /** The standard deviation, from the median distance to the median. */
+    static double spread(double[] values) {
+        double median = median(values);
+        return MAD_TO_SIGMA
+                * median(Arrays.stream(values)
+                        .map(value -> Math.abs(value - median))
+                        .toArray());
     }
 
     /** The value with half the weight on either side; of two, the one nearer to zero. Zero when all are missing. */

@@ -31,6 +31,12 @@ public final class Series {
         return Math.log(own.ratio()) / Math.log(shared.ratio()) >= 0.5 ? Optional.of(own) : Optional.empty();
     }
 
+    /** Where its own times put a step that its lane took, if they leave no doubt that it was in another run. */
+    public Optional<Dating> apartFrom(Step shared) {
+        Dating dating = new Dating(logarithms(), levelFrom(shared.index()), shared.index());
+        return dating.rulesOut(shared.index()) ? Optional.of(dating) : Optional.empty();
+    }
+
     /** A last value so far above all the others that one run shows it, where no later run will follow. */
     public Optional<Step> leap(Precision precision) {
         int last = times.length - 1;
@@ -88,7 +94,7 @@ public final class Series {
     }
 
     /** Its own values on either side of a run, which are NaN where it has none. */
-    Step stepAt(int run) {
+    public Step stepAt(int run) {
         return new Step(run, Robust.median(times, levelFrom(run), run), Robust.median(times, run, times.length));
     }
 }

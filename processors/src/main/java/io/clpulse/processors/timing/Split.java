@@ -28,7 +28,6 @@ record Split(int run, double shift) {
 
     private static final double GAP_IN_RANGES = 1.5;
     private static final int SMALLEST_LANE = 100;
-    private static final double LEAST_NOISE = 0.002;
 
     /**
      * Looks at the runs from the given one on. NaN is a run without a value.
@@ -71,13 +70,12 @@ record Split(int run, double shift) {
      * that a step must prove itself.
      */
     private static int bestSplit(double[] values, int earliest, double noise) {
-        double scale = 2 * Math.max(noise, LEAST_NOISE);
         int best = values.length - 1;
         double leastCost = Double.POSITIVE_INFINITY;
         for (int split = values.length - 1; split >= earliest; split--) {
             double cost = 0;
             for (double deviation : deviations(values, split)) {
-                cost += Math.log(1 + deviation * deviation / (scale * scale));
+                cost += Robust.loss(deviation, noise);
             }
             if (cost < leastCost) {
                 best = split;

@@ -8,9 +8,6 @@ package io.clpulse.processors.timing;
  * @param after the typical value from it on
  */
 public record Step(int index, double before, double after) {
-    /** Noise blurs where a step began, so steps this many runs apart are one. */
-    public static final int BLUR_RUNS = 2;
-
     public double ratio() {
         return after / before;
     }

@@ -37,6 +37,7 @@ final class TestLane implements HistoryStore {
     private final Codec<Summary> summaries = Codec.summaries();
     private final Codec<Judgement> judgements = Codec.judgements();
     private final Map<String, Alert> alerts = new LinkedHashMap<>();
+    private LaneHistory latestLoaded = LaneHistory.empty(List::of);
     private int runs;
 
     TestLane() {
@@ -47,7 +48,8 @@ final class TestLane implements HistoryStore {
     @Override
     public LaneHistory load(Lane lane, Place before) {
         loads++;
-        return LaneHistory.empty(() -> otherDevices);
+        latestLoaded = LaneHistory.empty(() -> otherDevices);
+        return latestLoaded;
     }
 
     @Override
@@ -68,6 +70,10 @@ final class TestLane implements HistoryStore {
     RunJudged judge(TestRun run) {
         run.parts().forEach(this::feed);
         return (RunJudged) sent.get(sent.size() - 1).getPayload();
+    }
+
+    Reruns reruns(TestRun run) {
+        return latestLoaded.reruns(FinishedRun.of(run.parts()));
     }
 
     boolean isGreen(TestRun run) {

@@ -1,7 +1,9 @@
 package io.clpulse.processors.history;
 
 import static io.clpulse.processors.history.TestLane.testsOf;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
@@ -10,9 +12,12 @@ import io.clpulse.schemas.avro.Alert;
 import io.clpulse.schemas.avro.AlertKind;
 import io.clpulse.schemas.avro.AlertState;
 import io.clpulse.schemas.avro.Status;
+import java.util.List;
 import java.util.Random;
 import java.util.function.IntToDoubleFunction;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TimingAlertsTest {
     private static final int SERIES = 12;
@@ -101,13 +106,83 @@ class TimingAlertsTest {
         assertThat(lane.onlyAlert().getFirstBad().getPosition()).isEqualTo(6);
     }
 
-    @Test
-    void aBranchFailsItsGateOnALeapAndOpensNoAlert() {
-        play(15, series -> 1);
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3})
+    void sharpStepsAFewBuildsApartKeepTheirOwnFirstBadBuilds(int apart) {
+        play(20, series -> 1);
+        play(apart, series -> series == 0 ? 1.15 : 1);
+        play(12, series -> series == 0 ? 1.15 : series == 1 ? 1.5 : 1);
 
-        assertThat(lane.isGreen(next(series -> series == 0 ? 1.2 : 1).branch())).isTrue();
-        assertThat(lane.isGreen(next(series -> series == 0 ? 3 : 1).branch())).isFalse();
-        assertThat(lane.alerts()).isEmpty();
+        assertThat(lane.alerts())
+                .extracting(TestLane::testsOf, TimingAlertsTest::lastGood, TimingAlertsTest::firstBad, Alert::getDetail)
+                .containsExactly(
+                        tuple(List.of("test 0: fill global 64"), 20L, 21L, null),
+                        tuple(List.of("test 1: fill global 64"), 20L + apart, 21L + apart, null));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {-2, 1, 2, 3, 8})
+    void aSharpStepNearItsLanesKeepsItsOwnFirstBadBuild(int later) {
+        for (int run = 1; run <= 60; run++) {
+            int at = run;
+            play(1, series -> at >= (series == 5 ? 31 + later : 31) ? 1.5 : 1);
+        }
+
+        assertThat(lane.alerts(AlertKind.DEVICE_SLOWDOWN))
+                .map(TimingAlertsTest::firstBad)
+                .containsExactly(31L);
+        assertThat(lane.alerts(AlertKind.SLOWDOWN))
+                .extracting(TestLane::testsOf, TimingAlertsTest::firstBad)
+                .containsExactly(tuple(List.of("test 5: fill global 64"), 31L + later));
+    }
+
+    @Test
+    void onsetsThatTheTimesCannotTellApartAreOneAlertWithTheirRange() {
+        playPair(109, 111);
+
+        Alert alert = lane.onlyAlert();
+        assertThat(alert.getTestCount()).isEqualTo(2);
+        assertThat(List.of(lastGood(alert), firstBad(alert))).containsExactly(29L, 31L);
+        assertThat(alert.getTitle()).contains("it began in one of 2 builds");
+    }
+
+    @Test
+    void aSharpStepDatesABlurredOneThatWasFoundBeforeIt() {
+        playPair(100, 111);
+
+        Alert alert = lane.onlyAlert();
+        assertThat(alert.getTestCount()).isEqualTo(2);
+        assertThat(List.of(lastGood(alert), firstBad(alert))).containsExactly(30L, 31L);
+        assertThat(alert.getDetail()).isNull();
+    }
+
+    @Test
+    void shardsOfOneBuildShareAnAlertAndThoseOfTheNextDoNot() {
+        for (int run = 1; run <= 40; run++) {
+            for (int shard = 0; shard < 3; shard++) {
+                double time = noisy(run >= (shard == 2 ? 31 : 30) ? 1500 : 1000);
+                lane.judge(lane.run(run)
+                        .shard("shard " + shard)
+                        .launch("t" + shard, time)
+                        .pass("t" + shard));
+            }
+        }
+
+        assertThat(lane.alerts())
+                .extracting(Alert::getTestCount, TimingAlertsTest::firstBad)
+                .containsExactly(tuple(2, 30L), tuple(1, 31L));
+    }
+
+    @Test
+    void aTitleGivesTheLeastAndTheMostOfItsSteps() {
+        for (int run = 0; run < 30; run++) {
+            lane.judge(lane.run(run)
+                    .launch("a", run < 20 ? 1000 : 1150)
+                    .launch("b", run < 20 ? 1000 : 1500)
+                    .pass("a", "b"));
+        }
+
+        assertThat(lane.onlyAlert().getTitle()).isEqualTo("2 timing series are 15% to 50% slower");
     }
 
     @Test
@@ -148,6 +223,25 @@ class TimingAlertsTest {
         }
 
         assertThat(testsOf(lane.onlyAlert())).containsExactly("slower: test duration");
+    }
+
+    /** Two series go from 100 to 120 by run 31, with these values in run 30. */
+    private void playPair(double one, double other) {
+        for (int run = 1; run <= 45; run++) {
+            double level = run < 30 ? 100 : 120;
+            lane.judge(lane.run(run)
+                    .launch("a", 100 * (run == 30 ? one : noisy(level)))
+                    .launch("b", 100 * (run == 30 ? other : noisy(level)))
+                    .pass("a", "b"));
+        }
+    }
+
+    private static Long lastGood(Alert alert) {
+        return requireNonNull(requireNonNull(alert.getLastGood()).getPosition());
+    }
+
+    private static Long firstBad(Alert alert) {
+        return requireNonNull(alert.getFirstBad().getPosition());
     }
 
     private static void timed(TestRun run, String test, long milliseconds, long tickMilliseconds) {

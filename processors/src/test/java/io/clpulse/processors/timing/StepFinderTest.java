@@ -56,8 +56,8 @@ class StepFinderTest {
         StepFinder alone = new StepFinder(List.of(), 1, Precision.DEVICE);
         StepFinder together = new StepFinder(lane, lane.size(), Precision.DEVICE);
 
-        assertThat(alone.ownStep(lane.get(0))).isPresent();
-        assertThat(lane).map(together::ownStep).containsOnly(Optional.empty());
+        assertThat(alone.ownStep(lane.get(0), 0)).isPresent();
+        assertThat(lane).map(series -> together.ownStep(series, 0)).containsOnly(Optional.empty());
     }
 
     @Test
@@ -67,9 +67,9 @@ class StepFinderTest {
                 .toArray();
         Series series = new Series(times, 0, 0);
 
-        assertThat(new StepFinder(List.of(), 100, Precision.DEVICE).ownStep(series))
+        assertThat(new StepFinder(List.of(), 100, Precision.DEVICE).ownStep(series, 0))
                 .isPresent();
-        assertThat(new StepFinder(List.of(), 100_000, Precision.DEVICE).ownStep(series))
+        assertThat(new StepFinder(List.of(), 100_000, Precision.DEVICE).ownStep(series, 0))
                 .isEmpty();
     }
 
@@ -80,7 +80,7 @@ class StepFinderTest {
         for (int end = 1; end <= times.length; end++) {
             int start =
                     Math.max(steps.isEmpty() ? 0 : steps.get(steps.size() - 1).index(), end - Series.LENGTH);
-            finder.ownStep(new Series(Arrays.copyOfRange(times, start, end), 0, 0))
+            finder.ownStep(new Series(Arrays.copyOfRange(times, start, end), 0, 0), 0)
                     .ifPresent(step -> steps.add(new Step(start + step.index(), step.before(), step.after())));
         }
         return steps;
