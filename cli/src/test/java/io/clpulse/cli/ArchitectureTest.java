@@ -87,6 +87,17 @@ class ArchitectureTest {
     }
 
     @Test
+    void questionsAndTheirAnswersNeedNoArchive() {
+        noClasses()
+                .that()
+                .resideInAPackage("io.clpulse.query.questions")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("io.clpulse.storage..", "io.clpulse.query.archive", "io.clpulse.query.history")
+                .check(CLASSES);
+    }
+
+    @Test
     void eachNativeOrHeavyLibraryStaysInItsModule() {
         Map.of(
                         "org.jocl..", "io.clpulse.executor..",

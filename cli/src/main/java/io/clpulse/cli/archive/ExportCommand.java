@@ -3,7 +3,7 @@ package io.clpulse.cli.archive;
 import io.clpulse.cli.options.DataOptions;
 import io.clpulse.cli.process.ExitStatus;
 import io.clpulse.cli.terminal.TableFormat;
-import io.clpulse.query.questions.Runs;
+import io.clpulse.query.archive.ArchiveQuestions;
 import io.clpulse.query.questions.Scope;
 import io.clpulse.schemas.problem.InputException;
 import io.clpulse.storage.Database;
@@ -65,8 +65,9 @@ public final class ExportCommand implements Callable<Integer> {
             throw new InputException(
                     "a trace goes to a .json file, not " + out + ". For CSV or Parquet, give a query with --sql.");
         }
-        String runId =
-                new Runs(database).find(run == null ? "latest" : run, Scope.ALL).runId();
+        String runId = new ArchiveQuestions(database)
+                .findRun(run == null ? "latest" : run, Scope.ALL)
+                .runId();
         Destination.writeText(out, text -> TraceWriter.write(database, runId, text));
     }
 

@@ -2,7 +2,9 @@ package io.clpulse.cli.questions;
 
 import io.clpulse.cli.config.OptionDefaults;
 import io.clpulse.cli.process.ExitStatus;
-import io.clpulse.query.questions.Alerts;
+import io.clpulse.query.questions.Found;
+import io.clpulse.query.questions.Questions;
+import io.clpulse.query.questions.Slice;
 import io.clpulse.query.questions.StoredAlert;
 import io.clpulse.query.questions.StoredAlert.State;
 import io.clpulse.schemas.Names;
@@ -10,7 +12,6 @@ import io.clpulse.schemas.avro.AlertKind;
 import io.clpulse.schemas.problem.InputException;
 import io.clpulse.storage.AlertAction;
 import io.clpulse.storage.Archive;
-import io.clpulse.storage.Database;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -84,7 +85,8 @@ public final class AlertsCommand implements Callable<Integer> {
             names = "--kind",
             paramLabel = "KIND",
             split = ",",
-            description = "List only new_failure, new_flake, slowdown, device_slowdown, missing_tests or run_lost.")
+            description = "List only new_failure, new_flake, slowdown, device_slowdown, missing_tests, run_lost"
+                    + " or unplaced_run.")
     Set<AlertKind> kinds = EnumSet.noneOf(AlertKind.class);
 
     @Option(
@@ -104,14 +106,16 @@ public final class AlertsCommand implements Callable<Integer> {
         if (action == Action.TEST) {
             return new SampleDelivery(OptionDefaults.configOf(spec), answer).send(names);
         }
-        try (Database database = query.open()) {
-            Alerts alerts = new Alerts(database);
+        try (Questions questions = query.open()) {
+
             switch (action) {
-                case SHOW -> show(alerts);
-                case ACK -> act(alerts, AlertAction.ACK, null);
-                case MUTE -> act(alerts, AlertAction.MUTE, muteEnd());
-                case CLEAR -> act(alerts, AlertAction.CLEAR, null);
-                default -> print(alerts.in(query.scope(database), wantedStates(), kinds, answer.limit(ROWS_SHOWN), 0));
+                case SHOW -> show(questions);
+                case ACK -> act(questions, AlertAction.ACK, null);
+                case MUTE -> act(questions, AlertAction.MUTE, muteEnd());
+                case CLEAR -> act(questions, AlertAction.CLEAR, null);
+                default ->
+                    print(questions.alerts(
+                            query.scope(questions), wantedStates(), kinds, Slice.first(answer.limit(ROWS_SHOWN))));
             }
         }
         return ExitStatus.OK;
@@ -136,7 +140,7 @@ public final class AlertsCommand implements Callable<Integer> {
         if (!states.isEmpty()) {
             return states;
         }
-        return all ? EnumSet.allOf(State.class) : Alerts.UNRESOLVED;
+        return all ? EnumSet.allOf(State.class) : StoredAlert.UNRESOLVED;
     }
 
     private Instant muteEnd() {
@@ -146,14 +150,14 @@ public final class AlertsCommand implements Callable<Integer> {
         return MuteEnd.parse(until, Instant.now());
     }
 
-    private void show(Alerts alerts) {
-        List<StoredAlert> found = find(alerts, answer.limit(ROWS_SHOWN));
+    private void show(Questions questions) {
+        List<StoredAlert> found = find(questions, answer.limit(ROWS_SHOWN));
         answer.print(() -> AlertsView.COLUMNS.table(found), () -> AlertsView.inFull(found));
     }
 
     /** Changes nothing unless every id is right. */
-    private void act(Alerts alerts, AlertAction taken, @Nullable Instant end) {
-        List<StoredAlert> found = find(alerts, 0);
+    private void act(Questions questions, AlertAction taken, @Nullable Instant end) {
+        List<StoredAlert> found = find(questions, 0);
         for (StoredAlert alert : found) {
             if (taken == AlertAction.ACK && alert.state() == State.RESOLVED) {
                 throw new InputException(
@@ -162,17 +166,17 @@ public final class AlertsCommand implements Callable<Integer> {
         }
         Archive archive = Archive.open(query.archive());
         found.forEach(alert -> archive.recordAlertAction(alert.alertId(), taken, end, note));
-        print(new Alerts.Answer(find(alerts, 0), found.size()));
+        print(new Found<>(find(questions, 0), found.size()));
     }
 
-    private List<StoredAlert> find(Alerts alerts, int mostTests) {
+    private List<StoredAlert> find(Questions questions, int mostTests) {
         return names.stream()
-                .map(name -> alerts.find(name, mostTests))
+                .map(name -> questions.findAlert(name, mostTests))
                 .distinct()
                 .toList();
     }
 
-    private void print(Alerts.Answer found) {
-        answer.print(() -> AlertsView.COLUMNS.table(found.alerts()), () -> AlertsView.list(found));
+    private void print(Found<StoredAlert> found) {
+        answer.print(() -> AlertsView.COLUMNS.table(found.listed()), () -> AlertsView.list(found));
     }
 }

@@ -4,7 +4,7 @@ import static io.clpulse.cli.questions.document.Document.row;
 import static io.clpulse.cli.terminal.TerminalText.count;
 
 import io.clpulse.cli.questions.document.Document;
-import io.clpulse.query.questions.Alerts;
+import io.clpulse.query.questions.Found;
 import io.clpulse.query.questions.RunLabel;
 import io.clpulse.query.questions.StoredAlert;
 import io.clpulse.query.questions.StoredAlert.State;
@@ -31,7 +31,8 @@ final class AlertsView {
             .add("series", Test::series)
             .add("before", Test::before)
             .add("after", Test::after)
-            .add("recovered", Test::recovered);
+            .add("recovered", Test::recovered)
+            .add("gone", Test::gone);
 
     static final Columns<StoredAlert> COLUMNS = new Columns<StoredAlert>()
             .add("alert_id", StoredAlert::alertId)
@@ -57,14 +58,13 @@ final class AlertsView {
 
     private AlertsView() {}
 
-    static Document list(Alerts.Answer found) {
+    static Document list(Found<StoredAlert> found) {
         Document document = new Document();
-        List<StoredAlert> alerts = found.alerts();
+        List<StoredAlert> alerts = found.listed();
         boolean manyLanes = alerts.stream().map(AlertsView::lane).distinct().count() > 1;
         document.heading(
                 1,
-                count(found.matching(), "alert")
-                        + (alerts.isEmpty() || manyLanes ? "" : " for " + lane(alerts.get(0))));
+                count(found.total(), "alert") + (alerts.isEmpty() || manyLanes ? "" : " for " + lane(alerts.get(0))));
         document.table(
                 List.of("id", "kind", "state", "tests", "first bad", "lane", "title"),
                 alerts.stream()
@@ -77,7 +77,7 @@ final class AlertsView {
                                 manyLanes ? lane(alert) : null,
                                 Words.gist(alert.title())))
                         .toList());
-        Words.noteRest(document, alerts.size(), found.matching());
+        Words.noteRest(document, alerts.size(), found.total());
         return document;
     }
 
@@ -96,7 +96,7 @@ final class AlertsView {
                                     Words.quantity(test.before(), unitOf(test)),
                                     Words.quantity(test.after(), unitOf(test)),
                                     Words.change(test.before(), test.after()),
-                                    test.recovered() ? "recovered" : null))
+                                    test.gone() ? "gone" : test.recovered() ? "recovered" : null))
                             .toList());
             Words.noteRest(document, alert.tests().size(), alert.testCount());
         }

@@ -6,7 +6,7 @@ import io.clpulse.cli.questions.document.Document;
 import io.clpulse.processors.flakiness.TestClass;
 import io.clpulse.query.questions.ClassifiedTest;
 import io.clpulse.query.questions.ClassifiedTest.LastFailure;
-import io.clpulse.query.questions.TestClasses;
+import io.clpulse.query.questions.ClassifiedTests;
 import io.clpulse.schemas.Names;
 import java.util.List;
 
@@ -38,7 +38,7 @@ final class ClassesView {
 
     private ClassesView() {}
 
-    static void addTo(Document document, TestClasses.Answer answer) {
+    static void addTo(Document document, ClassifiedTests answer) {
         List<ClassifiedTest> tests = answer.tests();
         boolean manySuites =
                 tests.stream().map(ClassifiedTest::suite).distinct().count() > 1;

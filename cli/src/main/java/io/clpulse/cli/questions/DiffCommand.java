@@ -11,11 +11,11 @@ import io.clpulse.cli.terminal.Terminal;
 import io.clpulse.query.questions.Diff;
 import io.clpulse.query.questions.Diff.Change;
 import io.clpulse.query.questions.Diff.Kind;
-import io.clpulse.query.questions.Diffs;
+import io.clpulse.query.questions.Questions;
 import io.clpulse.query.questions.Run;
+import io.clpulse.query.questions.Slice;
 import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.problem.InputException;
-import io.clpulse.storage.Database;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -48,7 +48,8 @@ public final class DiffCommand implements Callable<Integer> {
             .add("message", Change::message)
             .add("series", Change::series)
             .add("before_ns", Change::beforeNs)
-            .add("after_ns", Change::afterNs);
+            .add("after_ns", Change::afterNs)
+            .add("arguments", Change::arguments);
 
     @Mixin
     QueryOptions query = new QueryOptions();
@@ -60,27 +61,27 @@ public final class DiffCommand implements Callable<Integer> {
             arity = "0..2",
             paramLabel = "[BEFORE] AFTER",
             hideParamSyntax = true,
-            description = "Default: the latest run, against what came before it in its lane.")
+            description = "Default: the latest run's whole build, against the build before or a change's base.")
     List<String> sides = new ArrayList<>();
 
     @Option(
             names = "--threshold",
             paramLabel = "PERCENT",
             description = "The smallest change in time to list. Default: 10.")
-    double thresholdPercent = 100 * Diffs.DEFAULT_THRESHOLD;
+    double thresholdPercent = 100 * Diff.DEFAULT_THRESHOLD;
 
     @Override
     public Integer call() {
         if (!Double.isFinite(thresholdPercent) || thresholdPercent < 0) {
             throw new InputException("--threshold takes a percentage, 0 or more");
         }
-        try (Database database = query.open()) {
-            Diffs diffs = new Diffs(database);
-            Diffs.Sides chosen = diffs.select(
+        try (Questions questions = query.open()) {
+            Diff diff = questions.diff(
                     sides.size() == 2 ? sides.get(0) : null,
                     sides.isEmpty() ? "latest" : sides.get(sides.size() - 1),
-                    query.scope(database));
-            Diff diff = diffs.compare(chosen, thresholdPercent / 100, answer.limit(CHANGES_SHOWN), 0);
+                    query.scope(questions),
+                    thresholdPercent / 100,
+                    Slice.first(answer.limit(CHANGES_SHOWN)));
             answer.print(() -> COLUMNS.table(diff.changes()), () -> document(diff));
             diff.after().stream()
                     .filter(run -> !"completed".equals(run.ending()))
@@ -112,7 +113,7 @@ public final class DiffCommand implements Callable<Integer> {
                     .toList();
             document.heading(2, phrase(kind, total));
             document.table(
-                    List.of("test", "series", "before", "after", "change", "lane", "message"),
+                    List.of("test", "arguments", "series", "before", "after", "change", "lane", "message"),
                     changes.stream().map(change -> cells(change, manyLanes)).toList());
             Words.noteRest(document, changes.size(), total);
         });
@@ -123,6 +124,7 @@ public final class DiffCommand implements Callable<Integer> {
         boolean timed = change.series() != null;
         return row(
                 Words.name(change.test(), change.subtest()),
+                change.arguments(),
                 change.series(),
                 timed ? Words.duration(change.beforeNs()) : change.before(),
                 timed ? Words.duration(change.afterNs()) : change.after(),

@@ -5,10 +5,9 @@ import static io.clpulse.cli.terminal.TerminalText.count;
 import io.clpulse.cli.process.ExitStatus;
 import io.clpulse.cli.terminal.Terminal;
 import io.clpulse.cli.terminal.TerminalText;
-import io.clpulse.query.questions.ExpectationFiles;
-import io.clpulse.storage.Database;
+import io.clpulse.query.questions.ExpectationFile;
+import io.clpulse.query.questions.Questions;
 import java.io.PrintWriter;
-import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -18,11 +17,6 @@ import picocli.CommandLine.Spec;
 
 @Command(description = "Write one of Mesa's expectation files from a lane's history.")
 public final class ExpectationsCommand implements Callable<Integer> {
-    enum Kind {
-        FAILS,
-        FLAKES,
-        SKIPS
-    }
 
     @Spec
     CommandSpec spec = CommandSpec.create();
@@ -34,24 +28,18 @@ public final class ExpectationsCommand implements Callable<Integer> {
             paramLabel = "fails|flakes|skips",
             description =
                     "Broken tests, for --baseline; flaky ones, for --flakes; or those that always time out, for --skips.")
-    Kind kind = Kind.FAILS;
+    ExpectationFile.Kind kind = ExpectationFile.Kind.FAILS;
 
     @Override
     public Integer call() {
-        try (Database database = query.open()) {
-            ExpectationFiles files = ExpectationFiles.of(database, query.scope(database));
-            List<String> lines =
-                    switch (kind) {
-                        case FAILS -> files.fails();
-                        case FLAKES -> files.flakes();
-                        case SKIPS -> files.skips();
-                    };
+        try (Questions questions = query.open()) {
+            ExpectationFile file = questions.expectations(query.scope(questions), kind);
             PrintWriter out = spec.commandLine().getOut();
             out.println("# "
                     + TerminalText.safe(
-                            Words.lane(files.lane().suite(), files.lane().device())));
-            lines.forEach(out::println);
-            Terminal.note(count(lines.size(), "line") + " from " + count(files.runCount(), "run"));
+                            Words.lane(file.lane().suite(), file.lane().device())));
+            file.lines().forEach(out::println);
+            Terminal.note(count(file.lines().size(), "line") + " from " + count(file.runs(), "run"));
         }
         return ExitStatus.OK;
     }

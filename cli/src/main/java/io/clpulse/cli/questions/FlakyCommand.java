@@ -8,12 +8,12 @@ import io.clpulse.cli.questions.document.Document;
 import io.clpulse.processors.flakiness.TestClass;
 import io.clpulse.query.questions.ClassifiedTest;
 import io.clpulse.query.questions.ClassifiedTest.LastFailure;
-import io.clpulse.query.questions.FailureGroups;
+import io.clpulse.query.questions.ClassifiedTests;
+import io.clpulse.query.questions.FailureGroup;
+import io.clpulse.query.questions.Found;
+import io.clpulse.query.questions.Questions;
 import io.clpulse.query.questions.Run;
-import io.clpulse.query.questions.Runs;
 import io.clpulse.query.questions.Scope;
-import io.clpulse.query.questions.TestClasses;
-import io.clpulse.storage.Database;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
@@ -63,49 +63,47 @@ public final class FlakyCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        try (Database database = query.open()) {
-            TestClasses.Answer tests = classify(database);
+        try (Questions questions = query.open()) {
+            ClassifiedTests tests = classify(questions);
             if (groupsOnly) {
                 Optional<Run> failed = latestFailedRun(tests);
-                FailureGroups.Answer groups = failed.map(
-                                run -> new FailureGroups(database).of(run, answer.limit(TESTS_SHOWN)))
-                        .orElse(new FailureGroups.Answer(List.of(), 0));
-                answer.print(() -> GroupsView.COLUMNS.table(groups.groups()), () -> {
+                Found<FailureGroup> groups = failed.map(run -> questions.failures(run, answer.limit(TESTS_SHOWN)))
+                        .orElse(new Found<>(List.of(), 0));
+                answer.print(() -> GroupsView.COLUMNS.table(groups.listed()), () -> {
                     Document document = summary(tests);
                     failed.ifPresent(
                             run -> GroupsView.addTo(document, heading(run), groups, answer.limit(TESTS_SHOWN)));
                     return document;
                 });
             } else {
-                answer.print(() -> ClassesView.COLUMNS.table(tests.tests()), () -> document(database, tests));
+                answer.print(() -> ClassesView.COLUMNS.table(tests.tests()), () -> document(questions, tests));
             }
         }
         return ExitStatus.OK;
     }
 
-    private TestClasses.Answer classify(Database database) {
-        Scope scope = query.scope(database);
+    private ClassifiedTests classify(Questions questions) {
+        Scope scope = query.scope(questions);
         Set<TestClass> wanted = classes.isEmpty() ? EnumSet.complementOf(EnumSet.of(TestClass.STABLE)) : classes;
         int limit = answer.limit(TESTS_SHOWN);
         return run == null
-                ? new TestClasses(database).in(scope, wanted, text, limit)
-                : new TestClasses(database)
-                        .within(new Runs(database).find(run, scope).requireEnded(), wanted, text, limit);
+                ? questions.classes(scope, wanted, text, limit)
+                : questions.classesWithin(questions.findRun(run, scope).requireEnded(), wanted, text, limit);
     }
 
-    private Document document(Database database, TestClasses.Answer tests) {
+    private Document document(Questions questions, ClassifiedTests tests) {
         Document document = summary(tests);
         ClassesView.addTo(document, tests);
         latestFailedRun(tests)
                 .ifPresent(failed -> GroupsView.addTo(
                         document,
                         heading(failed),
-                        new FailureGroups(database).of(failed, answer.limit(GROUPS_SHOWN)),
+                        questions.failures(failed, answer.limit(GROUPS_SHOWN)),
                         answer.limit(TESTS_IN_A_GROUP)));
         return document;
     }
 
-    private static Document summary(TestClasses.Answer tests) {
+    private static Document summary(ClassifiedTests tests) {
         Document document = new Document();
         document.heading(
                 1,
@@ -121,7 +119,7 @@ public final class FlakyCommand implements Callable<Integer> {
         return document;
     }
 
-    private static Optional<Run> latestFailedRun(TestClasses.Answer tests) {
+    private static Optional<Run> latestFailedRun(ClassifiedTests tests) {
         return tests.tests().stream()
                 .map(ClassifiedTest::lastFailure)
                 .filter(Objects::nonNull)

@@ -9,7 +9,7 @@ import io.clpulse.query.questions.FailureGroup;
 import io.clpulse.query.questions.FailureGroup.FailedTest;
 import io.clpulse.query.questions.FailureGroup.Kernel;
 import io.clpulse.query.questions.FailureGroup.WorkSize;
-import io.clpulse.query.questions.FailureGroups;
+import io.clpulse.query.questions.Found;
 import io.clpulse.query.questions.Run;
 import io.clpulse.schemas.Names;
 import io.clpulse.schemas.avro.Status;
@@ -42,7 +42,11 @@ final class GroupsView {
             .add("since_position", FailedTest::since, Run::position)
             .add("failures", FailedTest::failures)
             .add("failed_iterations", FailedTest::iterations)
-            .add("rerun", FailedTest::rerun);
+            .add("rerun", FailedTest::rerun)
+            .add("reason", FailedTest::reason)
+            .add("explanation", FailedTest::explanation)
+            .add("since_revision", FailedTest::since, Run::revision)
+            .add("since_run_id", FailedTest::since, Run::runId);
 
     static final Columns<FailureGroup> COLUMNS = new Columns<FailureGroup>()
             .add("group_id", FailureGroup::id)
@@ -60,13 +64,13 @@ final class GroupsView {
     private GroupsView() {}
 
     /** Each group lists at most this many tests. */
-    static void addTo(Document document, String heading, FailureGroups.Answer answer, int mostTests) {
-        if (answer.groups().isEmpty()) {
+    static void addTo(Document document, String heading, Found<FailureGroup> answer, int mostTests) {
+        if (answer.listed().isEmpty()) {
             return;
         }
-        document.heading(2, heading + ": " + count(answer.groupCount(), "group"));
-        Words.noteRest(document, answer.groups().size(), answer.groupCount());
-        answer.groups().forEach(group -> add(document, group, mostTests));
+        document.heading(2, heading + ": " + count(answer.total(), "group"));
+        Words.noteRest(document, answer.listed().size(), answer.total());
+        answer.listed().forEach(group -> add(document, group, mostTests));
     }
 
     private static void add(Document document, FailureGroup group, int mostTests) {
@@ -82,13 +86,14 @@ final class GroupsView {
         List<FailedTest> shown = group.tests().stream().limit(mostTests).toList();
         boolean repeated = shown.stream().anyMatch(test -> !test.iterations().equals(List.of(1)));
         document.table(
-                List.of("test", "history", "failing since", "iterations"),
+                List.of("test", "history", "since", "iterations", "why"),
                 shown.stream()
                         .map(test -> row(
                                 Words.name(test.test(), test.subtest()),
                                 failed ? Names.of(test.mark()) : null,
                                 test.since() == null ? null : test.since().label(),
-                                repeated ? Words.numbers(test.iterations()) : null))
+                                repeated ? Words.numbers(test.iterations()) : null,
+                                test.explanation()))
                         .toList());
         if (group.testCount() > shown.size()) {
             document.paragraph("And " + count(group.testCount() - shown.size(), "more " + member) + ".");

@@ -3,7 +3,7 @@ package io.clpulse.cli.questions;
 import static java.util.stream.Collectors.joining;
 
 import io.clpulse.cli.questions.document.XmlWriter;
-import io.clpulse.query.questions.Reports;
+import io.clpulse.query.questions.Questions;
 import io.clpulse.query.questions.Run;
 import io.clpulse.query.questions.RunDetails;
 import io.clpulse.query.questions.TestResult;
@@ -12,7 +12,6 @@ import io.clpulse.schemas.Names;
 import io.clpulse.schemas.Statuses;
 import io.clpulse.schemas.avro.Severity;
 import io.clpulse.schemas.avro.Status;
-import io.clpulse.storage.Database;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
@@ -27,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A run as JUnit XML, with a case for each test and subtest. It holds a failure or an error unless the run passed. */
 final class JunitReport {
-    private final Reports reports;
+    private final Questions questions;
     private final Run run;
     private final PrintWriter out;
     private final XmlWriter xml;
@@ -62,17 +61,17 @@ final class JunitReport {
         }
     }
 
-    JunitReport(Database database, Run run, PrintWriter out) {
-        this.reports = new Reports(database);
+    JunitReport(Questions questions, Run run, PrintWriter out) {
+        this.questions = questions;
         this.run = run;
         this.out = out;
         this.xml = new XmlWriter(out);
     }
 
     void print() {
-        RunDetails details = reports.details(run);
+        RunDetails details = questions.details(run);
         Map<Mark, Long> counts = new EnumMap<>(Mark.class);
-        reports.standings(run).forEach((standing, count) -> counts.merge(Mark.of(standing), count, Long::sum));
+        questions.resultCounts(run).forEach((standing, count) -> counts.merge(Mark.of(standing), count, Long::sum));
         String problem =
                 problemOutsideTests(details, counts.containsKey(Mark.FAILURE) || counts.containsKey(Mark.ERROR));
         if (problem != null) {
@@ -101,7 +100,7 @@ final class JunitReport {
         }
         // A run that ended since it was looked up has results that its outcome here does not cover.
         if (run.ending() != null) {
-            reports.forEachResult(run, Integer.MAX_VALUE, this::write);
+            questions.forEachResult(run, Integer.MAX_VALUE, this::write);
         }
         xml.end().newline().end().newline().flush();
     }

@@ -3,9 +3,12 @@ package io.clpulse.cli.questions;
 import static io.clpulse.cli.terminal.TerminalText.count;
 
 import io.clpulse.cli.options.DataOptions;
-import io.clpulse.query.questions.Run;
-import io.clpulse.query.questions.Runs;
+import io.clpulse.query.archive.ArchiveQuestions;
+import io.clpulse.query.questions.ListedRun;
+import io.clpulse.query.questions.Questions;
+import io.clpulse.query.questions.RunFilter;
 import io.clpulse.query.questions.Scope;
+import io.clpulse.query.questions.Slice;
 import io.clpulse.schemas.problem.InputException;
 import io.clpulse.storage.Database;
 import java.nio.file.Path;
@@ -35,25 +38,28 @@ final class QueryOptions {
         return data.folder().archive();
     }
 
-    Database open() {
-        return Database.open(archive());
+    Questions open() {
+        return new ArchiveQuestions(Database.open(archive()));
     }
 
     /** A name that fits no run is refused, so that a typing error cannot pass for good news. */
-    Scope scope(Database database) {
+    Scope scope(Questions questions) {
         if (suite == null && device == null) {
             return Scope.ALL;
         }
-        List<Run> runs = new Runs(database).atLeastOne(Scope.ALL);
-        String wholeSuite = wholeName("suite", suite, runs, Run::suite);
-        List<Run> ofSuite = runs.stream()
+        List<ListedRun> runs = questions.runs(RunFilter.of(Scope.ALL), Slice.ALL);
+        if (runs.isEmpty()) {
+            throw Scope.ALL.withoutRuns();
+        }
+        String wholeSuite = wholeName("suite", suite, runs, ListedRun::suite);
+        List<ListedRun> ofSuite = runs.stream()
                 .filter(run -> wholeSuite == null || run.suite().equals(wholeSuite))
                 .toList();
-        return new Scope(wholeSuite, wholeName("device", device, ofSuite, Run::device));
+        return new Scope(wholeSuite, wholeName("device", device, ofSuite, ListedRun::device));
     }
 
     private static @Nullable String wholeName(
-            String label, @Nullable String given, List<Run> runs, Function<Run, String> field) {
+            String label, @Nullable String given, List<ListedRun> runs, Function<ListedRun, String> field) {
         List<String> names = runs.stream().map(field).distinct().sorted().toList();
         if (given == null || names.contains(given)) {
             return given;

@@ -3,10 +3,9 @@ package io.clpulse.cli.questions;
 import io.clpulse.cli.process.ExitStatus;
 import io.clpulse.cli.terminal.TableFormat;
 import io.clpulse.cli.terminal.Terminal;
+import io.clpulse.query.questions.Questions;
 import io.clpulse.query.questions.Run;
-import io.clpulse.query.questions.Runs;
 import io.clpulse.schemas.problem.InputException;
-import io.clpulse.storage.Database;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -35,17 +34,17 @@ public final class ReportCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        try (Database database = query.open()) {
-            Run run = new Runs(database).find(reference, query.scope(database));
+        try (Questions questions = query.open()) {
+            Run run = questions.findRun(reference, query.scope(questions));
             switch (answer.format) {
                 case JUNIT -> {
                     if (section != null || answer.limit != null) {
                         throw new InputException("a JUnit report is always whole; leave out --section and --limit");
                     }
-                    new JunitReport(database, run, answer.out()).print();
+                    new JunitReport(questions, run, answer.out()).print();
                 }
                 case JSON -> {
-                    ReportData data = new ReportData(database, run, answer.limit(0));
+                    ReportData data = new ReportData(questions, run, answer.limit(0));
                     if (section == null) {
                         data.printWholeAsJson(answer.out());
                     } else {
@@ -53,9 +52,9 @@ public final class ReportCommand implements Callable<Integer> {
                     }
                 }
                 case CSV ->
-                    new ReportData(database, run, answer.limit(0))
+                    new ReportData(questions, run, answer.limit(0))
                             .print(section == null ? Section.TESTS : section, TableFormat.CSV, answer.out());
-                default -> answer.print(new ReportDocument(database, run, answer).of(section));
+                default -> answer.print(new ReportDocument(questions, run, answer).of(section));
             }
             if (!"completed".equals(run.ending()) && answer.isForPrograms()) {
                 Terminal.warn(Words.unfinished(run));

@@ -4,16 +4,16 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.clpulse.cli.terminal.RowPrinter;
 import io.clpulse.cli.terminal.TableFormat;
-import io.clpulse.query.questions.FailureGroups;
-import io.clpulse.query.questions.Reports;
+import io.clpulse.query.questions.Questions;
 import io.clpulse.query.questions.Run;
 import io.clpulse.query.questions.RunDetails;
 import io.clpulse.query.questions.RunDetails.Finding;
 import io.clpulse.query.questions.RunDetails.Notice;
+import io.clpulse.query.questions.RunLabel;
+import io.clpulse.query.questions.RunTimings;
 import io.clpulse.query.questions.SeriesTiming;
 import io.clpulse.query.questions.TestResult;
 import io.clpulse.schemas.Names;
-import io.clpulse.storage.Database;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
@@ -60,7 +60,13 @@ final class ReportData {
             .add("lenient_passes", RunDetails::lenientPasses)
             .add("notices", details -> NOTICES.table(details.notices()).objects())
             .add("regressions", RunDetails::regressions)
-            .add("findings", details -> FINDINGS.table(details.findings()).objects());
+            .add("findings", details -> FINDINGS.table(details.findings()).objects())
+            .add("notes", RunDetails::notes)
+            .add("arguments", RunDetails::arguments)
+            .add("base", RunDetails::base)
+            .add("base_run_id", RunDetails::judgedBase, RunLabel::runId)
+            .add("base_position", RunDetails::judgedBase, RunLabel::position)
+            .add("base_revision", RunDetails::judgedBase, RunLabel::revision);
 
     private static final Columns<SeriesTiming> TIMING = new Columns<SeriesTiming>()
             .addSeries(SeriesTiming::series)
@@ -87,14 +93,12 @@ final class ReportData {
             .add("message", TestResult::message)
             .add("rerun", TestResult::rerun);
 
-    private final Database database;
-    private final Reports reports;
+    private final Questions questions;
     private final Run run;
     private final int limit;
 
-    ReportData(Database database, Run run, int limit) {
-        this.database = database;
-        this.reports = new Reports(database);
+    ReportData(Questions questions, Run run, int limit) {
+        this.questions = questions;
         this.run = run;
         this.limit = limit;
     }
@@ -115,7 +119,7 @@ final class ReportData {
     void printWholeAsJson(PrintWriter out) throws IOException {
         JsonGenerator json = new ObjectMapper().createGenerator(out).useDefaultPrettyPrinter();
         json.writeStartObject();
-        List<@Nullable Object> facts = RUN.cells(reports.details(run));
+        List<@Nullable Object> facts = RUN.cells(questions.details(run));
         for (int column = 0; column < facts.size(); column++) {
             json.writeObjectField(RUN.names().get(column), facts.get(column));
         }
@@ -141,16 +145,16 @@ final class ReportData {
     private void forEachRow(Section section, Consumer<List<@Nullable Object>> action) {
         switch (section) {
             case GROUPS ->
-                new FailureGroups(database)
-                        .of(run, limit)
-                        .groups()
+                questions
+                        .failures(run, limit)
+                        .listed()
                         .forEach(group -> action.accept(GroupsView.COLUMNS.cells(group)));
             case TIMING -> {
-                Reports.Timings timings = reports.timings(run, limit);
+                RunTimings timings = questions.timings(run, limit);
                 Stream.concat(timings.launches().listed().stream(), timings.measurements().listed().stream())
                         .forEach(timing -> action.accept(TIMING.cells(timing)));
             }
-            case TESTS -> reports.forEachResult(run, limit, result -> action.accept(TESTS.cells(result)));
+            case TESTS -> questions.forEachResult(run, limit, result -> action.accept(TESTS.cells(result)));
         }
     }
 }

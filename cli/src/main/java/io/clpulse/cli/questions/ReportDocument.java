@@ -6,14 +6,12 @@ import static java.util.stream.Collectors.joining;
 import io.clpulse.cli.questions.AnswerOptions.Format;
 import io.clpulse.cli.questions.document.Document;
 import io.clpulse.processors.flakiness.TestClass;
-import io.clpulse.query.questions.FailureGroups;
-import io.clpulse.query.questions.Reports;
+import io.clpulse.query.questions.Questions;
 import io.clpulse.query.questions.Run;
 import io.clpulse.query.questions.RunDetails;
-import io.clpulse.query.questions.TestClasses;
+import io.clpulse.query.questions.RunTimings;
 import io.clpulse.schemas.Names;
 import io.clpulse.schemas.avro.Status;
-import io.clpulse.storage.Database;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,22 +27,20 @@ final class ReportDocument {
     private static final int TESTS_IN_A_GROUP = 10;
     private static final int TESTS_ON_A_PAGE = 10_000;
 
-    private final Database database;
-    private final Reports reports;
+    private final Questions questions;
     private final Run run;
     private final AnswerOptions answer;
     private final Document document = new Document();
 
-    ReportDocument(Database database, Run run, AnswerOptions answer) {
-        this.database = database;
-        this.reports = new Reports(database);
+    ReportDocument(Questions questions, Run run, AnswerOptions answer) {
+        this.questions = questions;
         this.run = run;
         this.answer = answer;
     }
 
     /** The whole lists every test only on a page, where that does not push the rest out of sight. */
     Document of(@Nullable Section section) {
-        RunDetails details = reports.details(run);
+        RunDetails details = questions.details(run);
         String outcome = run.outcome().substring(0, 1).toUpperCase(Locale.ROOT)
                 + run.outcome().substring(1);
         document.heading(1, outcome + ": " + Words.lane(run.suite(), run.device()));
@@ -82,8 +78,10 @@ final class ReportDocument {
         put(facts, "Revision", run.revision());
         put(facts, "Position", run.position());
         put(facts, "Branch", run.branch());
+        put(facts, "Base", base(details));
         put(facts, "Job", run.job());
         put(facts, "Selection", details.selection());
+        put(facts, "Arguments", "".equals(details.arguments()) ? null : details.arguments());
         put(facts, "Seed", details.seed());
         put(facts, "Suite version", run.suiteVersion());
         put(facts, "Host", details.host());
@@ -95,7 +93,15 @@ final class ReportDocument {
         return facts;
     }
 
+    private static @Nullable String base(RunDetails details) {
+        if (details.judgedBase() != null) {
+            return details.judgedBase().label();
+        }
+        return details.base();
+    }
+
     private void addNews(RunDetails details) {
+        details.notes().forEach(document::paragraph);
         if (!details.notices().isEmpty()) {
             document.heading(2, "Notices");
             document.table(
@@ -120,7 +126,7 @@ final class ReportDocument {
         GroupsView.addTo(
                 document,
                 "Failures",
-                new FailureGroups(database).of(run, answer.limit(GROUPS_SHOWN)),
+                questions.failures(run, answer.limit(GROUPS_SHOWN)),
                 answer.limit(TESTS_IN_A_GROUP));
     }
 
@@ -131,19 +137,18 @@ final class ReportDocument {
             GroupsView.addTo(
                     document,
                     "Unfinished",
-                    new FailureGroups(database).unfinishedIn(run, answer.limit(GROUPS_SHOWN)),
+                    questions.unfinished(run, answer.limit(GROUPS_SHOWN)),
                     answer.limit(TESTS_IN_A_GROUP));
         }
         if (details.flakyTests() > 0) {
             document.heading(2, "Flaky in this run");
             ClassesView.addTo(
-                    document,
-                    new TestClasses(database).within(run, Set.of(TestClass.FLAKY), null, answer.limit(ROWS_SHOWN)));
+                    document, questions.classesWithin(run, Set.of(TestClass.FLAKY), null, answer.limit(ROWS_SHOWN)));
         }
     }
 
     private void addTiming() {
-        Reports.Timings timings = reports.timings(run, answer.limit(ROWS_SHOWN));
+        RunTimings timings = questions.timings(run, answer.limit(ROWS_SHOWN));
         if (timings.launches().listed().stream().anyMatch(timing -> timing.median() != null)) {
             document.heading(2, "Launches: medians, the most device time first");
             document.table(
@@ -191,7 +196,7 @@ final class ReportDocument {
 
     private void addTests(int limit) {
         List<List<String>> rows = new ArrayList<>();
-        reports.forEachResult(
+        questions.forEachResult(
                 run,
                 limit,
                 result -> rows.add(row(
@@ -206,7 +211,7 @@ final class ReportDocument {
             Words.noteRest(
                     document,
                     limit,
-                    reports.standings(run).values().stream()
+                    questions.resultCounts(run).values().stream()
                             .mapToLong(Long::longValue)
                             .sum());
         }

@@ -4,11 +4,11 @@ import static io.clpulse.cli.questions.document.Document.row;
 
 import io.clpulse.cli.process.ExitStatus;
 import io.clpulse.cli.questions.document.Document;
+import io.clpulse.query.questions.Found;
+import io.clpulse.query.questions.Questions;
 import io.clpulse.query.questions.Trend;
 import io.clpulse.query.questions.Trend.Point;
 import io.clpulse.query.questions.Trend.Step;
-import io.clpulse.query.questions.Trends;
-import io.clpulse.storage.Database;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -48,15 +48,15 @@ public final class TimingCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        try (Database database = query.open()) {
-            Trends.Answer found = new Trends(database).in(query.scope(database), text, answer.limit(SERIES_SHOWN));
+        try (Questions questions = query.open()) {
+            Found<Trend> found = questions.trends(query.scope(questions), text, answer.limit(SERIES_SHOWN));
             if (points) {
-                List<Value> values = found.trends().stream()
+                List<Value> values = found.listed().stream()
                         .flatMap(trend -> trend.points().stream().map(point -> new Value(trend, point)))
                         .toList();
                 answer.print(() -> pointColumns().table(values), () -> pointsDocument(found));
             } else {
-                answer.print(() -> trendColumns().table(found.trends()), () -> document(found));
+                answer.print(() -> trendColumns().table(found.listed()), () -> document(found));
             }
         }
         return ExitStatus.OK;
@@ -101,13 +101,13 @@ public final class TimingCommand implements Callable<Integer> {
                 .add("value", value -> value.point().value());
     }
 
-    private static Document document(Trends.Answer found) {
+    private static Document document(Found<Trend> found) {
         Document document = titled(found);
         boolean manyLanes =
-                found.trends().stream().map(TimingCommand::lane).distinct().count() > 1;
+                found.listed().stream().map(TimingCommand::lane).distinct().count() > 1;
         document.table(
                 List.of("test", "series", "runs", "latest", "last runs", "step", "from", "since", "lane"),
-                found.trends().stream()
+                found.listed().stream()
                         .map(trend -> {
                             Step step = lastStep(trend);
                             return row(
@@ -122,14 +122,14 @@ public final class TimingCommand implements Callable<Integer> {
                                     manyLanes ? lane(trend) : null);
                         })
                         .toList());
-        Words.noteRest(document, found.trends().size(), found.matching());
+        Words.noteRest(document, found.listed().size(), found.total());
         return document;
     }
 
-    private static Document pointsDocument(Trends.Answer found) {
+    private static Document pointsDocument(Found<Trend> found) {
         Document document = titled(found);
-        Words.noteRest(document, found.trends().size(), found.matching());
-        for (Trend trend : found.trends()) {
+        Words.noteRest(document, found.listed().size(), found.total());
+        for (Trend trend : found.listed()) {
             document.heading(
                     2,
                     "%s: %s, in %s"
@@ -154,9 +154,9 @@ public final class TimingCommand implements Callable<Integer> {
         return document;
     }
 
-    private static Document titled(Trends.Answer found) {
+    private static Document titled(Found<Trend> found) {
         Document document = new Document();
-        document.heading(1, found.matching() + " timing series");
+        document.heading(1, found.total() + " timing series");
         return document;
     }
 

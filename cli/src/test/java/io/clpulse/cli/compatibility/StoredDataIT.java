@@ -6,9 +6,18 @@ import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.clpulse.cli.Launcher;
 import io.clpulse.cli.Launcher.Result;
+import io.clpulse.query.archive.ArchiveQuestions;
+import io.clpulse.query.questions.FailureGroup;
+import io.clpulse.query.questions.Questions;
+import io.clpulse.query.questions.Run;
+import io.clpulse.query.questions.Scope;
+import io.clpulse.query.questions.Slice;
+import io.clpulse.query.questions.StoredAlert;
 import io.clpulse.schemas.Codec;
 import io.clpulse.schemas.Topic;
 import io.clpulse.schemas.UndecodableException;
+import io.clpulse.schemas.avro.Mark;
+import io.clpulse.schemas.avro.Reason;
 import io.clpulse.storage.Database;
 import io.clpulse.storage.Sql;
 import java.io.IOException;
@@ -16,6 +25,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.avro.file.DataFileReader;
 import org.apache.avro.generic.GenericDatumReader;
@@ -52,6 +62,8 @@ class StoredDataIT {
         assertLogDecodes(clpulse.data(), Topic.SUMMARIES, Codec.summaries());
         assertLogDecodes(clpulse.data(), Topic.ALERTS, Codec.judgements());
 
+        assertItsFailuresGetMarks(clpulse.data().resolve("archive"));
+
         Result ingested = clpulse.run("ingest", "recording.avro");
 
         assertThat(ingested.status()).as(ingested.err()).isZero();
@@ -86,6 +98,23 @@ class StoredDataIT {
 
                 assertThat(found).as(view).containsExactlyInAnyOrderElementsOf(recorded);
             }
+        }
+    }
+
+    private static void assertItsFailuresGetMarks(Path archive) {
+        try (Questions questions = new ArchiveQuestions(Database.open(archive))) {
+            StoredAlert alert = questions
+                    .alerts(Scope.ALL, StoredAlert.UNRESOLVED, Set.of(), Slice.ALL)
+                    .listed()
+                    .get(0);
+            Run broken = questions.findRun(alert.firstBad().runId(), Scope.ALL);
+            assertThat(questions.failures(broken, 10).listed())
+                    .flatMap(FailureGroup::tests)
+                    .isNotEmpty()
+                    .allSatisfy(test -> {
+                        assertThat(test.mark()).isEqualTo(Mark.NEW);
+                        assertThat(test.reason()).isEqualTo(Reason.PASSED_BEFORE);
+                    });
         }
     }
 

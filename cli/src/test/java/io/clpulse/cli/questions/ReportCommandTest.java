@@ -13,7 +13,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.clpulse.query.questions.TestArchive.NewRun;
 import io.clpulse.schemas.Payloads;
 import io.clpulse.schemas.avro.Ending;
+import io.clpulse.schemas.avro.FailureMark;
+import io.clpulse.schemas.avro.FailureMarks;
+import io.clpulse.schemas.avro.Mark;
+import io.clpulse.schemas.avro.Reason;
+import io.clpulse.schemas.avro.RunJudged;
+import io.clpulse.schemas.avro.RunReference;
 import io.clpulse.schemas.avro.Severity;
+import io.clpulse.schemas.avro.Status;
 import java.io.StringReader;
 import java.util.List;
 import java.util.Map;
@@ -145,5 +152,29 @@ class ReportCommandTest extends CommandFixture {
 
     private static String value(Document document, String path) throws Exception {
         return XPathFactory.newDefaultInstance().newXPath().evaluate(path, document);
+    }
+
+    @Test
+    void aChangeShowsItsBaseTheNotesAndWhyEachFailureHasItsMark() throws Exception {
+        String base = archive.run(1).test("a", Status.PASS).end();
+        String change = archive.run(2, info -> info.setBase("position:1"))
+                .test("a", Status.FAIL)
+                .end();
+        List<FailureMark> marks = List.of(
+                new FailureMark("a", null, Status.FAIL, Mark.NEW, Reason.PASSED_BEFORE, "It passed in r1.", null));
+        archive.add(change, new FailureMarks(0, marks));
+        archive.add(
+                change,
+                new RunJudged(
+                        1, List.of(), 0, 0, marks, List.of("Compared with r1."), new RunReference(base, 1L, "r1")));
+
+        assertThat(run(new ReportCommand()))
+                .containsPattern("Base +r1 ")
+                .contains("Compared with r1.")
+                .containsPattern("a +new +It passed in r1.");
+        JsonNode report = json(new ReportCommand());
+        assertThat(List.of("/base", "/base_run_id", "/notes/0", "/groups/0/tests/0/reason"))
+                .map(path -> report.at(path).asText())
+                .containsExactly("position:1", base, "Compared with r1.", "passed_before");
     }
 }

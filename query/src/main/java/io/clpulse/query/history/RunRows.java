@@ -3,14 +3,41 @@ package io.clpulse.query.history;
 import static java.util.Objects.requireNonNullElse;
 
 import io.clpulse.processors.history.LaneRun;
+import io.clpulse.query.questions.RunFilter;
+import io.clpulse.query.questions.Slice;
 import io.clpulse.schemas.Names;
 import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.RunInfo;
+import io.clpulse.storage.Database;
 import io.clpulse.storage.Row;
+import io.clpulse.storage.Sql;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** Turns a row with a run's labels back into its facts. */
+/** The one listing of runs, and the facts in its rows. */
 public final class RunRows {
+    private static final Sql RUNS = Sql.load(RunRows.class, "runs.sql");
+
     private RunRows() {}
+
+    /** The last to arrive first. With an id, only that run. */
+    public static <T> List<T> list(
+            Database database, Function<Row, T> mapper, RunFilter filter, @Nullable String runId, Slice slice) {
+        return database.list(
+                RUNS,
+                mapper,
+                slice.limit(),
+                slice.offset(),
+                runId,
+                filter.scope().suite(),
+                filter.scope().device(),
+                filter.job(),
+                filter.revision(),
+                filter.branch(),
+                filter.outcome(),
+                filter.search());
+    }
 
     /** The row has the runs view's labels, last_event_at and ending, and failed_outside_tests. */
     public static LaneRun facts(Row row) {

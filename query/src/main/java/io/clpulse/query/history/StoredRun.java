@@ -1,7 +1,12 @@
 package io.clpulse.query.history;
 
+import static java.util.Comparator.comparing;
+
 import io.clpulse.processors.history.HistoryStore;
 import io.clpulse.processors.history.LaneRun;
+import io.clpulse.query.questions.RunFilter;
+import io.clpulse.query.questions.Scope;
+import io.clpulse.query.questions.Slice;
 import io.clpulse.schemas.Names;
 import io.clpulse.schemas.avro.Notice;
 import io.clpulse.schemas.avro.Outcome;
@@ -9,7 +14,6 @@ import io.clpulse.schemas.avro.RunSummary;
 import io.clpulse.schemas.avro.Severity;
 import io.clpulse.storage.Database;
 import io.clpulse.storage.Row;
-import io.clpulse.storage.Sql;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,15 +27,17 @@ import org.jspecify.annotations.Nullable;
  * @param place where that version was on the summaries topic
  */
 public record StoredRun(LaneRun facts, long version, RunSummary summary, HistoryStore.Place place) {
-    private static final Sql MEMBERS = Sql.load(StoredRun.class, "lane-members.sql");
 
     /** In the order of their ids. A null matches every suite or device. */
     public static List<StoredRun> in(Database database, @Nullable String suite, @Nullable String device) {
-        return database.list(MEMBERS, StoredRun::of, suite, device, null);
+        return RunRows.list(database, StoredRun::of, RunFilter.of(new Scope(suite, device)), null, Slice.ALL).stream()
+                .sorted(comparing(run -> run.facts().runId()))
+                .toList();
     }
 
     public static Optional<StoredRun> byId(Database database, String runId) {
-        return database.list(MEMBERS, StoredRun::of, null, null, runId).stream().findAny();
+        return RunRows.list(database, StoredRun::of, RunFilter.of(Scope.ALL), runId, Slice.ALL).stream()
+                .findAny();
     }
 
     /** Whatever another topic or partition held came before. */

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  * @param changes in the order of their kinds
  */
 public record Diff(List<Run> before, List<Run> after, Map<Kind, Long> totals, List<Change> changes) {
+    /** The smallest change in time to list, unless the caller has its own. */
+    public static final double DEFAULT_THRESHOLD = 0.1;
+
     /** The most urgent first. */
     public enum Kind {
         NEW_FAILURE,
@@ -25,11 +28,16 @@ public record Diff(List<Run> before, List<Run> after, Map<Kind, Long> totals, Li
         ADDED
     }
 
-    /** A change of status, where null means absent, or a change in the time of a series. */
+    /**
+     * A change of status, where null means absent, or a change in the time of a series.
+     *
+     * @param arguments those that the test ran with, if they were recorded
+     */
     public record Change(
             Kind kind,
             String suite,
             String device,
+            @Nullable String arguments,
             @Nullable String test,
             @Nullable String subtest,
             @Nullable String before,

@@ -1,5 +1,7 @@
 package io.clpulse.query.questions;
 
+import io.clpulse.schemas.avro.Mark;
+import io.clpulse.schemas.avro.Reason;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,20 +31,18 @@ public record FailureGroup(
         long passesCompared,
         List<Kernel> kernels) {
 
-    /** What history says of a failure, most urgent first. */
-    public enum Mark {
-        /** It started with this run, and flakiness does not explain it. */
-        NEW,
-        /** It was failing already. */
-        KNOWN,
-        FLAKY
-    }
-
-    /** A test or subtest in a group. A known failure has been there since an earlier run. */
+    /**
+     * A test or subtest in a group, with the judgement's mark.
+     *
+     * @param reason null, like the explanation, where there is no judgement, as for an unfinished execution
+     * @param since the run where the break or the flakiness began, if an earlier one
+     */
     public record FailedTest(
             String test,
             @Nullable String subtest,
             Mark mark,
+            @Nullable Reason reason,
+            @Nullable String explanation,
             @Nullable Run since,
             long failures,
             List<Integer> iterations,

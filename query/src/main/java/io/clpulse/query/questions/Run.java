@@ -1,15 +1,12 @@
 package io.clpulse.query.questions;
 
-import io.clpulse.processors.history.Branches;
 import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.problem.InputException;
-import io.clpulse.storage.Row;
 import java.time.Instant;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The facts that place a run among others.
+ * A run as answers cite it.
  *
  * @param verdicts of tests and subtests together
  */
@@ -29,24 +26,6 @@ public record Run(
         @Nullable String ending,
         long verdicts) {
 
-    static Run of(Row row) {
-        return new Run(
-                row.text("run_id"),
-                row.text("suite"),
-                row.text("device"),
-                row.textOrNull("source"),
-                row.textOrNull("job"),
-                row.textOrNull("revision"),
-                row.numberOrNull("position"),
-                row.textOrNull("branch"),
-                row.textOrNull("driver_version"),
-                row.textOrNull("suite_version"),
-                row.instant("started_at"),
-                row.text("outcome"),
-                row.textOrNull("ending"),
-                row.number("verdicts"));
-    }
-
     public Lane lane() {
         return new Lane(suite, device);
     }
@@ -62,17 +41,5 @@ public record Run(
             throw new InputException("run " + runId + " is still running; ask again once it has ended");
         }
         return this;
-    }
-
-    boolean isHistory() {
-        return ending != null && !ending.equals("lost") && Branches.isMain(branch);
-    }
-
-    boolean testsSameBuildAs(Run other) {
-        return (revision != null || position != null)
-                && Objects.equals(revision, other.revision)
-                && (revision != null || Objects.equals(position, other.position))
-                && Objects.equals(driverVersion, other.driverVersion)
-                && Objects.equals(suiteVersion, other.suiteVersion);
     }
 }

@@ -1,6 +1,7 @@
 package io.clpulse.query.questions;
 
 import io.clpulse.schemas.Lane;
+import io.clpulse.schemas.problem.InputException;
 import org.jspecify.annotations.Nullable;
 
 /** The lanes that a question is about. Null means any. */
@@ -9,5 +10,13 @@ public record Scope(@Nullable String suite, @Nullable String device) {
 
     public static Scope of(Lane lane) {
         return new Scope(lane.suite(), lane.device());
+    }
+
+    /** Says why a question about it has no answer. */
+    public InputException withoutRuns() {
+        return new InputException(
+                equals(ALL)
+                        ? "the archive holds no runs; add one with clpulse run, exec or ingest, or check --data"
+                        : "no run has that suite and device; clpulse runs lists them");
     }
 }

@@ -4,7 +4,6 @@ import io.clpulse.processors.history.Subject;
 import io.clpulse.schemas.Names;
 import io.clpulse.schemas.avro.TimingSource;
 import io.clpulse.schemas.avro.TimingSummary;
-import io.clpulse.storage.Row;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,18 +19,8 @@ public record Series(
         @Nullable String localSize,
         @Nullable Long sizeBytes) {
 
-    static Series of(Row row) {
-        return new Series(
-                row.textOrNull("test"),
-                row.text("source"),
-                row.text("name"),
-                row.textOrNull("global_size"),
-                row.textOrNull("local_size"),
-                row.numberOrNull("size_bytes"));
-    }
-
     /** As alerts name it. */
-    Subject subject(String unit) {
+    public Subject subject(String unit) {
         if (source.equals("duration")) {
             return new Subject(test, null, null).duration();
         }

@@ -1,6 +1,5 @@
 package io.clpulse.query.questions;
 
-import io.clpulse.storage.Row;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,17 +15,4 @@ public record SeriesTiming(
         @Nullable Double median,
         @Nullable Double p95,
         @Nullable Double queueToSubmitNs,
-        @Nullable Double submitToStartNs) {
-
-    static SeriesTiming of(Row row) {
-        return new SeriesTiming(
-                Series.of(row),
-                row.text("unit"),
-                row.number("count"),
-                row.number("samples"),
-                row.realOrNull("median"),
-                row.realOrNull("p95"),
-                row.realOrNull("median_queue_ns"),
-                row.realOrNull("median_submit_ns"));
-    }
-}
+        @Nullable Double submitToStartNs) {}

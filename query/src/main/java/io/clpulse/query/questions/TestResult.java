@@ -1,8 +1,6 @@
 package io.clpulse.query.questions;
 
-import io.clpulse.schemas.Names;
 import io.clpulse.schemas.avro.Status;
-import io.clpulse.storage.Row;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,25 +29,5 @@ public record TestResult(
      * @param status the one that weighs most
      * @param flaky it both passed and failed
      */
-    public record Standing(Status status, boolean failsRun, boolean flaky) {
-        static Standing of(Row row) {
-            return new Standing(
-                    Names.parse(Status.class, row.text("status")), row.flag("fails_run"), row.flag("flaky"));
-        }
-    }
-
-    static TestResult of(Row row) {
-        return new TestResult(
-                row.text("test"),
-                row.textOrNull("subtest"),
-                Standing.of(row),
-                row.number("executions"),
-                row.number("failures"),
-                Lists.integers(row, "failed_iterations"),
-                row.numberOrNull("duration_ns"),
-                row.textOrNull("message"),
-                row.textOrNull("location"),
-                row.textOrNull("rerun"),
-                row.textOrNull("output"));
-    }
+    public record Standing(Status status, boolean failsRun, boolean flaky) {}
 }

@@ -21,11 +21,12 @@ class AlertsTest extends ArchiveFixture {
         archive.add(alert("b-seen", 1, AlertState.OPEN));
         archive.add(alert("c-grown", 1, AlertState.OPEN, "t"));
         archive.add(alert("c-grown", 2, AlertState.OPEN, "u", "t"));
-        Alerts alerts = new Alerts(archive.database());
+        Questions questions = archive.questions();
         archive.archive().recordAlertAction("b-seen", AlertAction.ACK, null, "mine");
 
-        assertThat(alerts.in(Scope.ALL, EnumSet.allOf(State.class), Set.of(), 10, 0)
-                        .alerts())
+        assertThat(questions
+                        .alerts(Scope.ALL, EnumSet.allOf(State.class), Set.of(), Slice.ALL)
+                        .listed())
                 .extracting(
                         StoredAlert::alertId,
                         StoredAlert::state,
@@ -34,11 +35,12 @@ class AlertsTest extends ArchiveFixture {
                         tuple("c-grown", State.OPEN, 2),
                         tuple("b-seen", State.ACKNOWLEDGED, 0),
                         tuple("a-over", State.RESOLVED, 1));
-        Alerts.Answer page = alerts.in(Scope.ALL, Alerts.UNRESOLVED, Set.of(), 1, 1);
-        assertThat(page.matching()).isEqualTo(2);
-        assertThat(page.alerts()).extracting(StoredAlert::note).containsExactly("mine");
-        assertThat(alerts.in(Scope.ALL, Alerts.UNRESOLVED, Set.of(AlertKind.SLOWDOWN), 10, 0)
-                        .alerts())
+        Found<StoredAlert> page = questions.alerts(Scope.ALL, StoredAlert.UNRESOLVED, Set.of(), new Slice(1, 1));
+        assertThat(page.total()).isEqualTo(2);
+        assertThat(page.listed()).extracting(StoredAlert::note).containsExactly("mine");
+        assertThat(questions
+                        .alerts(Scope.ALL, StoredAlert.UNRESOLVED, Set.of(AlertKind.SLOWDOWN), Slice.ALL)
+                        .listed())
                 .isEmpty();
     }
 
@@ -46,10 +48,11 @@ class AlertsTest extends ArchiveFixture {
     void theStartOfAnIdMustFitOneAlert() {
         archive.add(alert("abc1", 1, AlertState.OPEN, "t"));
         archive.add(alert("abd2", 1, AlertState.OPEN, "t"));
-        Alerts alerts = new Alerts(archive.database());
+        Questions questions = archive.questions();
 
-        assertThat(alerts.find("abc", 1).alertId()).isEqualTo("abc1");
-        assertThatThrownBy(() -> alerts.find("ab", 1)).hasMessage("ab starts the ids of 2 alerts; give more of the id");
-        assertThatThrownBy(() -> alerts.find("x", 1)).hasMessageStartingWith("no alert has the id x");
+        assertThat(questions.findAlert("abc", 1).alertId()).isEqualTo("abc1");
+        assertThatThrownBy(() -> questions.findAlert("ab", 1))
+                .hasMessage("ab starts the ids of 2 alerts; give more of the id");
+        assertThatThrownBy(() -> questions.findAlert("x", 1)).hasMessageStartingWith("no alert has the id x");
     }
 }

@@ -12,6 +12,8 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.clpulse.query.questions.Diff.Change;
 import io.clpulse.query.questions.Diff.Kind;
 import io.clpulse.query.questions.TestArchive.NewRun;
+import io.clpulse.schemas.avro.RunJudged;
+import io.clpulse.schemas.avro.RunReference;
 import io.clpulse.schemas.problem.InputException;
 import java.util.List;
 import java.util.Map;
@@ -114,9 +116,8 @@ class DiffsTest extends ArchiveFixture {
     @Test
     void aPageOfChangesKeepsTheTotal() {
         archive.history(Map.of("a", "PF", "b", "PF", "c", "PF"));
-        Diffs diffs = new Diffs(archive.database());
 
-        Diff page = diffs.compare(diffs.select(null, "latest", Scope.ALL), 0.1, 1, 1);
+        Diff page = archive.questions().diff(null, "latest", Scope.ALL, 0.1, new Slice(1, 1));
 
         assertThat(page.changes()).extracting(Change::test).containsExactly("b");
         assertThat(page.totals()).containsEntry(Kind.NEW_FAILURE, 3L);
@@ -147,6 +148,97 @@ class DiffsTest extends ArchiveFixture {
         assertThatThrownBy(() -> diff(null, "r1")).hasMessageContaining("name both sides");
     }
 
+    @Test
+    void theLatestBuildIsAllItsShardsAndOneShardMeetsItsCounterpart() {
+        for (int position = 1; position <= 2; position++) {
+            for (String shard : List.of("a", "b")) {
+                String job = shard + position;
+                archive.run(position, info -> {
+                            info.setSelection(shard);
+                            info.setJob(job);
+                        })
+                        .test(shard, job.equals("a2") ? FAIL : PASS)
+                        .end();
+            }
+        }
+
+        assertThat(diff(null, "latest").changes())
+                .extracting(Change::kind, Change::test)
+                .containsExactly(tuple(Kind.NEW_FAILURE, "a"));
+        assertThat(diff(null, "run-0004").changes()).isEmpty();
+    }
+
+    @Test
+    void theRerunOfARedBuildIsSetAgainstTheBuildBefore() {
+        archive.history(Map.of("a", "PF"));
+        String rerun = archive.run(2).test("a", FAIL).end();
+
+        assertThat(diff(null, "latest").totals()).containsOnlyKeys(Kind.NEW_FAILURE);
+        assertThat(diff(null, rerun).totals()).containsOnlyKeys(Kind.NEW_FAILURE);
+        assertThat(diff("run-0002", "latest").after()).extracting(Run::runId).containsExactly(rerun);
+    }
+
+    @Test
+    void aChangeIsSetAgainstItsJudgedBaseAndIsNoBuildBefore() {
+        archive.history(Map.of("a", "PF"));
+        String change = archive.run(3, info -> {
+                    info.setBranch("master");
+                    info.setBase("r1");
+                })
+                .test("a", FAIL)
+                .end();
+        assertThatThrownBy(() -> diff(null, "latest")).hasMessageStartingWith("the change has no base");
+
+        archive.add(
+                change,
+                new RunJudged(1, List.of(), 0, 0, List.of(), List.of(), new RunReference("run-0001", 1L, "r1")));
+        assertThat(diff(null, "latest").totals()).containsOnlyKeys(Kind.NEW_FAILURE);
+
+        archive.run(4).test("a", PASS).end();
+        assertThat(diff(null, "latest").before()).extracting(Run::revision).containsExactly("r2");
+    }
+
+    @Test
+    void testsPairOnlyUnderMatchingArguments() {
+        archive.run(1).test("t", PASS).test("u", PASS).end();
+        archive.run(2, info -> info.setArguments("-x")).test("t", FAIL).end();
+        archive.run(2, info -> info.setArguments("-y"))
+                .test("t", PASS)
+                .test("u", PASS)
+                .end();
+        archive.run(3, info -> info.setArguments("-x")).test("t", PASS).end();
+        archive.run(3, info -> info.setArguments("-y"))
+                .test("t", FAIL)
+                .test("u", PASS)
+                .end();
+
+        assertThat(diff("r1", "r2").changes())
+                .as("arguments that were not recorded match any")
+                .extracting(Change::kind, Change::test, Change::arguments)
+                .containsExactly(tuple(Kind.NEW_FAILURE, "t", "-x"));
+        assertThat(diff("r2", "r3").changes())
+                .extracting(Change::kind, Change::arguments)
+                .containsExactly(tuple(Kind.NEW_FAILURE, "-y"), tuple(Kind.FIXED, "-x"));
+    }
+
+    @Test
+    void whatIsSkippedOrRemovedIsNotFixed() {
+        archive.run(1)
+                .test("skipped", FAIL)
+                .test("removed", FAIL)
+                .subtest("whole", "part", FAIL)
+                .test("whole", FAIL)
+                .end();
+        archive.run(2)
+                .test("skipped", SKIP)
+                .subtest("whole", "part", SKIP)
+                .test("whole", PASS)
+                .end();
+
+        assertThat(diff(null, "latest").totals())
+                .containsOnly(Map.entry(Kind.MISSING, 1L), Map.entry(Kind.NEWLY_SKIPPED, 2L));
+    }
+
     private static NewRun timed(NewRun run, long slowsNs, long steadyNs, long noisyPeakNs) {
         for (int pass = 0; pass < 10; pass++) {
             run.launch("t", 1, "slows", "64", slowsNs)
@@ -157,7 +249,7 @@ class DiffsTest extends ArchiveFixture {
     }
 
     private Diff diff(String before, String after) {
-        Diffs diffs = new Diffs(archive.database());
-        return diffs.compare(diffs.select(before, after, Scope.ALL), Diffs.DEFAULT_THRESHOLD, Integer.MAX_VALUE, 0);
+
+        return archive.questions().diff(before, after, Scope.ALL, Diff.DEFAULT_THRESHOLD, Slice.ALL);
     }
 }

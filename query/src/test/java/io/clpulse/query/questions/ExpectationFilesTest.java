@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.clpulse.ingest.expectations.Expectations;
+import io.clpulse.query.questions.ExpectationFile.Kind;
 import io.clpulse.query.questions.TestArchive.NewRun;
 import io.clpulse.schemas.problem.InputException;
 import java.io.IOException;
@@ -21,11 +22,12 @@ class ExpectationFilesTest extends ArchiveFixture {
     @Test
     void filesWrittenFromHistoryMakeTheSameRunPassAndStayTheSame() throws IOException {
         assertThat(archive.find(troubled(archive.run(1)).end()).outcome()).isEqualTo("failed");
-        ExpectationFiles files = ExpectationFiles.of(archive.database(), Scope.ALL);
-        List<String> fails = files.fails();
+        List<String> flakes = lines(Kind.FLAKES);
+        List<String> skips = lines(Kind.SKIPS);
+        List<String> fails = lines(Kind.FAILS);
         Expectations written = Expectations.read(
                 List.of(Files.write(folder.resolve("fails.txt"), fails)),
-                List.of(Files.write(folder.resolve("flakes.txt"), files.flakes())),
+                List.of(Files.write(folder.resolve("flakes.txt"), flakes)),
                 List.of());
 
         String next = troubled(archive.run(2).expecting(written)).end();
@@ -38,17 +40,17 @@ class ExpectationFilesTest extends ArchiveFixture {
                         "hangs,Timeout",
                         "math,Fail",
                         "math@add(a- b),Fail");
-        assertThat(files.flakes()).containsExactly("^racy@x\\.y$");
-        assertThat(files.skips()).containsExactly("^hangs$");
+        assertThat(flakes).containsExactly("^racy@x\\.y$");
+        assertThat(skips).containsExactly("^hangs$");
         assertThat(archive.find(next).outcome()).isEqualTo("passed");
-        assertThat(ExpectationFiles.of(archive.database(), Scope.ALL).fails()).isEqualTo(fails);
+        assertThat(lines(Kind.FAILS)).isEqualTo(fails);
     }
 
     @Test
     void aTestThatWasFixedOrIsSkippedNowIsNoExpectedFailure() {
         archive.history(Map.of("fixed", "FFFFP", "skipped", "FFFFS", "other shard", "FFFF-"));
 
-        assertThat(ExpectationFiles.of(archive.database(), Scope.ALL).fails()).containsExactly("other shard,Fail");
+        assertThat(lines(Kind.FAILS)).containsExactly("other shard,Fail");
     }
 
     @Test
@@ -56,7 +58,7 @@ class ExpectationFilesTest extends ArchiveFixture {
         archive.run(1).test("t", FAIL).end();
         archive.run(1, info -> info.setDevice("cpu")).test("t", PASS).end();
 
-        assertThatThrownBy(() -> ExpectationFiles.of(archive.database(), Scope.ALL))
+        assertThatThrownBy(() -> lines(Kind.FAILS))
                 .isInstanceOf(InputException.class)
                 .hasMessageEndingWith("suite on cpu; suite on gpu");
     }
@@ -76,5 +78,9 @@ class ExpectationFilesTest extends ArchiveFixture {
                     verdict.setIteration(2);
                 })
                 .test("racy", FAIL, PASS);
+    }
+
+    private List<String> lines(Kind kind) {
+        return archive.questions().expectations(Scope.ALL, kind).lines();
     }
 }

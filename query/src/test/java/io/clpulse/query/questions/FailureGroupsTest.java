@@ -7,11 +7,18 @@ import static io.clpulse.schemas.avro.Status.PASS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.clpulse.query.questions.FailureGroup.FailedTest;
 import io.clpulse.query.questions.FailureGroup.Kernel;
-import io.clpulse.query.questions.FailureGroup.Mark;
 import io.clpulse.query.questions.FailureGroup.WorkSize;
 import io.clpulse.query.questions.TestArchive.NewRun;
 import io.clpulse.schemas.avro.Ending;
+import io.clpulse.schemas.avro.FailureMark;
+import io.clpulse.schemas.avro.FailureMarks;
+import io.clpulse.schemas.avro.Mark;
+import io.clpulse.schemas.avro.Reason;
+import io.clpulse.schemas.avro.RunJudged;
+import io.clpulse.schemas.avro.RunReference;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -44,7 +51,6 @@ class FailureGroupsTest extends ArchiveFixture {
 
         FailureGroup group = groups(run.end()).get(0);
 
-        assertThat(group.mark()).isEqualTo(Mark.FLAKY);
         assertThat(group.passesCompared()).isOne();
         assertThat(group.kernels())
                 .extracting(Kernel::name, Kernel::failing, Kernel::passing)
@@ -65,7 +71,7 @@ class FailureGroupsTest extends ArchiveFixture {
 
     @Test
     void historyMarksEachGroupAndNewOnesComeFirst() {
-        archive.history(Map.of("known", "PPPPFFFF", "new", "PPPPPPPC", "flaky", "PTPPTPPT"));
+        archive.history(Map.of("known", "PPPPFFFF", "new", "PPPPPPPC", "flaky", "PTPPTPPT", "good", "PPPPPPPP"));
 
         List<FailureGroup> groups = groups("run-0008");
 
@@ -94,9 +100,7 @@ class FailureGroupsTest extends ArchiveFixture {
         String run = archive.run(1).test("a", FAIL).test("b", INCOMPLETE).end(Ending.TRUNCATED);
 
         assertThat(groups(run)).extracting(FailureGroup::status).containsExactly("fail");
-        assertThat(new FailureGroups(archive.database())
-                        .unfinishedIn(archive.find(run), 10)
-                        .groups())
+        assertThat(archive.questions().unfinished(archive.find(run), 10).listed())
                 .extracting(FailureGroup::status)
                 .containsExactly("incomplete");
     }
@@ -115,6 +119,55 @@ class FailureGroupsTest extends ArchiveFixture {
         });
     }
 
+    @Test
+    void theRerunOfARedBuildIsStillNew() {
+        archive.run(1).test("a", PASS).test("b", PASS).end();
+        archive.run(2).test("a", PASS).test("b", FAIL).end();
+        String rerun = archive.run(2).test("a", PASS).test("b", FAIL).end();
+
+        assertThat(groups(rerun)).extracting(FailureGroup::mark).containsExactly(Mark.NEW);
+    }
+
+    @Test
+    void storedMarksAreShownAsTheyAreAndANewOneLeadsAVeryLargeGroup() {
+        String first = archive.run(1).test("other", PASS).end();
+        NewRun run = archive.run(2);
+        List<FailureMark> marks = new ArrayList<>();
+        for (int test = 0; test < 600; test++) {
+            fail(run, "t" + test, 1, "wrong");
+            marks.add(
+                    test < 599
+                            ? new FailureMark(
+                                    "t" + test,
+                                    null,
+                                    FAIL,
+                                    Mark.KNOWN,
+                                    Reason.FAILED_BEFORE,
+                                    "It failed before.",
+                                    new RunReference(first, 1L, "r1"))
+                            : new FailureMark(
+                                    "t" + test,
+                                    null,
+                                    FAIL,
+                                    Mark.NEW,
+                                    Reason.OTHER_CAUSE,
+                                    "It has another cause.",
+                                    null));
+        }
+        String id = run.end();
+        archive.add(id, new FailureMarks(0, marks));
+        archive.add(id, new RunJudged(1, List.of(), 0, 599, marks.subList(0, 100), List.of(), null));
+
+        FailureGroup group = groups(id).get(0);
+
+        assertThat(group.mark()).isEqualTo(Mark.NEW);
+        assertThat(group.tests().subList(0, 2))
+                .extracting(FailedTest::test, FailedTest::reason, FailedTest::explanation, FailedTest::since)
+                .containsExactly(
+                        tuple("t599", Reason.OTHER_CAUSE, "It has another cause.", null),
+                        tuple("t0", Reason.FAILED_BEFORE, "It failed before.", archive.find(first)));
+    }
+
     private static void fail(NewRun run, String test, int iteration, String message) {
         run.verdict(test, FAIL, verdict -> {
             verdict.setIteration(iteration);
@@ -124,6 +177,6 @@ class FailureGroupsTest extends ArchiveFixture {
     }
 
     private List<FailureGroup> groups(String runId) {
-        return new FailureGroups(archive.database()).of(archive.find(runId), 10).groups();
+        return archive.questions().failures(archive.find(runId), 10).listed();
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.clpulse.ingest.expectations.Expectations;
 import io.clpulse.processors.run.RunAggregate;
 import io.clpulse.processors.run.SummaryParts;
+import io.clpulse.query.archive.ArchiveQuestions;
 import io.clpulse.schemas.Codec;
 import io.clpulse.schemas.Payloads;
 import io.clpulse.schemas.RunSink;
@@ -68,8 +69,13 @@ public final class TestArchive implements AutoCloseable {
         return database;
     }
 
+    /** Commits what was added. */
+    public Questions questions() {
+        return new ArchiveQuestions(database());
+    }
+
     public Run find(String runId) {
-        return new Runs(database()).byId(runId).orElseThrow();
+        return questions().run(runId).orElseThrow();
     }
 
     /** A run of "suite" on "gpu", at revision "r" and its position. */
@@ -131,6 +137,12 @@ public final class TestArchive implements AutoCloseable {
         byte[] value = Codec.judgements().encode(new Judgement("bad", 1L, TOPIC_ID, 0, 0L, START, alert));
         append(Topic.ALERTS, value);
         return value;
+    }
+
+    /** Stores a judgement of the run's latest version. */
+    public void add(String runId, SpecificRecord payload) {
+        long version = ((Number) questions().summary(runId).objects().get(0).get("version")).longValue();
+        append(Topic.ALERTS, Codec.judgements().encode(new Judgement(runId, version, TOPIC_ID, 0, 0L, START, payload)));
     }
 
     @Override

@@ -29,7 +29,7 @@ class TestClassesTest extends ArchiveFixture {
                 "skipped",
                 "SSSSSSSS"));
 
-        TestClasses.Answer answer = new TestClasses(archive.database()).in(Scope.ALL, ALL, null, 10);
+        ClassifiedTests answer = archive.questions().classes(Scope.ALL, ALL, null, 10);
 
         assertThat(answer.tests())
                 .extracting(
@@ -49,8 +49,7 @@ class TestClassesTest extends ArchiveFixture {
     void testsWithOneHistoryAreAllCountedThoughFewAreListed() {
         archive.history(Map.of("c", "PF", "a", "PF", "b", "PF", "d", "PP"));
 
-        TestClasses.Answer answer =
-                new TestClasses(archive.database()).in(Scope.ALL, Set.of(TestClass.BROKEN), null, 2);
+        ClassifiedTests answer = archive.questions().classes(Scope.ALL, Set.of(TestClass.BROKEN), null, 2);
 
         assertThat(answer.tests()).extracting(ClassifiedTest::test).containsExactly("a", "b");
         assertThat(List.of(answer.matching(), answer.brokenTests())).containsOnly(3L);
@@ -67,8 +66,8 @@ class TestClassesTest extends ArchiveFixture {
                 })
                 .end();
 
-        List<ClassifiedTest> tests = new TestClasses(archive.database())
-                .within(archive.find(run), ALL, null, 10)
+        List<ClassifiedTest> tests = archive.questions()
+                .classesWithin(archive.find(run), ALL, null, 10)
                 .tests();
 
         assertThat(tests).extracting(ClassifiedTest::testClass).containsExactly(TestClass.FLAKY, TestClass.BROKEN);
@@ -76,14 +75,13 @@ class TestClassesTest extends ArchiveFixture {
     }
 
     @Test
-    void historyGoesByPositionAndLeavesBranchesOut() {
+    void historyGoesByPositionAndLeavesChangesOut() {
         archive.run(2).test("t", PASS).end();
         archive.run(1).test("t", FAIL, FAIL).end();
         archive.run(3, info -> info.setBranch("topic")).test("t", FAIL).end();
+        archive.run(4, info -> info.setBase("r2")).test("t", FAIL).end();
 
-        assertThat(new TestClasses(archive.database())
-                        .in(Scope.ALL, ALL, "T", 10)
-                        .tests())
+        assertThat(archive.questions().classes(Scope.ALL, ALL, "T", 10).tests())
                 .extracting(ClassifiedTest::testClass)
                 .containsExactly(TestClass.FIXED);
     }

@@ -4,7 +4,6 @@ import static io.clpulse.schemas.avro.Status.PASS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clpulse.query.questions.TestArchive.NewRun;
-import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.avro.AffectedTest;
 import io.clpulse.schemas.avro.Alert;
 import io.clpulse.schemas.avro.AlertKind;
@@ -31,9 +30,13 @@ class TrendsTest extends ArchiveFixture {
         slowdown.setFirstBad(new RunReference("run-0005", 5L, "r5"));
         slowdown.setTests(List.of(new AffectedTest("t", null, "slows global 64", 100_000.0, 150_000.0, false)));
         archive.add(slowdown);
-        Trends trends = new Trends(archive.database());
+        archive.run(9, info -> info.setBase("r8"))
+                .launch("t", 1, "proposed", "64", 1000)
+                .test("t", PASS)
+                .end();
+        Questions questions = archive.questions();
 
-        List<Trend> found = trends.in(Scope.ALL, null, 10).trends();
+        List<Trend> found = questions.trends(Scope.ALL, null, 10).listed();
 
         assertThat(found).hasSize(6);
         assertThat(found.get(0).series().label()).isEqualTo("slows 64");
@@ -43,8 +46,7 @@ class TrendsTest extends ArchiveFixture {
         });
         assertThat(found.subList(1, 6)).allMatch(trend -> trend.steps().isEmpty());
         assertThat(found.get(5).series()).isEqualTo(new Series("host", "duration", "duration", null, null, null));
-        assertThat(trends.in(Scope.ALL, null, 1).trends()).containsExactly(found.get(0));
-        assertThat(trends.byId(new Lane("suite", "gpu"), found.get(0).id())).contains(found.get(0));
-        assertThat(trends.in(Scope.ALL, "STEADY", 1).matching()).isEqualTo(4);
+        assertThat(questions.trends(Scope.ALL, null, 1).listed()).containsExactly(found.get(0));
+        assertThat(questions.trends(Scope.ALL, "STEADY", 1).total()).isEqualTo(4);
     }
 }

@@ -271,6 +271,22 @@ paths:
                   items: {type: array, items: {$ref: "#/components/schemas/GridRow"}}
                   next_offset: {$ref: "#/components/schemas/NextOffset"}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/runs/{id}/judgement:
+    parameters: [{$ref: "#/components/parameters/runId"}]
+    get:
+      summary: What the run was compared with
+      responses:
+        "200":
+          description: Nulls and no notes until the run has been judged.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  regressions: {type: [integer, "null"]}
+                  notes: {type: array, items: {type: string}, description: "What keeps history from saying more. A sentence each."}
+                  base: {oneOf: [{$ref: "#/components/schemas/RunLabel"}, {type: "null"}], description: "The last run of the build that a change was compared with."}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/runs/{id}/history:
     parameters: [{$ref: "#/components/parameters/runId"}]
     get:
@@ -401,7 +417,7 @@ paths:
       summary: What differs between two runs, revisions or devices
       description: The limit and offset apply to each kind of change.
       parameters:
-        - {name: before, in: query, schema: {type: string}, description: By default what came before in the same lanes.}
+        - {name: before, in: query, schema: {type: string}, description: By default the build before or a change's base.}
         - {name: after, in: query, required: true, schema: {type: string}, description: A side as in `clpulse diff`.}
         - {$ref: "#/components/parameters/suite"}
         - {$ref: "#/components/parameters/device"}
@@ -624,7 +640,7 @@ components:
     Mark: {enum: [new, known, flaky]}
     TestClass: {enum: [stable, flaky, broken, fixed]}
     ChangeKind: {enum: [new_failure, new_flake, fixed, missing, newly_skipped, slower, faster, changed, added]}
-    AlertKind: {enum: [new_failure, new_flake, slowdown, device_slowdown, missing_tests, run_lost]}
+    AlertKind: {enum: [new_failure, new_flake, slowdown, device_slowdown, missing_tests, run_lost, unplaced_run]}
     AlertState: {enum: [open, acknowledged, muted, resolved]}
     Counts: {type: object, additionalProperties: {type: integer}, description: Verdicts by status.}
     Run:
@@ -646,6 +662,9 @@ components:
         branch: {type: [string, "null"]}
         started_at: {type: [string, "null"], format: date-time}
         selection: {type: [string, "null"], description: "The filter or shard that narrowed the suite."}
+        base: {type: [string, "null"], description: "For a proposed change, its base as it was named."}
+        arguments: {type: [string, "null"], description: "Those that make its tests other tests; null if not recorded."}
+        on_main: {type: [boolean, "null"], description: "Its branch is a main one; null where the default names decide."}
         seed: {type: [integer, "null"]}
         planned_tests: {type: [integer, "null"]}
         properties: {type: [object, "null"], additionalProperties: {type: string}}
@@ -698,6 +717,8 @@ components:
         planned_tests: {type: [integer, "null"]}
         test_counts: {$ref: "#/components/schemas/Counts"}
         flaky_tests: {type: integer}
+        base: {type: [string, "null"]}
+        launches: {type: [integer, "null"], description: "Null when they were not traced."}
     RunFacts:
       type: object
       description: What places a run among others.
@@ -727,7 +748,8 @@ components:
       properties:
         suite: {type: string}
         device: {type: string}
-        outcome: {$ref: "#/components/schemas/Outcome", description: "The worst among the runs of its latest build."}
+        outcome: {$ref: "#/components/schemas/Outcome", description: "The worst among the runs of its latest build that no rerun has replaced."}
+        unplaced_alert_id: {type: [string, "null"], description: "An unresolved unplaced_run alert, which keeps the lane from passing."}
         run_id: {type: string, description: "The run with that outcome."}
         runs: {type: array, items: {$ref: "#/components/schemas/LaneRun"}, description: "The last ten, newest first; of the main branch if it has any."}
     LaneRun:
@@ -776,6 +798,8 @@ components:
         test: {type: string}
         subtest: {type: [string, "null"]}
         mark: {$ref: "#/components/schemas/Mark"}
+        reason: {type: [string, "null"], description: "Why it has that mark; docs/gate.md lists the reasons."}
+        explanation: {type: [string, "null"], description: "The reason as a sentence."}
         since: {oneOf: [{$ref: "#/components/schemas/RunFacts"}, {type: "null"}]}
         failures: {type: integer}
         iterations: {type: array, items: {type: integer}}
@@ -970,6 +994,7 @@ components:
       description: A change of status, where null is absent, or in the time of a series.
       properties:
         kind: {$ref: "#/components/schemas/ChangeKind"}
+        arguments: {type: [string, "null"], description: "Those that the test ran with."}
         suite: {type: string}
         device: {type: string}
         test: {type: [string, "null"]}
@@ -1009,3 +1034,4 @@ components:
         before: {type: [number, "null"]}
         after: {type: [number, "null"]}
         recovered: {type: boolean}
+        gone: {type: boolean, description: "It has left the suite without recovering."}

@@ -172,6 +172,8 @@ class ApiIT {
         JsonNode groups = api.items(last + "/failures");
         assertThat(column(groups, "mark")).containsExactly("new", "flaky");
         assertThat(column(groups, "failures")).containsExactly("3", "1");
+        assertThat(column(groups.get(0).get("tests"), "reason")).containsExactly("passed_before");
+        assertThat(api.get(last + "/judgement").get("regressions").asInt()).isPositive();
         assertThat(column(groups.get(0).get("kernels"), "name")).containsExactly("sdot");
     }
 

@@ -1,6 +1,6 @@
 package io.clpulse.server.web.api;
 
-import io.clpulse.query.questions.Alerts;
+import io.clpulse.query.questions.Questions;
 import io.clpulse.query.questions.StoredAlert;
 import io.clpulse.schemas.avro.AlertKind;
 import io.clpulse.server.web.http.Paging;
@@ -8,7 +8,6 @@ import io.clpulse.server.web.http.Query;
 import io.clpulse.server.web.http.Refusal;
 import io.clpulse.storage.AlertAction;
 import io.clpulse.storage.Archive;
-import io.clpulse.storage.Database;
 import io.vertx.ext.web.RoutingContext;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
@@ -21,26 +20,24 @@ final class AlertRoutes {
     private static final int LONGEST_NOTE = 1000;
     private static final Instant LAST_MUTE = Instant.parse("9999-12-31T00:00:00Z");
 
-    private final Alerts alerts;
-    private final Statement tests;
+    private final Questions questions;
     private final Archive archive;
 
-    AlertRoutes(Database database, Archive archive) {
-        this.alerts = new Alerts(database);
-        this.tests = new Statement(database, "alert-tests.sql");
+    AlertRoutes(Questions questions, Archive archive) {
+        this.questions = questions;
         this.archive = archive;
     }
 
     Object list(RoutingContext context) {
         Query query = Query.paged(context, "suite", "device", "state", "kind");
         Paging paging = query.paging();
-        return paging.of(alerts.in(
+        return paging.of(questions
+                .alerts(
                         QuestionRoutes.scope(query),
-                        query.symbols("state", StoredAlert.State.class, Alerts.UNRESOLVED),
+                        query.symbols("state", StoredAlert.State.class, StoredAlert.UNRESOLVED),
                         query.symbols("kind", AlertKind.class, EnumSet.allOf(AlertKind.class)),
-                        paging.rowsToRead(),
-                        paging.offset())
-                .alerts());
+                        paging.slice())
+                .listed());
     }
 
     Object one(RoutingContext context) {
@@ -49,7 +46,8 @@ final class AlertRoutes {
     }
 
     Object tests(RoutingContext context) {
-        return tests.page(Query.paged(context).paging(), find(context).alertId());
+        Paging paging = Query.paged(context).paging();
+        return paging.of(questions.alertTests(find(context).alertId(), paging.slice()));
     }
 
     Object acknowledge(RoutingContext context) {
@@ -78,7 +76,7 @@ final class AlertRoutes {
 
     private StoredAlert find(RoutingContext context) {
         String id = context.pathParam("id");
-        return alerts.byId(id, TESTS_SHOWN).orElseThrow(() -> Refusal.notFound("no alert has the id " + id));
+        return questions.alert(id, TESTS_SHOWN).orElseThrow(() -> Refusal.notFound("no alert has the id " + id));
     }
 
     private static Instant futureTime(String text) {

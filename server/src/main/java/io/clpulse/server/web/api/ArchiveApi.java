@@ -1,10 +1,11 @@
 package io.clpulse.server.web.api;
 
+import io.clpulse.query.archive.ArchiveQuestions;
+import io.clpulse.query.questions.Questions;
 import io.clpulse.server.pipeline.Pipeline;
 import io.clpulse.server.web.http.Json;
 import io.clpulse.server.web.http.Limits;
 import io.clpulse.server.web.live.RecentRuns;
-import io.clpulse.storage.Database;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.WorkerExecutor;
@@ -28,14 +29,14 @@ public final class ArchiveApi implements AutoCloseable {
     private final AlertRoutes alerts;
 
     public ArchiveApi(Pipeline pipeline, RecentRuns recent, Limits limits) {
-        Database database = pipeline.database();
+        Questions archived = new ArchiveQuestions(pipeline.database());
         this.queries = pipeline.vertx().createSharedWorkerExecutor("clpulse-web-query", QUERY_THREADS);
         this.limits = limits;
-        this.runs = new RunRoutes(database, pipeline.archive(), recent);
-        this.tests = new TestRoutes(database);
-        this.logs = new LogRoutes(database);
-        this.questions = new QuestionRoutes(database);
-        this.alerts = new AlertRoutes(database, pipeline.archive());
+        this.runs = new RunRoutes(archived, pipeline.archive(), recent);
+        this.tests = new TestRoutes(archived);
+        this.logs = new LogRoutes(archived);
+        this.questions = new QuestionRoutes(archived);
+        this.alerts = new AlertRoutes(archived, pipeline.archive());
     }
 
     public void mount(Router router) {
@@ -44,6 +45,7 @@ public final class ArchiveApi implements AutoCloseable {
         router.get(ROOT + "/jobs").handler(json(runs::jobs));
         router.get(ROOT + "/runs/:id").handler(json(runs::one));
         ofRun(router, "failures").handler(json(questions::failures));
+        ofRun(router, "judgement").handler(json(questions::judgement));
         ofRun(router, "tests").handler(json(tests::summaries));
         ofRun(router, "test").handler(json(tests::execution));
         ofRun(router, "verdicts").handler(json(tests::verdicts));

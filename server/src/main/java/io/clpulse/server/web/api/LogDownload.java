@@ -1,5 +1,6 @@
 package io.clpulse.server.web.api;
 
+import io.clpulse.query.questions.LogPiece;
 import io.clpulse.server.web.http.Connections;
 import io.clpulse.server.web.http.Limits;
 import io.clpulse.server.web.http.Query;
@@ -18,7 +19,7 @@ final class LogDownload {
     private final LogRoutes logs;
     private final WorkerExecutor queries;
     private final Limits limits;
-    private final Deque<LogRoutes.Piece> pieces = new ArrayDeque<>();
+    private final Deque<LogPiece> pieces = new ArrayDeque<>();
     private long sentSeq = -1;
 
     LogDownload(RoutingContext context, LogRoutes logs, WorkerExecutor queries, Limits limits) {

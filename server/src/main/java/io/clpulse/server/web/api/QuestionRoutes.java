@@ -4,20 +4,18 @@ import io.clpulse.processors.flakiness.FailureRate;
 import io.clpulse.processors.flakiness.TestClass;
 import io.clpulse.query.questions.ClassifiedTest;
 import io.clpulse.query.questions.Diff;
-import io.clpulse.query.questions.Diffs;
-import io.clpulse.query.questions.FailureGroups;
+import io.clpulse.query.questions.Questions;
 import io.clpulse.query.questions.Run;
-import io.clpulse.query.questions.Runs;
+import io.clpulse.query.questions.RunDetails;
+import io.clpulse.query.questions.RunLabel;
 import io.clpulse.query.questions.Scope;
 import io.clpulse.query.questions.Series;
-import io.clpulse.query.questions.TestClasses;
+import io.clpulse.query.questions.Slice;
 import io.clpulse.query.questions.Trend;
-import io.clpulse.query.questions.Trends;
 import io.clpulse.schemas.Names;
 import io.clpulse.server.web.http.Paging;
 import io.clpulse.server.web.http.Query;
 import io.clpulse.server.web.http.Refusal;
-import io.clpulse.storage.Database;
 import io.vertx.ext.web.RoutingContext;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -28,11 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The answers that the commands report, flaky, timing and diff give too. */
 final class QuestionRoutes {
-    private final Runs runs;
-    private final FailureGroups failureGroups;
-    private final TestClasses classes;
-    private final Trends trends;
-    private final Diffs diffs;
+    private final Questions questions;
 
     private record Classified(
             String suite,
@@ -101,12 +95,13 @@ final class QuestionRoutes {
             List<Diff.Change> items,
             @Nullable Long nextOffset) {}
 
-    QuestionRoutes(Database database) {
-        this.runs = new Runs(database);
-        this.failureGroups = new FailureGroups(database);
-        this.classes = new TestClasses(database);
-        this.trends = new Trends(database);
-        this.diffs = new Diffs(database);
+    private record Judged(
+            @Nullable Long regressions,
+            List<String> notes,
+            @Nullable RunLabel base) {}
+
+    QuestionRoutes(Questions questions) {
+        this.questions = questions;
     }
 
     static Scope scope(Query query) {
@@ -116,19 +111,24 @@ final class QuestionRoutes {
     Object failures(RoutingContext context) {
         Query query = Query.paged(context, "unfinished");
         Paging paging = query.paging();
-        Run run = runs.byId(context.pathParam("id"))
-                .orElseThrow(() -> new Refusal(503, "the run has only just started; try again shortly"));
+        Run run = run(context);
         int rows = paging.rowsFromStart();
         return paging.cut(
-                (query.flag("unfinished") ? failureGroups.unfinishedIn(run, rows) : failureGroups.of(run, rows))
-                        .groups());
+                (query.flag("unfinished") ? questions.unfinished(run, rows) : questions.failures(run, rows)).listed());
+    }
+
+    Object judgement(RoutingContext context) {
+        Query.of(context);
+        RunDetails details = questions.details(run(context));
+        return new Judged(details.regressions(), details.notes(), details.judgedBase());
     }
 
     Object flaky(RoutingContext context) {
         Query query = Query.paged(context, "search", "suite", "device", "class");
         Paging paging = query.paging();
         Set<TestClass> wanted = query.symbols("class", TestClass.class, EnumSet.of(TestClass.FLAKY));
-        return paging.cut(classes.in(scope(query), wanted, query.text("search"), paging.rowsFromStart())
+        return paging.cut(questions
+                        .classes(scope(query), wanted, query.text("search"), paging.rowsFromStart())
                         .tests())
                 .map(Classified::of);
     }
@@ -136,8 +136,9 @@ final class QuestionRoutes {
     Object trends(RoutingContext context) {
         Query query = Query.paged(context, "search", "suite", "device");
         Paging paging = query.paging();
-        return paging.cut(trends.in(scope(query), query.text("search"), paging.rowsFromStart())
-                        .trends())
+        return paging.cut(questions
+                        .trends(scope(query), query.text("search"), paging.rowsFromStart())
+                        .listed())
                 .map(Line::of);
     }
 
@@ -146,8 +147,13 @@ final class QuestionRoutes {
         Query query = Query.paged(context, "before", "after", "suite", "device", "kind");
         Paging paging = query.paging();
         Set<Diff.Kind> kinds = query.symbols("kind", Diff.Kind.class, EnumSet.allOf(Diff.Kind.class));
-        Diffs.Sides sides = diffs.select(query.text("before"), query.required("after"), scope(query));
-        Diff diff = diffs.compare(sides, Diffs.DEFAULT_THRESHOLD, paging.limit(), paging.offset());
+
+        Diff diff = questions.diff(
+                query.text("before"),
+                query.required("after"),
+                scope(query),
+                Diff.DEFAULT_THRESHOLD,
+                new Slice(paging.limit(), paging.offset()));
         Map<String, Long> totals = new LinkedHashMap<>();
         diff.totals().forEach((kind, total) -> totals.put(Names.of(kind), total));
         long next = (long) paging.offset() + paging.limit();
@@ -159,5 +165,11 @@ final class QuestionRoutes {
                         .filter(change -> kinds.contains(change.kind()))
                         .toList(),
                 kinds.stream().anyMatch(kind -> diff.totals().getOrDefault(kind, 0L) > next) ? next : null);
+    }
+
+    private Run run(RoutingContext context) {
+        return questions
+                .run(context.pathParam("id"))
+                .orElseThrow(() -> new Refusal(503, "the run has only just started; try again shortly"));
     }
 }

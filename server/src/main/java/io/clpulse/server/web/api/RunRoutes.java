@@ -2,13 +2,15 @@ package io.clpulse.server.web.api;
 
 import static java.util.Objects.requireNonNull;
 
-import io.clpulse.processors.history.Branches;
+import io.clpulse.query.questions.Questions;
+import io.clpulse.query.questions.RunFilter;
+import io.clpulse.schemas.Names;
 import io.clpulse.schemas.avro.Outcome;
+import io.clpulse.server.web.http.Paging;
 import io.clpulse.server.web.http.Query;
 import io.clpulse.server.web.http.Refusal;
 import io.clpulse.server.web.live.RecentRuns;
 import io.clpulse.storage.Archive;
-import io.clpulse.storage.Database;
 import io.vertx.ext.web.RoutingContext;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -19,20 +21,12 @@ import org.jspecify.annotations.Nullable;
 final class RunRoutes {
     private final Archive archive;
     private final RecentRuns recent;
-    private final Statement list;
-    private final Statement one;
-    private final Statement exists;
-    private final Statement lanes;
-    private final Statement jobs;
+    private final Questions questions;
 
-    RunRoutes(Database database, Archive archive, RecentRuns recent) {
+    RunRoutes(Questions questions, Archive archive, RecentRuns recent) {
         this.archive = archive;
         this.recent = recent;
-        this.list = new Statement(database, "runs.sql");
-        this.one = new Statement(database, "run.sql");
-        this.exists = new Statement(database, "run-exists.sql");
-        this.lanes = new Statement(database, "lanes.sql");
-        this.jobs = new Statement(database, "jobs.sql");
+        this.questions = questions;
     }
 
     static Refusal noSuchRun(String runId) {
@@ -45,7 +39,7 @@ final class RunRoutes {
     }
 
     boolean isArchived(String runId) {
-        boolean found = !exists.rows(runId).isEmpty();
+        boolean found = questions.run(runId).isPresent();
         if (found) {
             recent.add(runId);
         }
@@ -54,13 +48,16 @@ final class RunRoutes {
 
     Object list(RoutingContext context) {
         Query query = Query.paged(context, "search", "suite", "device", "job", "outcome");
-        return list.page(
-                query.paging(),
-                query.text("search"),
-                query.text("suite"),
-                query.text("device"),
+        Paging paging = query.paging();
+        String outcome = query.choice("outcome", Query.namesOf(Outcome.values()));
+        RunFilter filter = new RunFilter(
+                QuestionRoutes.scope(query),
                 query.text("job"),
-                query.choice("outcome", Query.namesOf(Outcome.values())));
+                null,
+                null,
+                outcome == null ? null : Names.parse(Outcome.class, outcome),
+                query.text("search"));
+        return paging.of(questions.runs(filter, paging.slice()));
     }
 
     /** The topic has a summary before the archive does, so the newer of the two is the answer. */
@@ -68,7 +65,7 @@ final class RunRoutes {
         Query.of(context);
         String runId = context.pathParam("id");
         Optional<Map<String, @Nullable Object>> archived =
-                one.rows(runId).stream().findAny();
+                questions.summary(runId).objects().stream().findAny();
         Map<String, @Nullable Object> run = new LinkedHashMap<>(recent.newerThan(
                         runId, archived.map(row -> number(row, "version")).orElse(-1L))
                 .or(() -> archived)
@@ -79,11 +76,13 @@ final class RunRoutes {
     }
 
     Object lanes(RoutingContext context) {
-        return lanes.page(Query.paged(context).paging(), Branches.MAIN);
+        Paging paging = Query.paged(context).paging();
+        return paging.of(questions.lanes(paging.slice()));
     }
 
     Object jobs(RoutingContext context) {
-        return jobs.page(Query.paged(context).paging());
+        Paging paging = Query.paged(context).paging();
+        return paging.of(questions.jobs(paging.slice()));
     }
 
     private static long number(Map<String, @Nullable Object> row, String column) {

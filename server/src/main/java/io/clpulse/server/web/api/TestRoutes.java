@@ -1,15 +1,14 @@
 package io.clpulse.server.web.api;
 
-import io.clpulse.processors.history.Branches;
+import io.clpulse.query.questions.ExecutionFilter;
+import io.clpulse.query.questions.Questions;
+import io.clpulse.query.questions.ResultFilter;
 import io.clpulse.schemas.ErrorCodes;
-import io.clpulse.schemas.Statuses;
 import io.clpulse.schemas.avro.Status;
 import io.clpulse.server.web.http.Paging;
 import io.clpulse.server.web.http.Query;
 import io.clpulse.server.web.http.Refusal;
-import io.clpulse.storage.Database;
 import io.vertx.ext.web.RoutingContext;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -18,55 +17,28 @@ import org.jspecify.annotations.Nullable;
 final class TestRoutes {
     private static final List<String> LEVELS = List.of("test", "subtest");
     private static final List<String> STATUSES = Query.namesOf(Status.values());
-    private static final List<Status> WORST_FIRST = Arrays.stream(Status.values())
-            .sorted((first, second) -> first == second ? 0 : Statuses.worse(first, second) == first ? -1 : 1)
-            .toList();
-    private static final List<Status> PASSES =
-            WORST_FIRST.stream().filter(Statuses::isPass).toList();
-    private static final List<Status> FAILURES =
-            WORST_FIRST.stream().filter(Statuses::isFailure).toList();
 
-    private final Statement summaries;
-    private final Statement execution;
-    private final Statement verdicts;
-    private final Statement grid;
-    private final Statement history;
-    private final Statement launches;
-    private final Statement timings;
+    private final Questions questions;
 
-    TestRoutes(Database database) {
-        this.summaries = new Statement(database, "tests.sql");
-        this.execution = new Statement(database, "execution.sql");
-        this.verdicts = new Statement(database, "verdicts.sql");
-        this.grid = new Statement(database, "grid.sql");
-        this.history = new Statement(database, "history.sql");
-        this.launches = new Statement(database, "launches.sql");
-        this.timings = new Statement(database, "timings.sql");
+    TestRoutes(Questions questions) {
+        this.questions = questions;
     }
 
     Object summaries(RoutingContext context) {
         Query query = Query.paged(context, "search", "status", "level", "flaky");
-        return summaries.page(
-                query.paging(),
-                context.pathParam("id"),
-                WORST_FIRST,
-                query.text("search"),
-                query.choice("status", STATUSES),
-                query.choice("level", LEVELS),
-                query.flag("flaky"));
+        Paging paging = query.paging();
+        return paging.of(questions.tests(context.pathParam("id"), results(query), query.flag("flaky"), paging.slice()));
     }
 
     Object execution(RoutingContext context) {
         Query query = Query.of(context, "test", "subtest", "iteration");
-        return execution
-                .rows(
+        return questions
+                .execution(
                         context.pathParam("id"),
                         query.required("test"),
                         query.text("subtest"),
-                        query.integer("iteration"),
-                        WORST_FIRST,
-                        PASSES,
-                        FAILURES)
+                        query.integer("iteration"))
+                .objects()
                 .stream()
                 .findAny()
                 .orElseThrow(() -> Refusal.notFound("the archive holds no such verdict of this run"));
@@ -74,38 +46,30 @@ final class TestRoutes {
 
     Object verdicts(RoutingContext context) {
         Query query = Query.paged(context, "search", "status", "level", "test", "subtest", "iteration", "order");
-        return verdicts.page(
-                query.paging(),
-                context.pathParam("id"),
-                WORST_FIRST,
-                query.text("search"),
-                query.choice("status", STATUSES),
-                query.choice("level", LEVELS),
-                query.text("test"),
-                query.text("subtest"),
-                query.integer("iteration"),
-                query.choice("order", List.of("oldest", "newest", "worst")));
+        Paging paging = query.paging();
+        String order = query.choice("order", List.of("oldest", "newest", "worst"));
+        return paging.of(
+                questions.verdicts(context.pathParam("id"), results(query), executions(query), order, paging.slice()));
     }
 
     Object grid(RoutingContext context) {
         Query query = Query.paged(context, "search");
-        return grid.page(query.paging(), context.pathParam("id"), query.text("search"), WORST_FIRST, PASSES, FAILURES);
+        Paging paging = query.paging();
+        return paging.of(questions.grid(context.pathParam("id"), query.text("search"), paging.slice()));
     }
 
     Object history(RoutingContext context) {
         Query query = Query.paged(context, "test", "subtest");
-        return history.page(
-                query.paging(), context.pathParam("id"), query.required("test"), query.text("subtest"), Branches.MAIN);
+        Paging paging = query.paging();
+        return paging.of(questions.pastResults(
+                context.pathParam("id"), query.required("test"), query.text("subtest"), paging.slice()));
     }
 
     Object launches(RoutingContext context) {
         Query query = Query.paged(context, "test", "subtest", "iteration");
-        Paging.Page<Map<String, @Nullable Object>> page = launches.page(
-                query.paging(),
-                context.pathParam("id"),
-                query.text("test"),
-                query.text("subtest"),
-                query.integer("iteration"));
+        Paging paging = query.paging();
+        Paging.Page<Map<String, @Nullable Object>> page =
+                paging.of(questions.launches(context.pathParam("id"), executions(query), paging.slice()));
         for (Map<String, @Nullable Object> launch : page.items()) {
             launch.put(
                     "error_name",
@@ -116,6 +80,15 @@ final class TestRoutes {
 
     Object timings(RoutingContext context) {
         Query query = Query.paged(context, "search");
-        return timings.page(query.paging(), context.pathParam("id"), query.text("search"));
+        Paging paging = query.paging();
+        return paging.of(questions.series(context.pathParam("id"), query.text("search"), paging.slice()));
+    }
+
+    private static ResultFilter results(Query query) {
+        return new ResultFilter(query.text("search"), query.choice("status", STATUSES), query.choice("level", LEVELS));
+    }
+
+    private static ExecutionFilter executions(Query query) {
+        return new ExecutionFilter(query.text("test"), query.text("subtest"), query.integer("iteration"));
     }
 }

@@ -1,6 +1,9 @@
 package io.clpulse.server.web.http;
 
+import io.clpulse.query.questions.Slice;
+import io.clpulse.schemas.Table;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -34,5 +37,15 @@ public record Paging(int limit, int offset) {
     /** The page, from {@link #rowsFromStart()} rows. */
     public <T> Page<T> cut(List<T> all) {
         return of(all.subList(Math.min(offset, all.size()), all.size()));
+    }
+
+    /** The {@link #rowsToRead()} rows that start at the offset. */
+    public Slice slice() {
+        return new Slice(rowsToRead(), offset);
+    }
+
+    /** The page, from the rows of its {@link #slice()}. */
+    public Page<Map<String, @Nullable Object>> of(Table rows) {
+        return of(rows.objects());
     }
 }

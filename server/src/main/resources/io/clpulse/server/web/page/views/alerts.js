@@ -9,7 +9,7 @@ import { pagedRegion, region } from "../parts/region.js";
 import { badge, runLink, testLink, time } from "../parts/results.js";
 
 const STATES = ["open", "acknowledged", "muted", "resolved"];
-const KINDS = ["new_failure", "new_flake", "slowdown", "device_slowdown", "missing_tests", "run_lost"];
+const KINDS = ["new_failure", "new_flake", "slowdown", "device_slowdown", "missing_tests", "run_lost", "unplaced_run"];
 
 export function alertsView(visit) {
   const parameters = () => {
@@ -93,7 +93,11 @@ function affectedTests(visit, path, alert) {
   const columns = [
     [
       "Test",
-      (test) => [test.test && testLink(shownIn.run_id, test), " ", test.recovered && badge("fixed", "recovered")],
+      (test) => [
+        test.test && testLink(shownIn.run_id, test),
+        " ",
+        test.gone ? badge("gone") : test.recovered && badge("fixed", "recovered"),
+      ],
     ],
     ...(alert.kind.endsWith("slowdown") ? timing : []),
   ];

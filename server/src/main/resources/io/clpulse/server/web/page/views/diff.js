@@ -34,7 +34,7 @@ export function diffView(visit) {
           null,
           empty("Choose what to compare", [
             "Or start with ",
-            h("a", { href: "/diff?after=latest" }, "the latest run against the one before it"),
+            h("a", { href: "/diff?after=latest" }, "the latest build against the one before it"),
             ".",
           ]),
         ),

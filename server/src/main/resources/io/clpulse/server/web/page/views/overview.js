@@ -1,7 +1,7 @@
 import { get, streamCommand, withQuery } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { laneName, plural, revisionOf } from "../core/format.js";
-import { alertSummary } from "../parts/alert.js";
+import { alertSummary, alertUrl } from "../parts/alert.js";
 import { card, empty, heading, table } from "../parts/layout.js";
 import { region } from "../parts/region.js";
 import { badge, cell, countsBar, countsText, progressText, runUrl, time, toneOf } from "../parts/results.js";
@@ -89,6 +89,8 @@ function matrix(lanes) {
     );
     return [
       h("a", { href: runUrl(lane.run_id), "aria-label": `${laneName(lane)}: ${lane.outcome}` }, badge(lane.outcome)),
+      lane.unplaced_alert_id &&
+        h("a", { href: alertUrl({ alert_id: lane.unplaced_alert_id }) }, badge("incomplete", "unplaced run")),
       history.length > 1 && h("span.strip", history.reverse()),
     ];
   };

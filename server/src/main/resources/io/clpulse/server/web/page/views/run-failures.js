@@ -7,8 +7,8 @@ import { badge, runLink, runUrl, testLink, testName } from "../parts/results.js"
 const SHOWN_TESTS = 25;
 const SHOWN_ITERATIONS = 8;
 const MARKS = {
-  new: "It began with this run, and flakiness does not explain it",
-  known: "It was failing before this run",
+  new: "Nothing excuses it, so it fails the gate",
+  known: "It was expected, or failed in the same way before",
   flaky: "It passes and fails with no change to explain it",
 };
 
@@ -80,9 +80,9 @@ function testTable(run, group) {
         (test) =>
           group.status !== "incomplete" && [
             mark(test.mark),
-            test.mark === "known" && test.since && ["since ", runLink(test.since)],
+            test.since && ["since ", runLink(test.since)],
+            test.explanation && h("div.muted.small", test.explanation),
           ],
-        "tight",
       ],
       ["Iterations", iterations, "number"],
     ],

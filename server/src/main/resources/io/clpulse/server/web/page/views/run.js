@@ -5,7 +5,7 @@ import { news } from "../core/live.js";
 import { setTitle } from "../core/router.js";
 import { card, facts, tabs } from "../parts/layout.js";
 import { region } from "../parts/region.js";
-import { badge, countsBar, countsText, progressText, runUrl, time, toneOf, total } from "../parts/results.js";
+import { badge, countsBar, countsText, progressText, runLink, runUrl, time, toneOf, total } from "../parts/results.js";
 import { failureGroups } from "./run-failures.js";
 import { iterationGrid } from "./run-grid.js";
 import { kernelTimes } from "./run-kernels.js";
@@ -35,6 +35,10 @@ export function runView(visit) {
   const body = h("div");
   let phase = null;
   let leavingPhase = new AbortController();
+  const load = async () => {
+    const run = await get(`/runs/${runId}`, {}, visit.signal);
+    return { ...run, judgement: run.settled ? await get(`/runs/${runId}/judgement`, {}, visit.signal) : null };
+  };
   const render = (run) => {
     // The body is rebuilt only when the run ends or is corrected, so that typing in it is not disturbed.
     const nextPhase = run.settled ? run.version : "open";
@@ -46,7 +50,7 @@ export function runView(visit) {
     }
     return runHeader(run, tab);
   };
-  const header = region(visit, () => get(`/runs/${runId}`, {}, visit.signal), render);
+  const header = region(visit, load, render);
   const onRun = ({ detail }) => detail.run_id === runId && header.refresh();
   news.addEventListener("run", onRun, { signal: visit.signal });
   return [header, body];
@@ -65,7 +69,7 @@ function runHeader(run, tab) {
       h(
         "div.actions",
         h("a.button", { href: laneUrl }, "Runs of this lane"),
-        run.settled && h("a.button", { href: diffUrl }, "Diff with previous"),
+        run.settled && h("a.button", { href: diffUrl }, run.base ? "Diff with its base" : "Diff with previous"),
       ),
     ),
     facts(
@@ -73,6 +77,7 @@ function runHeader(run, tab) {
         ["Revision", run.revision],
         ["Position", run.position],
         ["Branch", run.branch],
+        ["Base", run.judgement?.base ? runLink(run.judgement.base) : run.base],
         ["Driver", run.driver_version],
         ["Job", run.job && h("a", { href: withQuery("/runs", { job: run.job }) }, run.job)],
         ["Host", run.host],
@@ -115,6 +120,7 @@ function notices(run) {
     message: [notice.test, notice.message].filter(Boolean).join(": "),
   }));
   if (ENDINGS[run.ending]) all.unshift({ severity: "incomplete", message: ENDINGS[run.ending] });
+  all.push(...(run.judgement?.notes ?? []).map((message) => ({ severity: "info", message })));
   const item = (notice) =>
     h(
       `li.notice.${toneOf(notice.severity)}`,
@@ -138,6 +144,7 @@ function runFacts(run) {
         ["Suite", run.suite],
         ["Suite version", run.suite_version],
         ["Selection", run.selection],
+        ["Arguments", run.arguments],
         ["Seed", run.seed],
         ["Started", run.started_at && moment(run.started_at)],
         ["Last event", moment(run.last_event_at)],

@@ -1,0 +1,140 @@
+package io.clpulse.query.archive;
+
+import io.clpulse.processors.history.Build;
+import io.clpulse.processors.history.LaneRun;
+import io.clpulse.processors.history.RunNames;
+import io.clpulse.schemas.avro.RunInfo;
+import io.clpulse.schemas.problem.InputException;
+import io.clpulse.storage.Database;
+import io.clpulse.storage.Sql;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses the runs to compare. */
+final class DiffSides {
+    private static final Sql BASES = Sql.load(DiffSides.class, "bases.sql");
+
+    private final Database database;
+    private final StoredRuns runs;
+
+    DiffSides(Database database, StoredRuns runs) {
+        this.database = database;
+        this.runs = runs;
+    }
+
+    /** The latest run stands for its build, but for those of its runs that the other side has. */
+    List<LaneRun> named(String word, List<LaneRun> otherSide) {
+        List<LaneRun> named = new RunNames(runs.all()).select(word);
+        if (named.isEmpty()) {
+            throw new InputException(word
+                    + " is no run, revision, device, job, position or branch in the archive; clpulse runs lists them");
+        }
+        if (!word.equals("latest")) {
+            return named;
+        }
+        LaneRun latest = named.get(0);
+        return buildOf(latest, runs.ofLane(latest.lane())).stream()
+                .filter(run -> run.equals(latest) || !otherSide.contains(run))
+                .toList();
+    }
+
+    /** For each lane among these runs, a change's base or else the build before. Empty if no lane has one. */
+    List<LaneRun> before(List<LaneRun> later) {
+        Map<String, String> bases = judgedBases(later);
+        List<LaneRun> earlier = new ArrayList<>();
+        runs.byLane().forEach((lane, ofLane) -> {
+            List<LaneRun> own = later.stream()
+                    .filter(run -> run.lane().equals(lane))
+                    .sorted(LaneRun.ORDER)
+                    .toList();
+            if (!own.isEmpty()) {
+                // A revision can name both a change and the build that merged it.
+                List<LaneRun> main = own.stream().filter(run -> !run.isChange()).toList();
+                LaneRun last = last(own);
+                List<LaneRun> build = main.isEmpty()
+                        ? baseOf(last, bases.get(last.runId()), ofLane)
+                        : buildBefore(main.get(0), ofLane);
+                earlier.addAll(own.containsAll(buildOf(last, ofLane)) ? build : counterparts(own, build));
+            }
+        });
+        return earlier;
+    }
+
+    private Map<String, String> judgedBases(List<LaneRun> later) {
+        List<LaneRun> changes = later.stream().filter(LaneRun::isChange).toList();
+        Map<String, String> bases = new HashMap<>();
+        if (!changes.isEmpty()) {
+            database.forEach(
+                    BASES, row -> bases.put(row.text("run_id"), row.text("base_run_id")), StoredRuns.ids(changes));
+        }
+        return bases;
+    }
+
+    /** A branch's run whose judgement names no base follows its position or, with none, all that had started. */
+    private List<LaneRun> baseOf(LaneRun change, @Nullable String judgedBase, List<LaneRun> lane) {
+        Optional<LaneRun> base = runs.cited(judgedBase).filter(lane::contains);
+        if (base.isPresent()) {
+            return Build.of(base.get(), history(lane, run -> true));
+        }
+        if (change.info().getBase() != null) {
+            return List.of();
+        }
+        return latestBuild(history(
+                lane,
+                run -> change.position() == null
+                        ? !run.startedAt().isAfter(change.startedAt())
+                        : run.isBefore(change)));
+    }
+
+    private static List<LaneRun> buildBefore(LaneRun run, List<LaneRun> lane) {
+        LaneRun first = Build.of(run, lane.subList(0, lane.indexOf(run) + 1)).get(0);
+        return latestBuild(history(lane, other -> other.isBefore(first)));
+    }
+
+    /** Changes on other branches or bases can have the same position. */
+    private static List<LaneRun> buildOf(LaneRun run, List<LaneRun> lane) {
+        return Build.of(run, lane).stream()
+                .filter(other -> !run.isChange()
+                        || (Objects.equals(other.info().getBranch(), run.info().getBranch())
+                                && Objects.equals(
+                                        other.info().getBase(), run.info().getBase())))
+                .toList();
+    }
+
+    /** A part of a build is set against the same part, where there is one, or the other parts' tests would be missing. */
+    private static List<LaneRun> counterparts(List<LaneRun> part, List<LaneRun> build) {
+        return narrowed(
+                narrowed(narrowed(build, part, RunInfo::getSelection), part, RunInfo::getArguments),
+                part,
+                RunInfo::getSource);
+    }
+
+    private static List<LaneRun> narrowed(
+            List<LaneRun> build, List<LaneRun> part, Function<RunInfo, @Nullable String> label) {
+        List<@Nullable String> wanted =
+                part.stream().map(LaneRun::info).map(label).toList();
+        List<LaneRun> alike = build.stream()
+                .filter(run -> wanted.contains(label.apply(run.info())))
+                .toList();
+        return alike.isEmpty() ? build : alike;
+    }
+
+    private static List<LaneRun> history(List<LaneRun> lane, Predicate<LaneRun> wanted) {
+        return lane.stream().filter(LaneRun::isHistory).filter(wanted).toList();
+    }
+
+    private static List<LaneRun> latestBuild(List<LaneRun> history) {
+        return history.isEmpty() ? history : Build.latest(history);
+    }
+
+    private static LaneRun last(List<LaneRun> ordered) {
+        return ordered.get(ordered.size() - 1);
+    }
+}

@@ -1,0 +1,121 @@
+package io.clpulse.query.archive;
+
+import static java.util.Comparator.comparing;
+
+import io.clpulse.processors.history.LaneRun;
+import io.clpulse.query.questions.Diff;
+import io.clpulse.query.questions.Diff.Change;
+import io.clpulse.query.questions.Diff.Kind;
+import io.clpulse.query.questions.Run;
+import io.clpulse.query.questions.Scope;
+import io.clpulse.query.questions.Slice;
+import io.clpulse.schemas.Lane;
+import io.clpulse.schemas.Names;
+import io.clpulse.schemas.problem.InputException;
+import io.clpulse.storage.Database;
+import io.clpulse.storage.Row;
+import io.clpulse.storage.Sql;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Compares runs, revisions or devices, test by test. */
+final class Diffs {
+    private static final Sql RESULTS = Sql.load(Diffs.class, "diff-results.sql");
+    private static final Sql TIMING = Sql.load(Diffs.class, "diff-timing.sql");
+
+    private final Database database;
+
+    Diffs(Database database) {
+        this.database = database;
+    }
+
+    Diff compare(@Nullable String beforeWord, String afterWord, Scope scope, double threshold, Slice slice) {
+        StoredRuns runs = StoredRuns.atLeastOne(database, scope);
+        DiffSides sides = new DiffSides(database, runs);
+        List<LaneRun> after =
+                sides.named(afterWord, beforeWord == null ? List.of() : sides.named(beforeWord, List.of()));
+        List<LaneRun> before = beforeWord == null ? sides.before(after) : sides.named(beforeWord, after);
+        if (before.isEmpty()) {
+            throw new InputException((after.stream().anyMatch(run -> run.info().getBase() != null)
+                            ? "the change has no base in the archive, or is not judged yet"
+                            : "no earlier build has the same suite and device")
+                    + "; name both sides of the diff");
+        }
+        List<Run> earlier =
+                before.stream().map(runs::shown).map(Run::requireEnded).toList();
+        List<Run> later = after.stream().map(runs::shown).map(Run::requireEnded).toList();
+        Pairing pairing = new Pairing(before, after);
+        Map<Kind, Long> totals = new EnumMap<>(Kind.class);
+        List<Change> changes = new ArrayList<>();
+        for (Row row : rows(pairing, threshold, slice)) {
+            Kind kind = Names.parse(Kind.class, row.text("change"));
+            totals.put(kind, row.number("total"));
+            if (row.number("place") > slice.offset() && slice.limit() > 0) {
+                changes.add(change(kind, pairing, row));
+            }
+        }
+        changes.sort(comparing(Change::kind));
+        return new Diff(earlier, later, totals, changes);
+    }
+
+    private List<Row> rows(Pairing pairing, double threshold, Slice slice) {
+        Pairing.Lists own = pairing.own();
+        Pairing.Lists timed = pairing.matching();
+        List<Row> rows = new ArrayList<>(database.list(
+                RESULTS,
+                row -> row,
+                own.ids(),
+                own.sides(),
+                own.pairs(),
+                slice.limit(),
+                slice.offset(),
+                pairing.unrecorded()));
+        rows.addAll(database.list(
+                TIMING,
+                row -> row,
+                timed.ids(),
+                timed.sides(),
+                timed.pairs(),
+                slice.limit(),
+                slice.offset(),
+                threshold));
+        return rows;
+    }
+
+    private static Change change(Kind kind, Pairing pairing, Row row) {
+        Lane lane = pairing.lane(row.number("pair"));
+        String arguments = pairing.arguments(row.number("pair"));
+        String test = row.textOrNull("test");
+        if (kind == Kind.SLOWER || kind == Kind.FASTER) {
+            return new Change(
+                    kind,
+                    lane.suite(),
+                    lane.device(),
+                    arguments,
+                    test,
+                    null,
+                    null,
+                    null,
+                    null,
+                    AnswerRows.series(row).label(),
+                    row.real("before_ns"),
+                    row.real("after_ns"));
+        }
+        return new Change(
+                kind,
+                lane.suite(),
+                lane.device(),
+                arguments,
+                test,
+                row.textOrNull("subtest"),
+                row.textOrNull("before"),
+                row.textOrNull("after"),
+                row.textOrNull("message"),
+                null,
+                null,
+                null);
+    }
+}

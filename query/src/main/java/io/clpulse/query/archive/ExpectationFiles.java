@@ -1,0 +1,133 @@
+package io.clpulse.query.archive;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.clpulse.ingest.expectations.ExpectationLines;
+import io.clpulse.processors.flakiness.TestClass;
+import io.clpulse.processors.history.LaneRun;
+import io.clpulse.query.questions.ClassifiedTest;
+import io.clpulse.query.questions.ClassifiedTest.LastFailure;
+import io.clpulse.query.questions.ExpectationFile;
+import io.clpulse.query.questions.Scope;
+import io.clpulse.schemas.Names;
+import io.clpulse.schemas.Statuses;
+import io.clpulse.schemas.avro.Status;
+import io.clpulse.schemas.problem.InputException;
+import io.clpulse.storage.Database;
+import io.clpulse.storage.Sql;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** The lines of Mesa's expectation files for one lane, from its history. */
+final class ExpectationFiles {
+    private static final Sql UNTRIED = Sql.load(ExpectationFiles.class, "untried.sql");
+
+    private final Database database;
+    private final StoredRuns runs;
+    private final List<LaneRun> window;
+
+    private ExpectationFiles(Database database, StoredRuns runs, List<LaneRun> window) {
+        this.runs = runs;
+        this.database = database;
+        this.window = window;
+    }
+
+    /** Throws an InputException unless the scope holds one lane with a history. */
+    static ExpectationFiles of(Database database, Scope scope) {
+        StoredRuns runs = StoredRuns.atLeastOne(database, scope);
+        List<List<LaneRun>> windows = runs.windows();
+        if (windows.isEmpty()) {
+            throw new InputException("no run on the main branch has ended yet, so there is no history to write from");
+        }
+        if (windows.size() > 1) {
+            List<String> lanes = windows.stream()
+                    .limit(5)
+                    .map(window -> window.get(0).lane())
+                    .map(lane -> lane.suite() + " on " + lane.device())
+                    .toList();
+            throw new InputException(
+                    "an expectation file is for one suite on one device; choose with --suite and --device among "
+                            + windows.size() + ": " + String.join("; ", lanes));
+        }
+        return new ExpectationFiles(database, runs, windows.get(0));
+    }
+
+    ExpectationFile write(ExpectationFile.Kind kind) {
+        List<String> lines =
+                switch (kind) {
+                    case FAILS -> fails();
+                    case FLAKES -> flakes();
+                    case SKIPS -> skips();
+                };
+        return new ExpectationFile(window.get(0).lane(), window.size(), lines);
+    }
+
+    /** Broken tests, and the subtests that they never reach. One that has been skipped since is left out. */
+    private List<String> fails() {
+        List<ClassifiedTest> broken = classed(TestClass.BROKEN);
+        Map<TestName, Status> untried = new HashMap<>();
+        database.forEach(
+                UNTRIED,
+                row -> untried.put(TestName.of(row), Names.parse(Status.class, row.text("status"))),
+                StoredRuns.ids(window),
+                broken.stream().map(ClassifiedTest::test).distinct().toList());
+        Map<String, String> statuses = new TreeMap<>();
+        for (ClassifiedTest test : broken) {
+            Status latest = untried.get(new TestName(test.test(), test.subtest()));
+            if (latest == null || Statuses.isUnfinished(latest)) {
+                statuses.put(ExpectationLines.name(test.test(), test.subtest()), word(test));
+            }
+        }
+        untried.forEach((name, status) -> {
+            if (name.subtest() != null
+                    && Statuses.isUnfinished(status)
+                    && !untried.containsKey(new TestName(name.test(), null))) {
+                statuses.put(ExpectationLines.name(name.test(), name.subtest()), ExpectationLines.status(status, null));
+            }
+        });
+        return statuses.entrySet().stream()
+                .map(line -> line.getKey() + "," + line.getValue())
+                .toList();
+    }
+
+    /** A test's pattern would excuse all of its subtests, so the flaky ones among them stand for it. */
+    private List<String> flakes() {
+        List<ClassifiedTest> flaky = classed(TestClass.FLAKY);
+        Set<String> withFlakySubtests = flaky.stream()
+                .filter(test -> test.subtest() != null)
+                .map(ClassifiedTest::test)
+                .collect(toSet());
+        return patterns(
+                flaky.stream().filter(test -> test.subtest() != null || !withFlakySubtests.contains(test.test())));
+    }
+
+    /** Tests that are broken by running out of time, which each run would wait for again. */
+    private List<String> skips() {
+        String timeout = ExpectationLines.status(Status.TIMEOUT, null);
+        return patterns(classed(TestClass.BROKEN).stream()
+                .filter(test -> test.subtest() == null && word(test).equals(timeout)));
+    }
+
+    private List<ClassifiedTest> classed(TestClass testClass) {
+        return new TestClasses(database, runs)
+                .over(List.of(window), Set.of(testClass), null, Integer.MAX_VALUE)
+                .tests();
+    }
+
+    private static String word(ClassifiedTest test) {
+        LastFailure failure = Objects.requireNonNull(test.lastFailure());
+        return ExpectationLines.status(failure.status(), failure.message());
+    }
+
+    private static List<String> patterns(Stream<ClassifiedTest> tests) {
+        return tests.map(test -> ExpectationLines.pattern(test.test(), test.subtest()))
+                .distinct()
+                .sorted()
+                .toList();
+    }
+}

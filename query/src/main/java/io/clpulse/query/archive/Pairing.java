@@ -1,0 +1,103 @@
+package io.clpulse.query.archive;
+
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.naturalOrder;
+import static java.util.Comparator.nullsFirst;
+
+import io.clpulse.processors.history.LaneRun;
+import io.clpulse.schemas.Lane;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Numbers the sets of runs within which a diff takes tests of one name for one test. */
+final class Pairing {
+    private final List<Member> members = new ArrayList<>();
+    private final List<Pair> pairs;
+
+    /** The lanes that are compared, and the arguments that their tests ran with. */
+    private record Pair(String lanes, @Nullable String arguments) {}
+
+    private record Member(LaneRun run, long side, Pair pair) {}
+
+    /** Runs as the queries take them: for each its id, its side (0 before, 1 after) and its pair. */
+    record Lists(List<String> ids, List<Long> sides, List<Long> pairs) {}
+
+    Pairing(List<LaneRun> before, List<LaneRun> after) {
+        Function<Lane, String> lanes = lanes(before, after);
+        Function<LaneRun, Pair> pair =
+                run -> new Pair(lanes.apply(run.lane()), run.info().getArguments());
+        before.forEach(run -> members.add(new Member(run, 0, pair.apply(run))));
+        after.forEach(run -> members.add(new Member(run, 1, pair.apply(run))));
+        pairs = members.stream()
+                .map(Member::pair)
+                .distinct()
+                .sorted(comparing(Pair::lanes).thenComparing(Pair::arguments, nullsFirst(naturalOrder())))
+                .toList();
+    }
+
+    /** Each run in its own pair. */
+    Lists own() {
+        return lists(members);
+    }
+
+    /** Beside {@link #own}: the pair of the runs in the same lanes whose arguments were not recorded, or -1. */
+    List<Long> unrecorded() {
+        return members.stream()
+                .map(member -> (long) pairs.indexOf(new Pair(member.pair().lanes(), null)))
+                .toList();
+    }
+
+    /** A run whose arguments were not recorded is in each pair that other runs of its lanes make. */
+    Lists matching() {
+        return lists(members.stream()
+                .flatMap(member -> {
+                    List<Pair> recorded = pairs.stream()
+                            .filter(pair -> pair.lanes().equals(member.pair().lanes()) && pair.arguments() != null)
+                            .toList();
+                    return member.pair().arguments() != null || recorded.isEmpty()
+                            ? Stream.of(member)
+                            : recorded.stream().map(pair -> new Member(member.run(), member.side(), pair));
+                })
+                .toList());
+    }
+
+    /** Of two lanes that are compared, the later side's. */
+    Lane lane(long pair) {
+        String lanes = pairs.get((int) pair).lanes();
+        return members.stream()
+                .filter(member -> member.pair().lanes().equals(lanes))
+                .max(comparing(Member::side))
+                .orElseThrow()
+                .run()
+                .lane();
+    }
+
+    @Nullable
+    String arguments(long pair) {
+        return pairs.get((int) pair).arguments();
+    }
+
+    private Lists lists(List<Member> chosen) {
+        return new Lists(
+                chosen.stream().map(member -> member.run().runId()).toList(),
+                chosen.stream().map(Member::side).toList(),
+                chosen.stream()
+                        .map(member -> (long) pairs.indexOf(member.pair()))
+                        .toList());
+    }
+
+    /** Any two lanes are compared, two devices suite by suite, and all else lane by lane. */
+    private static Function<Lane, String> lanes(List<LaneRun> before, List<LaneRun> after) {
+        if (hasOne(before, Lane::key) && hasOne(after, Lane::key)) {
+            return lane -> "";
+        }
+        return hasOne(before, Lane::device) && hasOne(after, Lane::device) ? Lane::suite : Lane::key;
+    }
+
+    private static boolean hasOne(List<LaneRun> side, Function<Lane, String> fact) {
+        return side.stream().map(LaneRun::lane).map(fact).distinct().count() == 1;
+    }
+}

@@ -1,0 +1,44 @@
+-- The verdicts of a run ($1) with some statuses ($2), by test and by bucket: a first, cheap grouping that masks only
+-- numbers which cannot be error codes. A bucket gives its totals and its first $3 tests, the excused ones last:
+-- $4 their tests, $5 their subtests or ''.
+with wrong as materialized (
+    select test, subtest, iteration, status, left(message, 2000) as message, location, rerun, seq
+    from verdicts
+    where run_id = $1 and list_contains($2::varchar[], status)
+), failures as (
+    select *, hash(status, location, regexp_replace(message, '0x[0-9a-f]+|\d+\.\d+|([^-\d])\d{3,}', '\10', 'g')) as bucket
+    from wrong
+    anti join (select test, iteration, status from wrong where subtest is not null) as part
+        on wrong.subtest is null and wrong.test = part.test and wrong.iteration = part.iteration and wrong.status = part.status
+), tests as (
+    select bucket, test, subtest, count(*) as failures, min(seq) as seq
+    from failures
+    group by all
+), excused as (
+    select distinct * from (select unnest($4::varchar[]) as test, nullif(unnest($5::varchar[]), '') as subtest)
+), ranked as (
+    select
+        tests.*,
+        row_number() over (partition by bucket order by excused.test is not null, seq) as place,
+        sum(failures) over (partition by bucket) as bucket_failures,
+        count(*) over (partition by bucket) as bucket_tests
+    from tests
+    left join excused on tests.test = excused.test and tests.subtest is not distinct from excused.subtest
+    qualify place <= $3::integer
+), shown as materialized (
+    select * from ranked where place = 1
+    union all
+    (select * from ranked where place > 1 order by place, seq limit 10000)
+)
+select
+    shown.bucket::varchar as bucket, shown.test, shown.subtest, shown.place, shown.failures, shown.seq,
+    bucket_failures::bigint as bucket_failures, bucket_tests,
+    min(status) as status,
+    arg_min_null(message, failures.seq) as message,
+    min(location) as location,
+    arg_min_null(rerun, failures.seq) as rerun,
+    min(iteration, 100) as iterations
+from shown
+join failures on shown.bucket = failures.bucket and shown.test = failures.test and shown.subtest is not distinct from failures.subtest
+group by all
+order by shown.seq

@@ -1,7 +1,0 @@
--- The facts, counts and judgement of a run ($1).
-select
-    host, platform, selection, seed, properties, test_counts, subtest_counts, flaky_tests, lenient_passes,
-    regressions, findings, "launches" as launch_count, "notices" as run_notices
-from runs
-left join judgements on judgements.run_id = runs.run_id and judgements.run_version = runs.version
-where runs.run_id = $1

@@ -1,6 +1,0 @@
--- The tests and series of an alert ($3), those that have not recovered first.
-select test, subtest, series, "before", "after", recovered
-from alerts
-where alert_id = $3 and test_count > 0
-order by recovered, test, subtest nulls first, series
-limit $1 offset $2

@@ -1,1 +1,0 @@
-select run_id from latest_versions where run_id = $1
