@@ -26,6 +26,8 @@ final class Commands {
             new Entry("expectations", "questions.ExpectationsCommand", true),
             new Entry("sql", "archive.SqlCommand", true),
             new Entry("export", "archive.ExportCommand", true),
+            new Entry("remove", "amend.RemoveCommand", true),
+            new Entry("relabel", "amend.RelabelCommand", true),
             new Entry("prune", "archive.PruneCommand", true),
             new Entry("flush", "delivery.FlushCommand", false),
             new Entry("demo", "setup.DemoCommand", true),

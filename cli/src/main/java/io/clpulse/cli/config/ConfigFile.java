@@ -1,6 +1,7 @@
 package io.clpulse.cli.config;
 
 import io.clpulse.processors.notify.NotifyConfig;
+import io.clpulse.processors.run.LabelRules;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -8,19 +9,22 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The one YAML file of option defaults, receivers and routes. Anything wrong is an InputException with file and line. */
+/** The one YAML file of option defaults, label rules, receivers and routes. Anything wrong is an InputException with file and line. */
 public final class ConfigFile {
     private static final String FILE_NAME = "clpulse.yaml";
-    private static final List<String> KEYS = List.of("options", "receivers", "routes", "page_url");
+    private static final List<String> KEYS =
+            List.of("options", "receivers", "routes", "page_url", "main_branches", "device_aliases");
 
     private final Path path;
     private final Map<String, Setting> sections;
     private final Map<String, String> environment;
+    private final LabelRules labelRules;
 
     private ConfigFile(Path path, Map<String, Setting> sections, Map<String, String> environment) {
         this.path = path;
         this.sections = sections;
         this.environment = environment;
+        this.labelRules = LabelSections.read(sections);
     }
 
     /**
@@ -45,6 +49,11 @@ public final class ConfigFile {
     /** Where the file is, or would be. */
     public Path path() {
         return path;
+    }
+
+    /** The main branches and the device aliases. */
+    public LabelRules labelRules() {
+        return labelRules;
     }
 
     /** The receivers and routes. Only this and the next method need the pipeline's classes. */

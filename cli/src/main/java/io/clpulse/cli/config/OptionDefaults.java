@@ -1,6 +1,7 @@
 package io.clpulse.cli.config;
 
 import io.clpulse.schemas.problem.InputException;
+import java.lang.reflect.Field;
 import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -67,7 +68,10 @@ public final class OptionDefaults implements IDefaultValueProvider {
 
     @Override
     public @Nullable String defaultValue(ArgSpec argument) {
-        if (!(argument instanceof OptionSpec option) || option.usageHelp() || option.versionHelp()) {
+        if (!(argument instanceof OptionSpec option)
+                || option.usageHelp()
+                || option.versionHelp()
+                || isFlagOnly(option)) {
             return null;
         }
         try {
@@ -150,6 +154,16 @@ public final class OptionDefaults implements IDefaultValueProvider {
         if (optionsUnder(command).noneMatch(option -> nameOf(option).equals(setting.name()))) {
             throw setting.refused(complaint + setting.name());
         }
+        if (optionsUnder(command)
+                .filter(option -> nameOf(option).equals(setting.name()))
+                .allMatch(OptionDefaults::isFlagOnly)) {
+            throw setting.refused("--" + setting.name() + " can only be given on the command line here");
+        }
+    }
+
+    private static boolean isFlagOnly(OptionSpec option) {
+        return option.userObject() instanceof Field field
+                && field.getDeclaringClass().isAnnotationPresent(FlagOnly.class);
     }
 
     private static Stream<OptionSpec> optionsUnder(CommandSpec command) {

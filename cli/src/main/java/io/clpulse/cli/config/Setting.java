@@ -28,6 +28,7 @@ record Setting(Path file, int line, String name, Node node) {
     private static final int MAX_CHARACTERS = 1 << 20;
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{([A-Za-z_]\\w*)}");
     private static final Pattern PLAIN_KEY = Pattern.compile("[A-Za-z0-9][\\w-]{0,63}");
+    private static final Pattern NAME_KEY = Pattern.compile("\\P{Cc}+");
 
     /** A value names an environment variable that is unset or empty. */
     static final class UnsetVariableException extends InputException {
@@ -74,6 +75,15 @@ record Setting(Path file, int line, String name, Node node) {
 
     /** The keys and values of a mapping, in order. */
     Map<String, Setting> entries() {
+        return entries(PLAIN_KEY, "a key is a word of at most 64 letters, digits, - and _");
+    }
+
+    /** The same for a mapping whose keys are the user's own names, such as those of devices. */
+    Map<String, Setting> namedEntries() {
+        return entries(NAME_KEY, "a key here is a name of one line");
+    }
+
+    private Map<String, Setting> entries(Pattern keys, String rule) {
         if (isEmpty()) {
             return Map.of();
         }
@@ -84,8 +94,8 @@ record Setting(Path file, int line, String name, Node node) {
         for (NodeTuple tuple : mapping.getValue()) {
             String key = tuple.getKeyNode() instanceof ScalarNode scalar ? scalar.getValue() : "";
             Setting entry = new Setting(file, lineOf(tuple.getKeyNode()), key, tuple.getValueNode());
-            if (!PLAIN_KEY.matcher(key).matches()) {
-                throw entry.refused("a key is a word of at most 64 letters, digits, - and _");
+            if (!keys.matcher(key).matches()) {
+                throw entry.refused(rule);
             }
             Setting first = entries.putIfAbsent(key, entry);
             if (first != null) {

@@ -29,7 +29,8 @@ final class PipelineRoute implements Route {
     private @Nullable Set<String> fingerprints;
 
     PipelineRoute(DataFolder folder, Optional<KafkaSettings> kafka, ConfigFile config) {
-        this.settings = PipelineSettings.whole(folder, kafka, config.notifications(Terminal::warn));
+        this.settings = PipelineSettings.whole(folder, kafka, config.notifications(Terminal::warn))
+                .with(config.labelRules());
         this.cluster = kafka.map(KafkaRoute::new);
         Logging.echoDeliveryWarnings();
     }

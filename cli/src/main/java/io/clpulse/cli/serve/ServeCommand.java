@@ -1,5 +1,6 @@
 package io.clpulse.cli.serve;
 
+import io.clpulse.cli.config.ConfigFile;
 import io.clpulse.cli.config.OptionDefaults;
 import io.clpulse.cli.process.ExitStatus;
 import io.clpulse.cli.process.Logging;
@@ -37,8 +38,8 @@ public final class ServeCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        PipelineSettings settings =
-                options.settings(OptionDefaults.configOf(command).notifications());
+        ConfigFile config = OptionDefaults.configOf(command);
+        PipelineSettings settings = options.settings(config.notifications()).with(config.labelRules());
         WebSettings webSettings = webOptions.settings();
         Logging.echo(Level.WARNING);
         CountDownLatch stop = new CountDownLatch(1);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.clpulse.processors.notify.NotifyConfig;
 import io.clpulse.processors.notify.Receiver;
+import io.clpulse.processors.run.LabelRules;
 import io.clpulse.schemas.avro.AlertKind;
 import io.clpulse.schemas.problem.InputException;
 import java.io.IOException;
@@ -15,6 +16,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -104,6 +106,42 @@ class ConfigFileTest {
                 .isEqualTo(folder.resolve("clpulse.yaml"));
         assertThatThrownBy(() -> locate("run", "--config", "absent.yaml"))
                 .hasMessageStartingWith("absent.yaml: no such config file");
+    }
+
+    @Test
+    void readsMainBranchesAndTheAliasesOfAnyDeviceName() throws IOException {
+        String file = "main_branches: [develop, release/2.x]\ndevice_aliases: {'cpu-Intel(R) @ 2.20GHz': 'pthread: é'}";
+
+        assertThat(read(file, Map.of()).labelRules())
+                .isEqualTo(new LabelRules(
+                        Set.of("develop", "release/2.x"), Map.of("cpu-Intel(R) @ 2.20GHz", "pthread: é")));
+        assertThat(read("", Map.of()).labelRules()).isEqualTo(LabelRules.DEFAULT);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            main_branches: []             | main_branches is empty
+            main_branches: release/*      | main_branches takes whole names
+            main_branches: main, develop  | main_branches takes whole names
+            main_branches: {a: b}         | main_branches needs a single value
+            device_aliases: [a, b]        | device_aliases must hold KEY: VALUE
+            device_aliases: {a: [b]}      | a needs a single value
+            device_aliases: {a: " "}      | an alias needs the name
+            device_aliases: {a: a}        | this alias leads to a name that line 2 replaces
+            device_aliases: {a: b, b: c}  | this alias leads to a name that line 2 replaces
+            """)
+    void aBadBranchOrAliasIsRefusedWithFileAndLine(String line, String message) {
+        assertThatThrownBy(() -> read("# labels\n" + line, Map.of()))
+                .isInstanceOf(InputException.class)
+                .hasMessageContaining("clpulse.yaml:2: " + message);
+    }
+
+    @Test
+    void anUnplacedRunCanBeRouted() throws IOException {
+        ConfigFile file =
+                read(RECEIVERS.replace("slowdown", "unplaced_run"), Map.of("CHAT_URL", "https://chat.example"));
+
+        assertThat(file.notifications().routes().get(0).kinds()).contains(AlertKind.UNPLACED_RUN);
     }
 
     @Test

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -48,20 +49,28 @@ public final class FolderDelivery implements AutoCloseable {
 
     /** Returns once these spools are gone, which means that their runs are safe. */
     public void await(Collection<Spool> spools, Duration limit) {
-        long deadlineNs = System.nanoTime() + limit.toNanos();
-        for (Spool spool : spools) {
-            while (spool.exists()) {
-                Trouble current = trouble;
-                if (current != null && System.nanoTime() - current.sinceNs() > LONGEST_PROBLEM.toNanos()) {
-                    throw undelivered(current.reason());
-                }
-                if (System.nanoTime() > deadlineNs) {
-                    throw undelivered("the pipeline has not stored the results after %d s (--wait); see its log in %s."
-                            .formatted(limit.toSeconds(), folder.logs()));
-                }
-                LockSupport.parkNanos(POLL.toNanos());
-            }
+        Optional<String> obstacle = obstacleTo(() -> spools.stream().noneMatch(Spool::exists), limit);
+        if (obstacle.isPresent()) {
+            throw new EnvironmentException("%s The results are kept in %s; 'clpulse flush' sends them."
+                    .formatted(obstacle.get(), folder.spools()));
         }
+    }
+
+    /** Waits until the pipeline has stored something. Gives a sentence that says why, if it has not. */
+    public Optional<String> obstacleTo(BooleanSupplier stored, Duration limit) {
+        long deadlineNs = System.nanoTime() + limit.toNanos();
+        while (!stored.getAsBoolean()) {
+            Trouble current = trouble;
+            if (current != null && System.nanoTime() - current.sinceNs() > LONGEST_PROBLEM.toNanos()) {
+                return Optional.of(current.reason().endsWith(".") ? current.reason() : current.reason() + ".");
+            }
+            if (System.nanoTime() > deadlineNs) {
+                return Optional.of("the pipeline has not stored the results after %d s (--wait); see its log in %s."
+                        .formatted(limit.toSeconds(), folder.logs()));
+            }
+            LockSupport.parkNanos(POLL.toNanos());
+        }
+        return Optional.empty();
     }
 
     @Override
@@ -125,11 +134,6 @@ public final class FolderDelivery implements AutoCloseable {
             courier = couriers.get();
         }
         return courier == null ? Optional.empty() : courier.problem();
-    }
-
-    private EnvironmentException undelivered(String reason) {
-        return new EnvironmentException("%s The results are kept in %s; 'clpulse flush' sends them."
-                .formatted(reason.endsWith(".") ? reason : reason + ".", folder.spools()));
     }
 
     private record Trouble(String reason, long sinceNs) {}

@@ -4,11 +4,12 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The judged runs that a new owner of the partition would have to judge again, in the order of their last offsets. */
 final class Backlog {
     /**
-     * @param history held here until the store can give it back
+     * @param history held here until the store can give it back; null for a run that did not go into it
      * @param records what was sent to the alerts topic
      */
     record Entry(
@@ -17,7 +18,7 @@ final class Backlog {
             long firstOffset,
             long lastOffset,
             String laneKey,
-            LaneHistory history,
+            @Nullable LaneHistory history,
             List<byte[]> records) {}
 
     private record Span(long firstOffset, long lastOffset) {}
@@ -48,6 +49,13 @@ final class Backlog {
     boolean wasJudged(String runId, long version) {
         return unstored.stream().anyMatch(entry -> entry.runId().equals(runId) && entry.version() == version)
                 || store.isJudged(runId, version);
+    }
+
+    /** Whether the store could give the lane back as it is in memory. */
+    boolean hasStored(String laneKey) {
+        return unstored.stream()
+                .filter(entry -> entry.history() != null && entry.laneKey().equals(laneKey))
+                .allMatch(entry -> store.isJudged(entry.runId(), entry.version()));
     }
 
     List<Entry> unstored() {

@@ -1,17 +1,30 @@
 package io.clpulse.processors.history;
 
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Which runs make a lane's history. */
 public final class Branches {
-    public static final Set<String> MAIN = Set.of(
-            "", "main", "master", "trunk", "origin/main", "origin/master", "refs/heads/main", "refs/heads/master");
+    /** The main branches of a lab that names none. */
+    public static final Set<String> DEFAULT_NAMES = Set.of("main", "master", "trunk");
+
+    private static final Pattern GIT_PREFIX = Pattern.compile("^(refs/heads/|(refs/remotes/)?origin/)");
 
     private Branches() {}
 
-    /** A run with no branch is on the main one. */
     public static boolean isMain(@Nullable String branch) {
-        return branch == null || MAIN.contains(branch);
+        return isMain(branch, DEFAULT_NAMES);
+    }
+
+    /** A run with no branch is on the main one. origin/X and refs/heads/X stand for X. */
+    public static boolean isMain(@Nullable String branch, Set<String> mainNames) {
+        return branch == null
+                || branch.isEmpty()
+                || mainNames.stream().map(Branches::bare).anyMatch(bare(branch)::equals);
+    }
+
+    private static String bare(String branch) {
+        return GIT_PREFIX.matcher(branch).replaceFirst("");
     }
 }

@@ -1,11 +1,13 @@
 package io.clpulse.processors.history;
 
+import io.clpulse.processors.history.AmendmentStore.AmendedLane;
 import io.clpulse.processors.stream.OwnedPartition;
 import io.clpulse.processors.stream.PartitionHandler;
 import io.clpulse.schemas.Codec;
 import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.Topic;
 import io.clpulse.schemas.UndecodableException;
+import io.clpulse.schemas.avro.Alert;
 import io.clpulse.schemas.avro.Judgement;
 import io.clpulse.schemas.avro.RunSummary;
 import io.clpulse.schemas.avro.Summary;
@@ -14,6 +16,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.lang.ref.SoftReference;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Judges the runs on one partition of the summaries topic, each against earlier offsets only. It commits no offset
  * past a run that the store lacks, so the store and the topic's tail together always give a lane's whole history, and
- * a replay sends the same records again.
+ * a new owner sends the same records again. A run that was amended is never judged here again: see {@link AmendedLanes}.
  */
 public final class HistoryHandler implements PartitionHandler {
     /** The sender of a summary died between its parts. */
@@ -45,9 +48,13 @@ public final class HistoryHandler implements PartitionHandler {
     private final Codec<Judgement> judgements = Codec.judgements();
     private final Map<RunVersion, Assembly> assemblies = new HashMap<>();
     private final Backlog backlog;
+    private final AmendedLanes amended;
+
+    /** The closing parts of summaries that came after their runs were amended, by offset, until each is seen to. */
+    private final Map<Long, Summary> late = new HashMap<>();
 
     /** A cache. The backlog holds on to the lanes that cannot be loaded again yet. */
-    private final Map<Lane, SoftReference<LaneHistory>> lanes = new HashMap<>();
+    private final Map<Lane, Cached> lanes = new HashMap<>();
 
     private long nextOffset;
     private long waitingSinceNs;
@@ -55,11 +62,14 @@ public final class HistoryHandler implements PartitionHandler {
 
     private record RunVersion(String runId, long version) {}
 
+    private record Cached(SoftReference<LaneHistory> history, AmendedLane loadedUnder) {}
+
     public HistoryHandler(OwnedPartition partition, HistoryStore store, LongSupplier nanoTime, MeterRegistry metrics) {
         this.partition = partition;
         this.store = store;
         this.nanoTime = nanoTime;
         this.backlog = new Backlog(store);
+        this.amended = new AmendedLanes(partition, store.amendments(), backlog);
         this.nextOffset = partition.committedOffset();
         this.waitingSinceNs = nanoTime.getAsLong();
         this.loads = metrics.timer("clpulse.history.loads");
@@ -88,6 +98,8 @@ public final class HistoryHandler implements PartitionHandler {
         long nowNs = nanoTime.getAsLong();
         if (caughtUp) {
             assemblies.values().removeIf(assembly -> nowNs - assembly.heardAtNs() > ABANDONED_AFTER.toNanos());
+            late.entrySet().removeIf(summary -> settleLate(summary.getKey(), summary.getValue()));
+            amended.replay(nextOffset);
         }
         if (backlog.advance() || backlog.isEmpty()) {
             waitingSinceNs = nowNs;
@@ -104,6 +116,11 @@ public final class HistoryHandler implements PartitionHandler {
         backlog.advance();
         return backlog.replayOffset(
                 assemblies.values().stream().mapToLong(Assembly::firstOffset).reduce(nextOffset, Math::min));
+    }
+
+    @Override
+    public void close() {
+        amended.close();
     }
 
     private void handle(long offset, Summary part) {
@@ -132,21 +149,53 @@ public final class HistoryHandler implements PartitionHandler {
             }
             return;
         }
+        if (isLeftToReplay(lane, offset, last)) {
+            late.put(offset, last);
+            backlog.add(new Backlog.Entry(
+                    last.getRunId(), last.getVersion(), assembly.firstOffset(), offset, lane.key(), null, List.of()));
+            return;
+        }
         LaneHistory history = historyOf(lane, offset);
-        List<byte[]> records = encode(offset, last, judgings.record(() -> history.judge(whole.get())));
+        List<SpecificRecord> payloads = new ArrayList<>(judgings.record(() -> history.judge(whole.get())));
+        if (amended.stateOf(lane).pending()) {
+            payloads.removeIf(Alert.class::isInstance);
+        }
+        List<byte[]> records = encode(offset, last, payloads);
         send(lane.key(), records);
         backlog.add(new Backlog.Entry(
                 last.getRunId(), last.getVersion(), assembly.firstOffset(), offset, lane.key(), history, records));
     }
 
+    /** An amended run's summary has its old labels, and a run that a replay has judged would get conflicting alerts. */
+    private boolean isLeftToReplay(Lane lane, long offset, Summary last) {
+        return amended.isAmended(last.getRunId())
+                || (offset < amended.replayedTo(lane) && store.isJudged(last.getRunId(), last.getVersion()));
+    }
+
+    /** Sees that the version gets a judgement, which its sender waits for. False when that must be tried again. */
+    private boolean settleLate(long offset, Summary last) {
+        if (store.isJudged(last.getRunId(), last.getVersion())) {
+            return true;
+        }
+        if (amended.isRemoved(last.getRunId())) {
+            Lane lane = Lane.of(((RunSummary) last.getPayload()).getInfo());
+            send(lane.key(), encode(offset, last, List.of(AmendmentStore.judgementOfRemovedRun())));
+            return true;
+        }
+        return amended.askForReplay(last.getRunId(), last.getVersion());
+    }
+
     private LaneHistory historyOf(Lane lane, long offset) {
-        SoftReference<LaneHistory> cached = lanes.get(lane);
-        LaneHistory history = cached == null ? null : cached.get();
+        AmendedLane state = amended.stateOf(lane);
+        Cached cached = lanes.get(lane);
+        boolean reload = cached == null || (!cached.loadedUnder().equals(state) && backlog.hasStored(lane.key()));
+        LaneHistory history = cached == null || reload ? null : cached.history().get();
         if (history == null) {
-            lanes.values().removeIf(reference -> reference.refersTo(null));
-            HistoryStore.Place place = new HistoryStore.Place(partition.topicId(), partition.partition(), offset);
+            lanes.values().removeIf(other -> other.history().refersTo(null));
+            HistoryStore.Place place = new HistoryStore.Place(
+                    partition.topicId(), partition.partition(), Math.max(offset, amended.replayedTo(lane)));
             history = loads.record(() -> store.load(lane, place));
-            lanes.put(lane, new SoftReference<>(history));
+            lanes.put(lane, new Cached(new SoftReference<>(history), state));
         }
         return history;
     }

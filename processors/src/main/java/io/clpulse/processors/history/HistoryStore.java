@@ -1,6 +1,7 @@
 package io.clpulse.processors.history;
 
 import io.clpulse.schemas.Lane;
+import org.jspecify.annotations.Nullable;
 
 /** Where summaries and judgements are kept for good. */
 public interface HistoryStore {
@@ -12,4 +13,9 @@ public interface HistoryStore {
 
     /** Whether this version of the run's summary is stored whole, with its alerts and its judgement. */
     boolean isJudged(String runId, long version);
+
+    /** Null for a store whose runs cannot be amended. */
+    default @Nullable AmendmentStore amendments() {
+        return null;
+    }
 }

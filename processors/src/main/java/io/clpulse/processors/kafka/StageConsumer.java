@@ -1,5 +1,7 @@
 package io.clpulse.processors.kafka;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.clpulse.processors.stream.OwnedPartition;
 import io.clpulse.processors.stream.PartitionHandler;
 import io.clpulse.schemas.problem.EnvironmentException;
@@ -17,6 +19,7 @@ import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.internals.BuiltInPartitioner;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -146,7 +149,11 @@ final class StageConsumer implements AutoCloseable {
             long start = commit != null && topicId.equals(commit.metadata()) ? Math.max(first, commit.offset()) : first;
             PartitionHandler handler = stage.handlers()
                     .open(new OwnedPartition(
-                            topicId, partition.partition(), start, new KafkaOutbox(cluster.producer())));
+                            topicId,
+                            partition.partition(),
+                            start,
+                            new KafkaOutbox(cluster.producer()),
+                            key -> partitionOf(key) == partition.partition()));
             Owned state = new Owned(handler);
             owned.put(partition, state);
             boolean tailLost = state.expectedOffset > ends.getOrDefault(partition, Long.MAX_VALUE);
@@ -156,6 +163,12 @@ final class StageConsumer implements AutoCloseable {
             consumer.seek(partition, tailLost ? first : Math.max(first, state.expectedOffset));
         });
         member = true;
+    }
+
+    /** Where Kafka's producer puts a record with this key. */
+    private int partitionOf(String key) {
+        int partitions = consumer.partitionsFor(stage.topic().topicName()).size();
+        return BuiltInPartitioner.partitionForKey(key.getBytes(UTF_8), partitions);
     }
 
     private void feed(TopicPartition partition, Owned state, List<ConsumerRecord<byte[], byte[]>> records) {

@@ -14,7 +14,7 @@ public interface AlertSource {
      *
      * @param latest no later version exists
      * @param over the latest version is resolved
-     * @param silenced the alert is acknowledged, or muted at present
+     * @param silenced the alert is acknowledged, withdrawn, or muted at present
      */
     record Version(
             String alertId,

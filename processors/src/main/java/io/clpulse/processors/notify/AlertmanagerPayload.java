@@ -77,8 +77,6 @@ final class AlertmanagerPayload {
         if (!alert.getChanges().isEmpty()) {
             annotations.put("changes", String.join("\n", alert.getChanges()));
         }
-        if (notification.event() == Notification.Event.SILENCED) {
-            annotations.put("ended_by", "acknowledged or muted in clpulse; not fixed");
-        }
+        notification.caveat().ifPresent(caveat -> annotations.put("ended_by", caveat));
     }
 }

@@ -10,6 +10,7 @@ import java.net.URI;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +62,23 @@ record Notification(
         return pageUrl == null ? null : pageUrl.toString().replaceFirst("/*$", "") + "/alerts/" + alert.getAlertId();
     }
 
+    boolean hasRecovered(AffectedTest test) {
+        return test.getRecovered() && !test.getGone() && !alert.getWithdrawn();
+    }
+
+    /** Why the alert has ended here, when that is not because all its tests recovered. */
+    Optional<String> caveat() {
+        if (event == Event.SILENCED) {
+            return Optional.of("acknowledged or muted in clpulse; not fixed");
+        }
+        if (alert.getWithdrawn()) {
+            return Optional.of("a run behind it was removed or relabelled; not fixed");
+        }
+        return event == Event.RESOLVED && alert.getTests().stream().anyMatch(AffectedTest::getGone)
+                ? Optional.of("tests that it covers no longer run; not fixed")
+                : Optional.empty();
+    }
+
     static String describe(RunReference run) {
         if (run.getRevision() != null) {
             return run.getRevision() + (run.getPosition() == null ? "" : " (position " + run.getPosition() + ")");
@@ -84,7 +102,7 @@ record Notification(
                 : text.substring(0, text.offsetByCodePoints(0, maxCodePoints - 1)) + "…";
     }
 
-    private static String describe(AffectedTest test) {
+    private String describe(AffectedTest test) {
         StringBuilder line = new StringBuilder(test.getTest() == null ? "(outside tests)" : test.getTest());
         if (test.getSubtest() != null) {
             line.append(" / ").append(test.getSubtest());
@@ -95,6 +113,9 @@ record Notification(
         if (test.getBefore() != null && test.getAfter() != null && test.getBefore() > 0) {
             line.append(String.format(Locale.ROOT, " %+.1f%%", 100 * (test.getAfter() / test.getBefore() - 1)));
         }
-        return test.getRecovered() ? line + " (recovered)" : line.toString();
+        if (test.getGone()) {
+            return line + " (no longer runs)";
+        }
+        return hasRecovered(test) ? line + " (recovered)" : line.toString();
     }
 }

@@ -21,7 +21,7 @@ final class SlackPayload {
 
     static JsonNode of(Notification notification) {
         Alert alert = notification.alert();
-        String headline = prefix(notification.event()) + alert.getTitle();
+        String headline = prefix(notification) + alert.getTitle();
         String lane = alert.getSuite() + " on " + alert.getDevice();
         ObjectNode body = JsonNodeFactory.instance
                 .objectNode()
@@ -31,6 +31,7 @@ final class SlackPayload {
         ArrayNode blocks = body.putArray("blocks");
         plainText(blocks.addObject().put("type", "header").putObject("text"), headline, HEADER_LIMIT);
         section(blocks, facts(alert, lane));
+        notification.caveat().ifPresent(caveat -> section(blocks, "Why it ended: " + caveat));
         if (notification.event() != Notification.Event.RESOLVED) {
             section(blocks, alert.getDetail() == null ? null : shorten(alert.getDetail(), 600));
             section(blocks, notification.testLines(TESTS_SHOWN));
@@ -47,9 +48,12 @@ final class SlackPayload {
         return body;
     }
 
-    private static String prefix(Notification.Event event) {
-        return switch (event) {
-            case RESOLVED -> "Resolved: ";
+    private static String prefix(Notification notification) {
+        if (notification.alert().getWithdrawn()) {
+            return "Withdrawn: ";
+        }
+        return switch (notification.event()) {
+            case RESOLVED -> notification.caveat().isPresent() ? "Closed: " : "Resolved: ";
             case UPDATED -> "More tests: ";
             default -> "";
         };

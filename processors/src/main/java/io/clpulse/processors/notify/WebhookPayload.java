@@ -26,10 +26,12 @@ final class WebhookPayload {
                 .put("version", alert.getVersion())
                 .put("kind", Names.of(alert.getKind()))
                 .put("state", Names.of(alert.getState()))
+                .put("withdrawn", alert.getWithdrawn())
                 .put("suite", alert.getSuite())
                 .put("device", alert.getDevice())
                 .put("title", alert.getTitle())
                 .put("detail", alert.getDetail())
+                .put("arguments", alert.getArguments())
                 .put("raised_at", alert.getRaisedAt().toString())
                 .put("url", notification.link());
         data.set("last_good", run(alert.getLastGood()));
@@ -44,7 +46,8 @@ final class WebhookPayload {
                     .put("series", test.getSeries())
                     .put("before", test.getBefore())
                     .put("after", test.getAfter())
-                    .put("recovered", test.getRecovered());
+                    .put("recovered", notification.hasRecovered(test))
+                    .put("gone", test.getGone());
         }
         return body;
     }

@@ -8,6 +8,8 @@ import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.Topic;
 import io.clpulse.schemas.UndecodableException;
 import io.clpulse.schemas.avro.Event;
+import io.clpulse.schemas.avro.RunStarted;
+import io.clpulse.schemas.avro.RunUpdated;
 import io.clpulse.schemas.avro.Summary;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -30,6 +32,7 @@ public final class RunProcessor implements PartitionHandler {
 
     private final Outbox outbox;
     private final Duration lostAfter;
+    private final LabelRules rules;
     private final LongSupplier nanoTime;
     private final Counter repeats;
     private final Counter outOfSequence;
@@ -46,10 +49,16 @@ public final class RunProcessor implements PartitionHandler {
     /** Time spent caught up. Silence is measured on this clock, so lag and outages lose no run. */
     private long listenedNs;
 
-    public RunProcessor(OwnedPartition partition, Duration lostAfter, LongSupplier nanoTime, MeterRegistry metrics) {
+    public RunProcessor(
+            OwnedPartition partition,
+            Duration lostAfter,
+            LabelRules rules,
+            LongSupplier nanoTime,
+            MeterRegistry metrics) {
         this.outbox = partition.outbox();
         this.nextOffset = partition.committedOffset();
         this.lostAfter = lostAfter;
+        this.rules = rules;
         this.nanoTime = nanoTime;
         this.lastTickNs = nanoTime.getAsLong();
         this.repeats = metrics.counter("clpulse.run.processor.dropped", "reason", "repeat");
@@ -109,6 +118,11 @@ public final class RunProcessor implements PartitionHandler {
         if (event.getSeq() <= run.aggregate.lastSeq()) {
             repeats.increment();
             return;
+        }
+        if (event.getPayload() instanceof RunStarted started) {
+            started.setInfo(rules.apply(started.getInfo()));
+        } else if (event.getPayload() instanceof RunUpdated updated) {
+            updated.setInfo(rules.apply(updated.getInfo()));
         }
         run.aggregate.add(event);
         if (run.aggregate.hasEnded()) {

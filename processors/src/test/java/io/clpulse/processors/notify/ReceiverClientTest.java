@@ -18,6 +18,8 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ReceiverClientTest {
     private static final Clock CLOCK = Clock.fixed(Instant.parse("2025-03-04T05:06:07Z"), ZoneOffset.UTC);
@@ -75,6 +77,23 @@ class ReceiverClientTest {
         for (JsonNode text : request.body().findParents("emoji")) {
             assertThat(text.get("text").asText()).isNotBlank().hasSizeLessThanOrEqualTo(3000);
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, false, removed or relabelled", "false, true, no longer run"})
+    void aWithdrawnAlertOrATestThatIsGoneHasNotRecovered(boolean withdrawn, boolean gone, String reason) {
+        Alert alert = Notification.sample(CLOCK.instant(), null).alert();
+        alert.setWithdrawn(withdrawn);
+        alert.getTests().get(0).setRecovered(true);
+        alert.getTests().get(0).setGone(gone);
+        Notification end = new Notification(Notification.Event.RESOLVED, alert, CLOCK.instant(), null);
+
+        assertThat(SlackPayload.of(end).toString()).contains(reason).doesNotContain("Resolved", "recovered");
+        assertThat(AlertmanagerPayload.of(end, CLOCK.instant()).toString())
+                .contains(reason)
+                .doesNotContain("recovered");
+        assertThat(WebhookPayload.of(end).toString())
+                .contains("\"recovered\":false", "\"withdrawn\":" + withdrawn, "\"gone\":" + gone);
     }
 
     @Test

@@ -16,6 +16,7 @@ import io.clpulse.schemas.avro.RunFinished;
 import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.schemas.avro.RunStarted;
 import io.clpulse.schemas.avro.RunSummary;
+import io.clpulse.schemas.avro.RunUpdated;
 import io.clpulse.schemas.avro.Status;
 import io.clpulse.schemas.avro.Summary;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -29,6 +30,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RunProcessorTest {
     private static final Duration LOST_AFTER = Duration.ofSeconds(30);
@@ -38,8 +41,39 @@ class RunProcessorTest {
     private final SimpleMeterRegistry metrics = new SimpleMeterRegistry();
     private final Codec<Event> events = Codec.events();
     private final Codec<Summary> summaries = Codec.summaries();
+    private final LabelRules rules = new LabelRules(Set.of("develop"), Map.of("cpu-x", "pthread-x"));
     private long nowNs;
     private RunProcessor processor = owner(0);
+
+    @ParameterizedTest
+    @CsvSource({
+        ",true",
+        "develop,true",
+        "origin/develop,true",
+        "refs/heads/develop,true",
+        "main,false",
+        "me/develop,false"
+    })
+    void theConfiguredMainBranchesReplaceTheDefaultOnes(String branch, boolean onMain) {
+        List<Event> run = run("a", Status.PASS);
+        ((RunStarted) run.get(0).getPayload()).getInfo().setBranch(branch);
+        feed(run);
+
+        assertThat(ended("a").get(0).getInfo().getOnMain()).isEqualTo(onMain);
+    }
+
+    @Test
+    void aDeviceThatIsNamedLateGetsItsAliasAndKeepsItsOwnNameInAProperty() {
+        RunInfo learned = new RunInfo();
+        learned.setDevice("cpu-x");
+        List<Event> run = run("a", Status.PASS, Status.PASS);
+        run.get(1).setPayload(new RunUpdated(learned));
+        feed(run);
+
+        RunInfo info = ended("a").get(0).getInfo();
+        assertThat(info.getDevice()).isEqualTo("pthread-x");
+        assertThat(info.getProperties()).isEqualTo(Map.of("reported_device", "cpu-x"));
+    }
 
     @Test
     void repeatsCountOnce() {
@@ -175,7 +209,11 @@ class RunProcessorTest {
 
     private RunProcessor owner(long committedOffset) {
         return new RunProcessor(
-                new OwnedPartition("topic", 0, committedOffset, this::receive), LOST_AFTER, () -> nowNs, metrics);
+                new OwnedPartition("topic", 0, committedOffset, this::receive),
+                LOST_AFTER,
+                rules,
+                () -> nowNs,
+                metrics);
     }
 
     private void receive(Topic target, String key, byte[] value) {

@@ -26,6 +26,7 @@ public final class AlertRows {
         alert.setDetail(row.textOrNull("detail"));
         alert.setCause(row.textOrNull("cause"));
         alert.setArguments(row.textOrNull("arguments"));
+        alert.setWithdrawn(Boolean.TRUE.equals(row.get("withdrawn")));
         alert.setLastGood(row.get("last_good_run_id") == null ? null : run(row, "last_good"));
         alert.setFirstBad(run(row, "first_bad"));
         alert.setRaised(run(row, "raised"));

@@ -1,5 +1,6 @@
 package io.clpulse.query.history;
 
+import io.clpulse.processors.history.AmendmentStore;
 import io.clpulse.processors.history.HistoryStore;
 import io.clpulse.processors.history.LaneHistory;
 import io.clpulse.processors.history.LaneRun;
@@ -13,30 +14,38 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** Reads lanes back from the archive. */
 final class ArchivedHistory implements HistoryStore {
     private static final Sql ALERTS = Sql.load(ArchivedHistory.class, "alerts.sql");
 
     private final Archive archive;
+    private final AmendmentStore amendments;
 
     ArchivedHistory(Archive archive) {
         this.archive = archive;
+        this.amendments = new ArchivedAmendments(archive);
+    }
+
+    @Override
+    public AmendmentStore amendments() {
+        return amendments;
     }
 
     @Override
     public LaneHistory load(Lane lane, Place before) {
         try (Database database = archive.openDatabase()) {
-            List<StoredRun> earlier = StoredRun.in(database, lane.suite(), lane.device()).stream()
-                    .filter(run -> run.arrivedBefore(before))
-                    .toList();
-            return new Histories(database)
-                    .load(
-                            earlier,
-                            WindowReader.TestFilter.ALL,
-                            window -> alerts(database, lane, before, window),
-                            () -> latestOnEachDevice(lane));
+            return load(database, lane, before, () -> latestOnEachDevice(lane));
         }
+    }
+
+    static LaneHistory load(Database database, Lane lane, Place before, Supplier<List<LaneRun>> devices) {
+        List<StoredRun> earlier = StoredRun.in(database, lane.suite(), lane.device()).stream()
+                .filter(run -> run.arrivedBefore(before))
+                .toList();
+        return new Histories(database)
+                .load(earlier, WindowReader.TestFilter.ALL, window -> alerts(database, lane, before, window), devices);
     }
 
     private List<LaneRun> latestOnEachDevice(Lane lane) {

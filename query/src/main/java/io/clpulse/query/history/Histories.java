@@ -84,7 +84,11 @@ public final class Histories {
 
     /** The latest run of a suite on each device, among those that make history. */
     public static List<LaneRun> latestOnEachDevice(Database database, String suite) {
-        return List.copyOf(StoredRun.in(database, suite, null).stream()
+        return latestOnEachDevice(StoredRun.in(database, suite, null));
+    }
+
+    static List<LaneRun> latestOnEachDevice(List<StoredRun> runs) {
+        return List.copyOf(runs.stream()
                 .map(StoredRun::facts)
                 .filter(LaneRun::isHistory)
                 .collect(toMap(

@@ -6,6 +6,7 @@ import io.clpulse.schemas.Names;
 import io.clpulse.schemas.Payloads;
 import io.clpulse.schemas.avro.Event;
 import io.clpulse.schemas.avro.FailureText;
+import io.clpulse.schemas.avro.RunSummary;
 import io.clpulse.schemas.avro.Status;
 import io.clpulse.schemas.avro.TestSummary;
 import io.clpulse.schemas.avro.TimingSource;
@@ -14,36 +15,52 @@ import io.clpulse.schemas.avro.Verdict;
 import io.clpulse.storage.Database;
 import io.clpulse.storage.Row;
 import io.clpulse.storage.Sql;
+import io.clpulse.storage.tables.RowRecords;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.apache.avro.specific.SpecificRecord;
 
 /** Reads a stored run back into what the judgement takes. */
 public final class SummaryReader {
-    private static final Sql TESTS = Sql.load(SummaryReader.class, "test-summaries.sql");
-    private static final Sql TIMINGS = Sql.load(SummaryReader.class, "timing-summaries.sql");
+    private static final Sql FAILED_TESTS = Sql.load(SummaryReader.class, "test-summaries.sql");
+    private static final Sql ALL_TESTS = Sql.load(SummaryReader.class, "stored-tests.sql");
+    private static final Sql ALL_TIMINGS = Sql.load(SummaryReader.class, "stored-timings.sql");
     private static final Sql VERDICTS = Sql.load(SummaryReader.class, "telling-verdicts.sql");
 
     private final Database database;
+
+    private record VersionKey(String runId, long version) {
+        static VersionKey of(Row row) {
+            return new VersionKey(row.text("run_id"), row.number("version"));
+        }
+    }
 
     public SummaryReader(Database database) {
         this.database = database;
     }
 
-    /** A run that has ended, whole. */
-    public FinishedRun read(StoredRun run) {
-        String runId = run.facts().runId();
-        return FinishedRun.of(
-                runId,
-                run.summary(),
-                database.list(TESTS, SummaryReader::test, runId, false),
-                database.list(TIMINGS, SummaryReader::timing, runId));
+    /** Whole, for each of these ended versions, which are rows of run_versions. */
+    List<FinishedRun> read(List<Row> versions) {
+        Map<VersionKey, List<TestSummary>> tests = read(ALL_TESTS, versions, TestSummary::new);
+        Map<VersionKey, List<TimingSummary>> timings = read(ALL_TIMINGS, versions, TimingSummary::new);
+        return versions.stream()
+                .map(run -> FinishedRun.of(
+                        run.text("run_id"),
+                        RowRecords.read(run::get, new RunSummary()),
+                        tests.getOrDefault(VersionKey.of(run), List.of()),
+                        timings.getOrDefault(VersionKey.of(run), List.of())))
+                .toList();
     }
 
     /** Only the tests that went wrong. A run that is still open is taken as it stands. */
     List<TestSummary> failures(StoredRun run) {
         String runId = run.facts().runId();
         if (run.facts().ending() != null) {
-            return database.list(TESTS, SummaryReader::test, runId, true);
+            return database.list(FAILED_TESTS, row -> RowRecords.read(row::get, new TestSummary()), runId);
         }
         RunAggregate aggregate = RunAggregate.detailed();
         database.forEach(
@@ -84,37 +101,21 @@ public final class SummaryReader {
         return Names.parse(Status.class, row.text("status"));
     }
 
-    private static TimingSummary timing(Row row) {
-        TimingSummary series = seriesName(row);
-        series.setCount(row.number("count"));
-        series.setSamples(row.number("samples"));
-        series.setMedian(row.realOrNull("median"));
-        series.setRerunMedians(
-                row.list("rerun_medians").stream().map(Double.class::cast).toList());
-        return series;
-    }
-
-    private static TestSummary test(Row row) {
-        TestSummary test = new TestSummary();
-        test.setTest(row.text("test"));
-        test.setSubtest(row.textOrNull("subtest"));
-        test.setStatus(statusOf(row));
-        test.setExecutions((int) row.number("executions"));
-        test.setPasses((int) row.number("passes"));
-        test.setFailures((int) row.number("failures"));
-        test.setRetries((int) row.number("retries"));
-        test.setFailsRun(row.flag("fails_run"));
-        test.setDeclaredFlake(row.flag("declared_flake"));
-        test.setMedianDurationNs(row.numberOrNull("median_duration_ns"));
-        test.setDurationResolutionNs(row.numberOrNull("duration_resolution_ns"));
-        test.setRerunDurationsNs(
-                row.list("rerun_durations_ns").stream().map(Long.class::cast).toList());
-        test.setMessage(row.textOrNull("message"));
-        test.setLocation(row.textOrNull("location"));
-        test.setCauses(failureTexts(row));
-        test.setProgram(row.textOrNull("program"));
-        test.setNothingPassed((Boolean) row.get("nothing_passed"));
-        return test;
+    /** Sorted by part here and not by the query, which would lose the order within a part. */
+    private <T extends SpecificRecord> Map<VersionKey, List<T>> read(Sql sql, List<Row> runs, Supplier<T> blank) {
+        Map<VersionKey, Map<Long, List<T>>> parts = new HashMap<>();
+        if (!runs.isEmpty()) {
+            database.forEach(
+                    sql,
+                    row -> parts.computeIfAbsent(VersionKey.of(row), version -> new TreeMap<>())
+                            .computeIfAbsent(row.number("part"), part -> new ArrayList<>())
+                            .add(RowRecords.read(row::get, blank.get())),
+                    runs.stream().map(run -> run.text("run_id")).toList());
+        }
+        Map<VersionKey, List<T>> records = new HashMap<>();
+        parts.forEach((version, ofRun) -> records.put(
+                version, ofRun.values().stream().flatMap(List::stream).toList()));
+        return records;
     }
 
     private static Verdict verdict(Row row) {

@@ -7,4 +7,5 @@ FROM (
         AND NOT (summary_topic_id = $3 AND summary_partition = $4 AND summary_offset >= $5)
     QUALIFY version = max(version) OVER (PARTITION BY alert_id))
 WHERE state = 'open'
-    OR (kind IN ('slowdown', 'device_slowdown', 'speedup') AND list_contains($6::VARCHAR[], first_bad_run_id))
+    OR (kind IN ('slowdown', 'device_slowdown', 'speedup') AND withdrawn IS NOT true
+        AND list_contains($6::VARCHAR[], first_bad_run_id))

@@ -66,6 +66,7 @@ public final class NotifierRole {
         private final Codec<Judgement> judgements = Codec.judgements();
         private long nextOffset;
         private long awaitedOffset = NONE;
+        private long replaysSeen;
 
         Watcher(OwnedPartition partition, @Nullable Running owned) {
             this.partition = partition;
@@ -88,6 +89,7 @@ public final class NotifierRole {
 
         @Override
         public void tick(boolean caughtUp) {
+            wakeAfterReplay();
             if (awaitedOffset != NONE
                     && archive.archivedOffset(Topic.ALERTS, partition.topicId(), partition.partition())
                             > awaitedOffset) {
@@ -106,6 +108,7 @@ public final class NotifierRole {
 
         @Override
         public boolean isBusy() {
+            wakeAfterReplay();
             return awaitedOffset != NONE || (owned != null && owned.notifier().isBusy());
         }
 
@@ -115,6 +118,17 @@ public final class NotifierRole {
                 running = null;
                 owned.notifier().close();
                 owned.database().close();
+            }
+        }
+
+        /** The replay of a lane writes its alerts straight to the archive. */
+        private void wakeAfterReplay() {
+            if (owned != null) {
+                long replays = archive.amendments().replayCount();
+                if (replays != replaysSeen) {
+                    replaysSeen = replays;
+                    owned.notifier().wake();
+                }
             }
         }
 

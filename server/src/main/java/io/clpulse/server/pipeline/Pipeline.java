@@ -5,6 +5,7 @@ import io.clpulse.ingest.delivery.Receipt;
 import io.clpulse.ingest.kafka.KafkaAccess;
 import io.clpulse.ingest.publish.Publisher;
 import io.clpulse.ingest.publish.Spool;
+import io.clpulse.query.amend.Amender;
 import io.clpulse.storage.Archive;
 import io.clpulse.storage.Database;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -30,6 +31,7 @@ public final class Pipeline implements AutoCloseable {
     private final PrometheusMeterRegistry metrics = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final PipelineCore core;
     private final Database database;
+    private final Amender amender;
     private final Settlements settlements;
     private final Chore probes;
     private final Publisher publisher;
@@ -45,6 +47,7 @@ public final class Pipeline implements AutoCloseable {
                 settings.kafka().isEmpty() ? StageCluster.embedded(kafka) : StageCluster.served(kafka, folder);
         core = PipelineCore.start(settings, cluster, metrics, lock::tryHold, started);
         database = started.add(Database.open(folder.archive()));
+        amender = new Amender(core.archive(), database, settings.labelRules());
         settlements = new Settlements(core.archive(), database);
         started.add(new Chore("search for judged runs", Duration.ZERO, settlements::check));
         probes = started.add(new Chore("readiness probe", PROBE_INTERVAL, () -> Probes.check(kafka, folder)));
@@ -90,6 +93,10 @@ public final class Pipeline implements AutoCloseable {
 
     public Database database() {
         return database;
+    }
+
+    public Amender amender() {
+        return amender;
     }
 
     public MeterRegistry metrics() {

@@ -5,8 +5,11 @@ import io.clpulse.ingest.kafka.KafkaAccess;
 import io.clpulse.ingest.kafka.KafkaDestination;
 import io.clpulse.ingest.kafka.KafkaSettings;
 import io.clpulse.ingest.publish.Ticker;
+import io.clpulse.query.amend.Amended;
+import io.clpulse.query.amend.Amender;
 import io.clpulse.server.broker.EmbeddedBroker;
 import io.clpulse.storage.Archive;
+import io.clpulse.storage.Database;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
@@ -16,9 +19,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** What a server and a command both run: the stages, the shipper of the folder's spools, and compaction. */
 record PipelineCore(KafkaAccess kafka, Archive archive, Vertx vertx, Stages stages, Shipper shipper) {
+    private static final Logger LOG = LoggerFactory.getLogger(PipelineCore.class);
+    private static final Duration LONGEST_REPLAY = Duration.ofMinutes(2);
     private static final Duration COMPACTION_INTERVAL = Duration.ofSeconds(15);
     private static final Duration LONGEST_STOP = Duration.ofSeconds(5);
     /** The embedded broker is never unreachable, only slow. A short fetch wait lets a command start and stop quickly. */
@@ -46,6 +53,7 @@ record PipelineCore(KafkaAccess kafka, Archive archive, Vertx vertx, Stages stag
             BooleanSupplier holdsFolder,
             ShutdownStack started) {
         Archive archive = Archive.open(settings.folder().archive());
+        BooleanSupplier lanesAreReady = applyAliases(settings, archive);
         Vertx vertx = Vertx.vertx(new VertxOptions().setUseDaemonThread(true));
         started.add(() -> vertx.close().await(LONGEST_STOP.toSeconds(), TimeUnit.SECONDS));
         Shipper shipper = new Shipper(
@@ -53,7 +61,7 @@ record PipelineCore(KafkaAccess kafka, Archive archive, Vertx vertx, Stages stag
                 new KafkaDestination(cluster.kafka(), archive::isSettled),
                 Clock.systemUTC());
         started.add(Ticker.start("shipper", () -> {
-            if (holdsFolder.getAsBoolean()) {
+            if (holdsFolder.getAsBoolean() && lanesAreReady.getAsBoolean()) {
                 return shipper.step();
             }
             shipper.watch();
@@ -64,6 +72,22 @@ record PipelineCore(KafkaAccess kafka, Archive archive, Vertx vertx, Stages stag
             started.add(new Chore("compaction", COMPACTION_INTERVAL, archive::compact));
         }
         return new PipelineCore(cluster.kafka(), archive, vertx, stages, shipper);
+    }
+
+    /** Moves stored runs to the lanes that their aliases name. New runs wait a while for the history that this brings. */
+    private static BooleanSupplier applyAliases(PipelineSettings settings, Archive archive) {
+        if (!settings.roles().contains(Role.PROCESSOR)) {
+            return () -> true;
+        }
+        try (Database database = archive.openDatabase()) {
+            Amender amender = new Amender(archive, database, settings.labelRules());
+            Amended moved = amender.applyAliases();
+            if (!moved.runIds().isEmpty()) {
+                LOG.info("Device aliases moved {} stored runs", moved.runIds().size());
+            }
+            Deadline patience = Deadline.after(LONGEST_REPLAY);
+            return () -> patience.passed().getAsBoolean() || amender.isReplayed(moved);
+        }
     }
 
     Optional<String> problem() {

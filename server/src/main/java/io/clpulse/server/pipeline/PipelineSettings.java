@@ -4,6 +4,7 @@ import io.clpulse.ingest.delivery.DataFolder;
 import io.clpulse.ingest.delivery.FolderLock.Holder;
 import io.clpulse.ingest.kafka.KafkaSettings;
 import io.clpulse.processors.notify.NotifyConfig;
+import io.clpulse.processors.run.LabelRules;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Optional;
@@ -20,11 +21,26 @@ public record PipelineSettings(
         Optional<KafkaSettings> kafka,
         Set<Role> roles,
         Duration lostAfter,
-        NotifyConfig notifications) {
+        NotifyConfig notifications,
+        LabelRules labelRules) {
     public static final Duration DEFAULT_LOST_AFTER = Duration.ofSeconds(90);
 
     public PipelineSettings {
         roles = Set.copyOf(roles);
+    }
+
+    /** With the default main branches, and no aliases. */
+    public PipelineSettings(
+            DataFolder folder,
+            Optional<KafkaSettings> kafka,
+            Set<Role> roles,
+            Duration lostAfter,
+            NotifyConfig notifications) {
+        this(folder, kafka, roles, lostAfter, notifications, LabelRules.DEFAULT);
+    }
+
+    public PipelineSettings with(LabelRules rules) {
+        return new PipelineSettings(folder, kafka, roles, lostAfter, notifications, rules);
     }
 
     /** Every role. */

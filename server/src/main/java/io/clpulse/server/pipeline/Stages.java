@@ -105,7 +105,8 @@ final class Stages implements AutoCloseable {
             stages.add(new Stage(
                     "runs",
                     Topic.EVENTS,
-                    partition -> new RunProcessor(partition, settings.lostAfter(), System::nanoTime, metrics)));
+                    partition -> new RunProcessor(
+                            partition, settings.lostAfter(), settings.labelRules(), System::nanoTime, metrics)));
             stages.add(new Stage("history", Topic.SUMMARIES, HistoryRole.handlers(archive, metrics)));
         }
         if (settings.roles().contains(Role.ARCHIVER)) {

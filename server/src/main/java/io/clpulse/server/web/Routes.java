@@ -2,6 +2,7 @@ package io.clpulse.server.web;
 
 import io.clpulse.server.pipeline.Pipeline;
 import io.clpulse.server.relay.RelayRoutes;
+import io.clpulse.server.web.amend.AmendRoutes;
 import io.clpulse.server.web.api.ArchiveApi;
 import io.clpulse.server.web.http.Limits;
 import io.clpulse.server.web.live.EventStreams;
@@ -14,18 +15,21 @@ final class Routes implements Service {
     private final Pipeline pipeline;
     private final EventStreams streams;
     private final Uploads uploads;
+    private final AmendRoutes amendments;
     private final ArchiveApi api;
 
     Routes(Pipeline pipeline, Limits limits) {
         this.pipeline = pipeline;
         this.streams = new EventStreams(pipeline, limits);
         this.uploads = new Uploads(pipeline, limits);
+        this.amendments = new AmendRoutes(pipeline, limits);
         this.api = new ArchiveApi(pipeline, streams.recentRuns(), limits);
     }
 
     @Override
     public void mount(Router router) {
         router.post("/api/v1/ingest").handler(uploads);
+        amendments.mount(router);
         router.get("/api/v1/events").handler(streams::streamAll);
         router.get("/api/v1/runs/:id/events").handler(api::requireRun).handler(streams::streamRun);
         api.mount(router);

@@ -2,7 +2,8 @@
 with wanted as (
     select unnest($1::varchar[]) as alert_id, unnest($2::integer[]) as version, generate_subscripts($1::varchar[], 1) as place
 )
-select *, row_number() over (partition by place order by recovered, test, subtest nulls first, series) as test_place
+-- Those that still stand come first, then those that are gone.
+select *, row_number() over (partition by place order by recovered or gone, not gone, test, subtest nulls first, series) as test_place
 from alert_versions join wanted using (alert_id, version)
 qualify test_place <= $3::integer
 order by place, test_place

@@ -173,6 +173,29 @@ paths:
       responses:
         "200": {description: The run., content: {application/json: {schema: {$ref: "#/components/schemas/Run"}}}}
         default: {$ref: "#/components/responses/Error"}
+    delete:
+      summary: Take a run out of every view, history and alerts
+      description: The id may be the start or the end of one, or latest, or several of these with commas.
+      responses:
+        "200": {$ref: "#/components/responses/Amended"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/runs/{id}/relabel:
+    parameters: [{$ref: "#/components/parameters/runId"}]
+    post:
+      summary: Change a run's labels, as if it had always had them
+      description: The id may be the start or the end of one, or latest, or several of these with commas.
+      parameters:
+        - {name: suite, in: query, schema: {type: string}}
+        - {name: device, in: query, schema: {type: string}}
+        - {name: revision, in: query, schema: {type: string}}
+        - {name: position, in: query, schema: {type: integer}}
+        - {name: branch, in: query, schema: {type: string}}
+        - {name: job, in: query, schema: {type: string}}
+        - {name: base, in: query, schema: {type: string}}
+        - {name: clear, in: query, schema: {type: string}, description: "The labels to take away, with commas."}
+      responses:
+        "200": {$ref: "#/components/responses/Amended"}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/runs/{id}/failures:
     parameters: [{$ref: "#/components/parameters/runId"}]
     get:
@@ -599,6 +622,16 @@ components:
       schema: {type: array, items: {enum: [started, progress, verdict, notice, finished, run, alert, judged, gap]}}
     lastEventId: {name: Last-Event-ID, in: header, schema: {type: string}, description: Resume after this event.}
   responses:
+    Amended:
+      description: The change is stored, and its lanes are judged again.
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              amendment: {type: integer, description: Its number in the amendments view.}
+              run_ids: {type: array, items: {type: string}, description: The runs that changed.}
+              lanes: {type: array, items: {type: object, properties: {suite: {type: string}, device: {type: string}}}}
     Error:
       description: The cause and the remedy, in one line.
       content:

@@ -36,6 +36,14 @@ public final class AmendmentLog {
         return log.refresh().held(Identities.AMENDMENTS).highest();
     }
 
+    public boolean isAmended(String runId) {
+        return log.refresh().held(Identities.amendmentsOf(runId)).highest() > 0;
+    }
+
+    public boolean isRemoved(String runId) {
+        return log.refresh().held(Identities.removalOf(runId)).highest() > 0;
+    }
+
     /** Rises with every replay. */
     public long replayCount() {
         return log.refresh().held(Identities.REPLAYS).highest();
@@ -73,6 +81,10 @@ public final class AmendmentLog {
     }
 
     private static void add(Batch batch, long amendment, Instant now, AmendedRun run) throws IOException {
+        batch.claim(Identities.amendmentsOf(run.runId())).take(amendment, amendment);
+        if (run.removed()) {
+            batch.claim(Identities.removalOf(run.runId())).take(amendment, amendment);
+        }
         RunInfo labels = run.labels();
         Lane to = Lane.of(labels);
         Map<String, String> properties = labels.getProperties();

@@ -62,6 +62,15 @@ public final class Identities {
         return "replayed." + UUID.nameUUIDFromBytes(lane.key().getBytes(UTF_8));
     }
 
+    /** Holds the numbers of the run's amendments. */
+    static String amendmentsOf(String runId) {
+        return "amended." + runId;
+    }
+
+    static String removalOf(String runId) {
+        return "removed." + runId;
+    }
+
     static String markParts(String runId, long version) {
         return "marks." + runId + '.' + version;
     }

@@ -59,6 +59,11 @@ final class Shape {
         return schema.isUnion() ? schema.getTypes().get(1 - nullBranch(schema)) : schema;
     }
 
+    /** What the columns of a nested record start with. A run's facts are the run's own columns: suite, not info_suite. */
+    static String prefixOf(Schema.Field nested, String outer) {
+        return nested.name().equals("info") ? outer : outer + nested.name() + '_';
+    }
+
     static int nullBranch(Schema union) {
         return union.getIndexNamed("null");
     }
@@ -72,8 +77,7 @@ final class Shape {
             path[parent.length] = field.pos();
             Schema type = withoutNull(field.schema());
             if (type.getType() == Schema.Type.RECORD) {
-                // A run's facts are the run's own columns: suite, not info_suite.
-                addFields(type, field.name().equals("info") ? prefix : prefix + field.name() + '_', path, List.of());
+                addFields(type, prefixOf(field, prefix), path, List.of());
             } else {
                 columns.add(new Column(prefix + field.name(), kindOf(type)));
                 paths.add(path);

@@ -1,0 +1,65 @@
+package io.clpulse.cli.amend;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.clpulse.cli.Launcher;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class AmendIT {
+    private static final String FAILING = """
+            [==========] Running 2 tests from 1 test suite.
+            [ RUN      ] S.a
+            [       OK ] S.a (1 ms)
+            [ RUN      ] S.b
+            [  FAILED  ] S.b (1 ms)
+            [==========] 2 tests from 1 test suite ran. (2 ms total)
+            """;
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void runsAreAmendedWithoutAServerBesideOneAndThroughOne() throws IOException {
+        Launcher clpulse = Launcher.in(folder);
+        Files.writeString(folder.resolve("a.log"), FAILING);
+        Object[] ingest = {"ingest", "--suite", "s", "--device", "old", "--fail-on", "regression", "a.log"};
+        assertThat(clpulse.run(ingest).status()).isEqualTo(1);
+
+        Files.writeString(clpulse.data().resolve("clpulse.yaml"), "options: {job: nightly}\nmain_branches: [develop]");
+        Launcher.Result relabelled =
+                clpulse.with("CLPULSE_REVISION", "stray").run("relabel", "latest", "--branch", "develop");
+        assertThat(relabelled.out()).as(relabelled.err()).contains("Relabelled ", "Judged s on old again");
+
+        Files.writeString(clpulse.data().resolve("clpulse.yaml"), "device_aliases: {old: new}");
+        try (Launcher.Running server = clpulse.start("serve", "--port", "0")) {
+            server.awaitErr("Ready at ");
+            String url = server.err().replaceFirst("(?s).*Ready at (http://[\\w.:]+).*", "$1");
+            Launcher.Result remote = clpulse.run(
+                    "relabel",
+                    "latest",
+                    "--data",
+                    "client",
+                    "--server",
+                    url,
+                    "--revision",
+                    "r 1&é",
+                    "--clear",
+                    "branch");
+            assertThat(remote.status()).as(remote.err()).isZero();
+            assertThat(clpulse.sql("SELECT concat_ws('|', runs.device, revision, job, branch, alerts.device) AS labels"
+                            + " FROM runs JOIN alerts USING (run_id)"))
+                    .containsExactly(Map.of("labels", "new|r 1&é|new"));
+
+            Launcher.Result removed = clpulse.run("remove", "latest");
+            assertThat(removed.status()).as(removed.err()).isZero();
+            Launcher.Result again = clpulse.run(ingest);
+            assertThat(again.status()).as(again.err()).isEqualTo(1);
+            assertThat(again.err()).doesNotContain("adds nothing");
+        }
+    }
+}

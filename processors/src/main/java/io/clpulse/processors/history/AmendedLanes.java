@@ -1,0 +1,92 @@
+package io.clpulse.processors.history;
+
+import io.clpulse.processors.history.AmendmentStore.AmendedLane;
+import io.clpulse.processors.history.AmendmentStore.Replay;
+import io.clpulse.processors.history.HistoryStore.Place;
+import io.clpulse.processors.stream.OwnedPartition;
+import io.clpulse.schemas.Lane;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One partition's share of the amendments. A lane is pending from an amendment until its replay is stored. Meanwhile
+ * its runs are judged as usual, but its alerts are left to the replay, so that only one of the two numbers their versions.
+ */
+final class AmendedLanes implements AutoCloseable {
+    private static final AmendedLane UNTOUCHED = new AmendedLane(0, false, null);
+
+    private final OwnedPartition partition;
+    private final @Nullable AmendmentStore store;
+    private final Backlog backlog;
+    private @Nullable Running running;
+
+    private record Running(Lane lane, AmendedLane state, Replay replay) {}
+
+    AmendedLanes(OwnedPartition partition, @Nullable AmendmentStore store, Backlog backlog) {
+        this.partition = partition;
+        this.store = store;
+        this.backlog = backlog;
+    }
+
+    /** A history that was loaded under another state is out of date. */
+    AmendedLane stateOf(Lane lane) {
+        return store == null ? UNTOUCHED : store.lanes().getOrDefault(lane, UNTOUCHED);
+    }
+
+    /** The offset before which the lane's latest replay has judged this partition's runs. */
+    long replayedTo(Lane lane) {
+        Place end = stateOf(lane).replayedTo();
+        return end != null && end.equals(placeOf(end.offset())) ? end.offset() : 0;
+    }
+
+    boolean isAmended(String runId) {
+        return store != null && store.isAmended(runId);
+    }
+
+    boolean isRemoved(String runId) {
+        return store != null && store.isRemoved(runId);
+    }
+
+    boolean askForReplay(String runId, long version) {
+        return store != null && store.askForReplay(runId, version);
+    }
+
+    /** Takes one step of one replay. Call it only when all that the partition holds has been read. */
+    void replay(long endOffset) {
+        if (running != null && !running.state().equals(stateOf(running.lane()))) {
+            close();
+        }
+        if (running == null && store != null) {
+            running = start(store, endOffset);
+        }
+        if (running != null
+                && backlog.hasStored(running.lane().key())
+                && running.replay().step(endOffset)) {
+            close();
+        }
+    }
+
+    @Override
+    public void close() {
+        Running ended = running;
+        running = null;
+        if (ended != null) {
+            ended.replay().close();
+        }
+    }
+
+    private @Nullable Running start(AmendmentStore from, long endOffset) {
+        for (Map.Entry<Lane, AmendedLane> entry : from.lanes().entrySet()) {
+            Lane lane = entry.getKey();
+            AmendedLane state = entry.getValue();
+            if (state.pending() && partition.takesKey().test(lane.key()) && backlog.hasStored(lane.key())) {
+                return new Running(lane, state, from.startReplay(lane, state.amendment(), placeOf(endOffset)));
+            }
+        }
+        return null;
+    }
+
+    private Place placeOf(long offset) {
+        return new Place(partition.topicId(), partition.partition(), offset);
+    }
+}
