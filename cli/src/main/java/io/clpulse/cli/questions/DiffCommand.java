@@ -49,6 +49,8 @@ public final class DiffCommand implements Callable<Integer> {
             .add("series", Change::series)
             .add("before_ns", Change::beforeNs)
             .add("after_ns", Change::afterNs)
+            .add("before_samples", Change::beforeSamples)
+            .add("after_samples", Change::afterSamples)
             .add("arguments", Change::arguments);
 
     @Mixin
@@ -113,7 +115,7 @@ public final class DiffCommand implements Callable<Integer> {
                     .toList();
             document.heading(2, phrase(kind, total));
             document.table(
-                    List.of("test", "arguments", "series", "before", "after", "change", "lane", "message"),
+                    List.of("test", "arguments", "series", "before", "after", "change", "samples", "lane", "message"),
                     changes.stream().map(change -> cells(change, manyLanes)).toList());
             Words.noteRest(document, changes.size(), total);
         });
@@ -129,6 +131,7 @@ public final class DiffCommand implements Callable<Integer> {
                 timed ? Words.duration(change.beforeNs()) : change.before(),
                 timed ? Words.duration(change.afterNs()) : change.after(),
                 Words.change(change.beforeNs(), change.afterNs()),
+                timed ? change.beforeSamples() + ", " + change.afterSamples() : null,
                 withLane ? lane(change) : null,
                 Words.gist(change.message()));
     }
@@ -144,6 +147,7 @@ public final class DiffCommand implements Callable<Integer> {
             case FASTER -> total + " faster";
             case CHANGED -> total + " with another status";
             case ADDED -> total + " added";
+            case UNCERTAIN_TIME -> count(total, "time") + " with too few samples to judge";
         };
     }
 

@@ -41,9 +41,9 @@ class QuestionCommandsTest extends CommandFixture {
         archive.run(2, info -> info.setDevice("cpu")).test("t", PASS).end();
 
         assertThat(run(new DiffCommand(), "--device=GP"))
-                .startsWith("1 new failure, 1 slower")
+                .startsWith("1 new failure, 1 time with too few samples to judge")
                 .containsPattern("Driver +unknown, then 2.0")
-                .contains("+100.0%");
+                .containsPattern("\\+100.0% +1, 1");
         assertThat(run(new TimingCommand(), "scan")).containsPattern("scan 64 +2 +200 us +▁█");
         assertThat(json(new TimingCommand(), "--points").findValuesAsText("position"))
                 .containsExactly("1", "2");

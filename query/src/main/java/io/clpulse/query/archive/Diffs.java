@@ -50,7 +50,7 @@ final class Diffs {
         Pairing pairing = new Pairing(before, after);
         Map<Kind, Long> totals = new EnumMap<>(Kind.class);
         List<Change> changes = new ArrayList<>();
-        for (Row row : rows(pairing, threshold, slice)) {
+        for (Row row : rows(pairing, pairing.history(runs.windows()), threshold, slice)) {
             Kind kind = Names.parse(Kind.class, row.text("change"));
             totals.put(kind, row.number("total"));
             if (row.number("place") > slice.offset() && slice.limit() > 0) {
@@ -61,7 +61,7 @@ final class Diffs {
         return new Diff(earlier, later, totals, changes);
     }
 
-    private List<Row> rows(Pairing pairing, double threshold, Slice slice) {
+    private List<Row> rows(Pairing pairing, Pairing.Lists history, double threshold, Slice slice) {
         Pairing.Lists own = pairing.own();
         Pairing.Lists timed = pairing.matching();
         List<Row> rows = new ArrayList<>(database.list(
@@ -81,7 +81,9 @@ final class Diffs {
                 timed.pairs(),
                 slice.limit(),
                 slice.offset(),
-                threshold));
+                threshold,
+                history.ids(),
+                history.pairs()));
         return rows;
     }
 
@@ -89,7 +91,7 @@ final class Diffs {
         Lane lane = pairing.lane(row.number("pair"));
         String arguments = pairing.arguments(row.number("pair"));
         String test = row.textOrNull("test");
-        if (kind == Kind.SLOWER || kind == Kind.FASTER) {
+        if (kind == Kind.SLOWER || kind == Kind.FASTER || kind == Kind.UNCERTAIN_TIME) {
             return new Change(
                     kind,
                     lane.suite(),
@@ -102,7 +104,9 @@ final class Diffs {
                     null,
                     AnswerRows.series(row).label(),
                     row.real("before_ns"),
-                    row.real("after_ns"));
+                    row.real("after_ns"),
+                    row.number("before_samples"),
+                    row.number("after_samples"));
         }
         return new Change(
                 kind,
@@ -114,6 +118,8 @@ final class Diffs {
                 row.textOrNull("before"),
                 row.textOrNull("after"),
                 row.textOrNull("message"),
+                null,
+                null,
                 null,
                 null,
                 null);

@@ -64,6 +64,20 @@ final class Pairing {
                 .toList());
     }
 
+    /** For each pair, the runs of its lane's window that had its arguments, oldest first. */
+    Lists history(List<List<LaneRun>> windows) {
+        return lists(pairs.stream()
+                .flatMap(pair -> {
+                    Lane lane = lane(pairs.indexOf(pair));
+                    return windows.stream()
+                            .filter(window -> window.get(0).lane().equals(lane))
+                            .flatMap(List::stream)
+                            .filter(run -> run.hasArguments(pair.arguments()))
+                            .map(run -> new Member(run, 0, pair));
+                })
+                .toList());
+    }
+
     /** Of two lanes that are compared, the later side's. */
     Lane lane(long pair) {
         String lanes = pairs.get((int) pair).lanes();

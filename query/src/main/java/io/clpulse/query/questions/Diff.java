@@ -25,7 +25,9 @@ public record Diff(List<Run> before, List<Run> after, Map<Kind, Long> totals, Li
         FASTER,
         /** Any other new status, such as a failure that became a crash. */
         CHANGED,
-        ADDED
+        ADDED,
+        /** A time that differs, from samples too few to tell a change from noise. */
+        UNCERTAIN_TIME
     }
 
     /**
@@ -45,5 +47,7 @@ public record Diff(List<Run> before, List<Run> after, Map<Kind, Long> totals, Li
             @Nullable String message,
             @Nullable String series,
             @Nullable Double beforeNs,
-            @Nullable Double afterNs) {}
+            @Nullable Double afterNs,
+            @Nullable Long beforeSamples,
+            @Nullable Long afterSamples) {}
 }

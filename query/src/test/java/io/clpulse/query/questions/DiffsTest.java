@@ -109,8 +109,37 @@ class DiffsTest extends ArchiveFixture {
         timed(archive.run(2), 150_000, 105_000, 150_000).end();
 
         assertThat(diff("r1", "r2").changes())
-                .extracting(Change::kind, Change::series)
-                .containsExactly(tuple(Kind.SLOWER, "slows 64"));
+                .extracting(Change::kind, Change::series, Change::beforeSamples, Change::afterSamples)
+                .containsExactly(tuple(Kind.SLOWER, "slows 64", 9L, 9L));
+    }
+
+    @Test
+    void aSingleSampleIsSlowerOnlyWhereHistoryShowsThatItsSeriesIsQuiet() {
+        for (int position = 1; position <= 12; position++) {
+            NewRun run = archive.run(position)
+                    .launch("t", 1, "quiet", "64", position == 12 ? 150_000 : 100_000 + 500 * (position % 3))
+                    .launch("t", 1, "noisy", "64", position % 2 == 0 ? 150_000 : 100_000);
+            if (position >= 11) {
+                run.launch("t", 1, "young", "64", position == 12 ? 900_000 : 100_000);
+            }
+            run.test("t", PASS).end();
+        }
+
+        assertThat(diff("r11", "r12").changes())
+                .extracting(Change::kind, Change::series, Change::afterSamples)
+                .containsExactly(tuple(Kind.SLOWER, "quiet 64", 1L), tuple(Kind.UNCERTAIN_TIME, "young 64", 1L));
+    }
+
+    @Test
+    void aSpikeThatHasPassedIsNotSlower() {
+        for (int position = 1; position <= 14; position++) {
+            archive.run(position)
+                    .launch("t", 1, "spiky", "64", position == 9 ? 300_000 : 100_000)
+                    .test("t", PASS)
+                    .end();
+        }
+
+        assertThat(diff("r8", "r9").totals()).containsOnlyKeys(Kind.UNCERTAIN_TIME);
     }
 
     @Test

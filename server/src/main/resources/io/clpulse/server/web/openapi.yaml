@@ -672,7 +672,7 @@ components:
     Status: {enum: [pass, warn, expected_fail, fail, crash, timeout, unexpected_pass, incomplete, not_run, skip, disabled]}
     Mark: {enum: [new, known, flaky]}
     TestClass: {enum: [stable, flaky, broken, fixed]}
-    ChangeKind: {enum: [new_failure, new_flake, fixed, missing, newly_skipped, slower, faster, changed, added]}
+    ChangeKind: {enum: [new_failure, new_flake, fixed, missing, newly_skipped, slower, faster, changed, added, uncertain_time]}
     AlertKind: {enum: [new_failure, new_flake, slowdown, device_slowdown, missing_tests, run_lost, unplaced_run]}
     AlertState: {enum: [open, acknowledged, muted, resolved]}
     Counts: {type: object, additionalProperties: {type: integer}, description: Verdicts by status.}
@@ -1038,6 +1038,8 @@ components:
         series: {type: [string, "null"]}
         before_ns: {type: [number, "null"]}
         after_ns: {type: [number, "null"]}
+        before_samples: {type: [integer, "null"], description: The values behind before_ns.}
+        after_samples: {type: [integer, "null"], description: The values behind after_ns.}
     Alert:
       type: object
       properties:

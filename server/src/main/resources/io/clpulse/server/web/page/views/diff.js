@@ -119,13 +119,14 @@ function kindCard(visit, diff, kind, items) {
   };
   const status = (symbol) => (symbol ? badge(symbol) : h("span.muted", "absent"));
   const columns =
-    kind === "slower" || kind === "faster"
+    kind === "slower" || kind === "faster" || kind === "uncertain_time"
       ? [
           ["Test", test],
           ["Series", (row) => h("span.mono", row.series)],
           ["Before", (row) => duration(row.before_ns), "number"],
           ["After", (row) => duration(row.after_ns), "number"],
           ["Change", (row) => change(row.before_ns, row.after_ns), "number"],
+          ["Samples", (row) => `${count(row.before_samples)}, ${count(row.after_samples)}`, "number"],
         ]
       : [
           ["Test", test],
