@@ -3,6 +3,8 @@ package io.clpulse.cli.delivery;
 import io.clpulse.ingest.delivery.IngestedRun;
 import io.clpulse.ingest.delivery.Receipt;
 import io.clpulse.ingest.publish.Publisher;
+import io.clpulse.processors.history.Reruns;
+import io.clpulse.schemas.avro.Summary;
 import java.util.List;
 import java.util.Optional;
 
@@ -19,6 +21,9 @@ public interface Delivery extends AutoCloseable {
 
     /** The judgement of a safe run. Unless it is needed, one that is not at hand is left out. */
     Optional<Receipt> receipt(String runId, long lastSeq, boolean needed);
+
+    /** What an open run with this summary should execute again. Throws if history cannot be asked. */
+    Reruns reruns(List<Summary> parts);
 
     /** The run that an earlier command made of a file with this fingerprint. */
     default Optional<IngestedRun> ingested(String fingerprint) {

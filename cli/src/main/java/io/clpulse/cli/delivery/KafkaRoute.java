@@ -8,8 +8,12 @@ import io.clpulse.ingest.kafka.JudgementFollower;
 import io.clpulse.ingest.kafka.KafkaAccess;
 import io.clpulse.ingest.kafka.KafkaDestination;
 import io.clpulse.ingest.kafka.KafkaSettings;
+import io.clpulse.processors.history.Reruns;
+import io.clpulse.schemas.avro.Summary;
+import io.clpulse.schemas.problem.EnvironmentException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +42,12 @@ final class KafkaRoute implements Route {
     @Override
     public String place(String runId) {
         return "Sent to Kafka at " + settings.bootstrapServers() + ", whose servers archive it";
+    }
+
+    @Override
+    public Reruns reruns(List<Summary> parts) {
+        throw new EnvironmentException(
+                "Kafka cannot be asked about history. Use --server, or the full package with --archive.");
     }
 
     @Override

@@ -8,13 +8,17 @@ import io.clpulse.ingest.delivery.DataFolder;
 import io.clpulse.ingest.delivery.IngestedRun;
 import io.clpulse.ingest.delivery.Receipt;
 import io.clpulse.ingest.kafka.KafkaSettings;
+import io.clpulse.processors.history.Reruns;
 import io.clpulse.query.gate.IngestedRuns;
 import io.clpulse.query.gate.Receipts;
+import io.clpulse.query.history.Histories;
+import io.clpulse.schemas.avro.Summary;
 import io.clpulse.server.pipeline.CommandPipeline;
 import io.clpulse.server.pipeline.PipelineSettings;
 import io.clpulse.storage.Database;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +54,14 @@ final class PipelineRoute implements Route {
         return cluster.filter(route -> recall(runId).isEmpty())
                 .map(route -> route.place(runId))
                 .orElse("Stored in " + settings.folder().archive());
+    }
+
+    @Override
+    public Reruns reruns(List<Summary> parts) {
+        return database()
+                .map(archive -> new Histories(archive).reruns(parts))
+                .or(() -> cluster.map(route -> route.reruns(parts)))
+                .orElse(Reruns.NONE);
     }
 
     @Override

@@ -2,6 +2,8 @@ package io.clpulse.cli.delivery;
 
 import io.clpulse.ingest.delivery.Receipt;
 import io.clpulse.ingest.publish.Publisher;
+import io.clpulse.processors.history.Reruns;
+import io.clpulse.schemas.avro.Summary;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
@@ -29,6 +31,11 @@ public final class RecordedDelivery implements Delivery {
         return IntStream.rangeClosed(1, runIds.size())
                 .mapToObj(run -> Publisher.numbered(file, run).toString())
                 .collect(Collectors.joining(", ", "Recorded in ", ""));
+    }
+
+    @Override
+    public Reruns reruns(List<Summary> parts) {
+        return Reruns.NONE;
     }
 
     @Override

@@ -4,7 +4,10 @@ import io.clpulse.ingest.delivery.Courier;
 import io.clpulse.ingest.delivery.DataFolder;
 import io.clpulse.ingest.delivery.IngestedRun;
 import io.clpulse.ingest.delivery.Receipt;
+import io.clpulse.processors.history.Reruns;
+import io.clpulse.schemas.avro.Summary;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /** One way from a data folder's spools to a pipeline, and back with its judgement. */
@@ -20,6 +23,9 @@ interface Route extends AutoCloseable {
 
     /** The judgement of a run whose spool is gone, if it comes within this time. */
     Optional<Receipt> receipt(String runId, long lastSeq, Duration patience);
+
+    /** What an open run with this summary should execute again. Throws if history cannot be asked. */
+    Reruns reruns(List<Summary> parts);
 
     /** The run that an earlier command made of a file with this fingerprint. */
     default Optional<IngestedRun> ingested(String fingerprint) {

@@ -1,12 +1,18 @@
 package io.clpulse.cli.delivery;
 
+import io.clpulse.cli.terminal.Terminal;
 import io.clpulse.ingest.delivery.Courier;
 import io.clpulse.ingest.delivery.DataFolder;
 import io.clpulse.ingest.delivery.IngestedRun;
 import io.clpulse.ingest.delivery.Receipt;
 import io.clpulse.ingest.delivery.ServerDestination;
 import io.clpulse.ingest.delivery.ShippingCourier;
+import io.clpulse.processors.history.Reruns;
+import io.clpulse.schemas.Codec;
+import io.clpulse.schemas.avro.Summary;
+import io.clpulse.schemas.problem.EnvironmentException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /** Through a server's HTTP API. A spool goes once the server has judged and archived its run. */
@@ -27,6 +33,20 @@ record ServerRoute(ServerDestination server) implements Route {
     }
 
     @Override
+    public Reruns reruns(List<Summary> parts) {
+        List<byte[]> question = encoded(parts);
+        if (isTooLarge(question)) {
+            Terminal.warn(
+                    "the run is too large to ask the server about its times, so no test is timed again. Shard it.");
+            question = encoded(FailedParts.of(parts));
+        }
+        if (isTooLarge(question)) {
+            throw new EnvironmentException("too many tests failed to ask the server about them.");
+        }
+        return server.reruns(question, Reruns.class);
+    }
+
+    @Override
     public Optional<Receipt> receipt(String runId, long lastSeq, Duration patience) {
         return server.receipt(runId, lastSeq);
     }
@@ -39,5 +59,13 @@ record ServerRoute(ServerDestination server) implements Route {
     @Override
     public Optional<Receipt> recall(String runId) {
         return server.receipt(runId, 0);
+    }
+
+    private static List<byte[]> encoded(List<Summary> parts) {
+        return parts.stream().map(Codec.summaries()::encode).toList();
+    }
+
+    private static boolean isTooLarge(List<byte[]> question) {
+        return question.stream().mapToLong(part -> part.length).sum() > ServerDestination.LARGEST_QUESTION_BYTES;
     }
 }

@@ -8,6 +8,8 @@ import io.clpulse.ingest.delivery.IngestedRun;
 import io.clpulse.ingest.delivery.Receipt;
 import io.clpulse.ingest.publish.Publisher;
 import io.clpulse.ingest.publish.Spool;
+import io.clpulse.processors.history.Reruns;
+import io.clpulse.schemas.avro.Summary;
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.schemas.problem.Problems;
 import java.io.IOException;
@@ -73,6 +75,11 @@ final class SpooledDelivery implements Delivery {
         runIds.forEach(runId -> spools.add(new Spool(folder.spools(), runId)));
         started().await(spools, patience);
         return route.place(runIds.get(0));
+    }
+
+    @Override
+    public Reruns reruns(List<Summary> parts) {
+        return route.reruns(parts);
     }
 
     @Override

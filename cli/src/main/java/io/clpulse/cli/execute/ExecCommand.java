@@ -7,7 +7,6 @@ import io.clpulse.cli.session.RecordOption;
 import io.clpulse.cli.session.RunSession;
 import io.clpulse.cli.session.SessionRun;
 import io.clpulse.cli.terminal.TableFormat;
-import io.clpulse.executor.rerun.RerunAdvisor;
 import io.clpulse.executor.rerun.RerunPolicy;
 import io.clpulse.executor.wrap.ExecSettings;
 import io.clpulse.executor.wrap.Program;
@@ -82,7 +81,7 @@ public final class ExecCommand implements Callable<Integer> {
             }
 
             SessionRun run = session.start(labels.labels(), program.defaults());
-            RerunPolicy reruns = new RerunPolicy(RerunAdvisor.NONE, budget);
+            RerunPolicy reruns = new RerunPolicy(session.advisorOf(run), budget);
             ExecSettings settings =
                     new ExecSettings(repeat, retries, timeout, !untraced, session.expectations(), reruns);
             try {

@@ -10,8 +10,8 @@ import io.clpulse.cli.process.ExitStatus;
 import io.clpulse.cli.session.PublishOptions;
 import io.clpulse.cli.session.RecordOption;
 import io.clpulse.cli.session.RunSession;
+import io.clpulse.cli.session.SessionRun;
 import io.clpulse.executor.opencl.Device;
-import io.clpulse.executor.rerun.RerunAdvisor;
 import io.clpulse.executor.rerun.RerunPolicy;
 import io.clpulse.executor.run.Assignment;
 import io.clpulse.executor.run.Catalog;
@@ -146,9 +146,9 @@ public final class RunCommand implements Callable<Integer> {
             suites.forEach((suite, own) -> {
                 RunInfo facts = facts(device, suite, own, controls);
                 facts.setJob(job);
-                SessionTarget target = new SessionTarget(
-                        session.start(labelling.labels(), facts), session.expectations(), new Rerun(options));
-                assignments.add(new Assignment(device, own, target, new RerunPolicy(RerunAdvisor.NONE, budget)));
+                SessionRun run = session.start(labelling.labels(), facts);
+                SessionTarget target = new SessionTarget(run, session.expectations(), new Rerun(options));
+                assignments.add(new Assignment(device, own, target, new RerunPolicy(session.advisorOf(run), budget)));
             });
         }
         return assignments;

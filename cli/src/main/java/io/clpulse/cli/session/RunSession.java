@@ -8,6 +8,7 @@ import io.clpulse.cli.session.Gate.JudgedRun;
 import io.clpulse.cli.summary.Purpose;
 import io.clpulse.cli.terminal.Terminal;
 import io.clpulse.cli.terminal.TerminalText;
+import io.clpulse.executor.rerun.RerunAdvisor;
 import io.clpulse.ingest.delivery.IngestedRun;
 import io.clpulse.ingest.delivery.Receipt;
 import io.clpulse.ingest.expectations.Expectations;
@@ -83,6 +84,11 @@ public final class RunSession implements AutoCloseable {
     /** Keeps a gate from passing on the other inputs alone. */
     public void noteUnreadable(String input) {
         unreadable.add(input);
+    }
+
+    /** Reruns serve only a gate on regressions. */
+    public RerunAdvisor advisorOf(SessionRun run) {
+        return conclusion.gate().onRegressions() ? new HistoryAdvisor(run, delivery) : RerunAdvisor.NONE;
     }
 
     public Expectations expectations() {

@@ -3,9 +3,12 @@ package io.clpulse.cli.session;
 import io.clpulse.ingest.expectations.Expectations;
 import io.clpulse.ingest.publish.OpenRun;
 import io.clpulse.processors.run.RunAggregate;
+import io.clpulse.processors.run.SummaryParts;
 import io.clpulse.schemas.RunSink;
 import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.RunInfo;
+import io.clpulse.schemas.avro.Summary;
+import java.util.List;
 import org.apache.avro.specific.SpecificRecord;
 
 /** One run of a command, with the expectation files applied. Any thread may call it. */
@@ -55,6 +58,13 @@ public final class SessionRun implements RunSink {
     /** Ends the run. The first ending stands. */
     public void finish(Ending ending) {
         run.finish(ending);
+    }
+
+    /** The summary that the run would have if it completed now. */
+    List<Summary> snapshot() {
+        synchronized (run) {
+            return SummaryParts.snapshot(run.id(), aggregate);
+        }
     }
 
     /** For reading once the run has ended. */

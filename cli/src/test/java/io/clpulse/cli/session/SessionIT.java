@@ -1,15 +1,22 @@
 package io.clpulse.cli.session;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.sun.net.httpserver.HttpServer;
 import io.clpulse.cli.Launcher;
 import io.clpulse.cli.Launcher.Result;
 import io.clpulse.cli.Launcher.Running;
 import io.clpulse.ingest.publish.Spool;
+import io.clpulse.ingest.read.Input;
+import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.server.TestPipeline;
 import io.clpulse.server.pipeline.Pipeline;
+import io.clpulse.server.web.WebRole;
+import io.clpulse.server.web.WebSettings;
 import io.clpulse.storage.Sql;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -84,7 +91,8 @@ class SessionIT {
 
     @Test
     void aGateOnSkipsComesFromTheConfigFileAndStillFailsOnAKnownFailureOrAnUnreadableFile() throws IOException {
-        Path config = Files.writeString(folder.resolve("skips.yaml"), "suite: skips\nfail-on: [regression, skips]\n");
+        Path config = Files.writeString(
+                folder.resolve("skips.yaml"), "options: {suite: skips, fail-on: [regression, skips]}");
         Launcher gated = clpulse.with("CLPULSE_CONFIG", config.toString());
         Path failing = Files.writeString(folder.resolve("known.log"), FAILING);
         Path skipping = Files.writeString(
@@ -100,6 +108,68 @@ class SessionIT {
         Result skipped = gated.run("ingest", "--base", "position:2", skipping, "absent.log");
         assertThat(skipped.status()).isEqualTo(2);
         assertThat(skipped.out()).endsWith("Gate failed: 1 new skip, 1 input could not be read.\n");
+    }
+
+    @Test
+    void aKnownFlakeIsRerunUntilItPassesWhetherTheArchiveOrAServerIsAsked() throws IOException {
+        for (int position = 1; position <= 8; position++) {
+            RunInfo labels = RunInfo.newBuilder()
+                    .setSuite("flaky")
+                    .setDevice("gpu")
+                    .setPosition((long) position)
+                    .build();
+            byte[] log = (position % 3 == 2 ? FAILING : PASSING).getBytes(UTF_8);
+            TestPipeline.run(server, labels, run -> {
+                try (Input input = Input.open(new ByteArrayInputStream(log), "log", null)) {
+                    input.readInto(run);
+                }
+            });
+        }
+        try (WebRole web = WebRole.start(server, WebSettings.loopback(0))) {
+            Launcher relayed = clpulse.with(
+                            "CLPULSE_DATA", folder.resolve("relayed").toString())
+                    .with("CLPULSE_SERVER", web.url().toString());
+
+            for (Result innocent : List.of(change(clpulse, "local", 1), change(relayed, "relayed", 1))) {
+                assertThat(innocent.status())
+                        .as(innocent.out() + innocent.err())
+                        .isZero();
+                assertThat(innocent.err()).contains("Rerunning Maths.cos until it passes");
+            }
+            Result guilty = change(relayed, "guilty", 100);
+            assertThat(guilty.status()).as(guilty.out() + guilty.err()).isOne();
+            assertThat(guilty.out()).containsSubsequence("Not excused", "Maths.cos", "Gate failed");
+        }
+    }
+
+    @Test
+    void aServerOfTheFirstReleaseRerunsNothingAndCannotPassAGateThatItDoesNotKnow() throws IOException {
+        HttpServer old = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        old.createContext("/", exchange -> {
+            byte[] answer = "{\"id\": \"topic\", \"regressions\": 0, \"findings\": []}".getBytes(UTF_8);
+            exchange.getRequestBody().readAllBytes();
+            exchange.sendResponseHeaders(
+                    exchange.getRequestURI().getPath().endsWith("/reruns") ? 404 : 200, answer.length);
+            exchange.getResponseBody().write(answer);
+            exchange.close();
+        });
+        old.start();
+        try {
+            Launcher relayed = clpulse.with(
+                            "CLPULSE_DATA", folder.resolve("old").toString())
+                    .with(
+                            "CLPULSE_SERVER",
+                            "http://127.0.0.1:" + old.getAddress().getPort());
+
+            Result based = relayed.run("exec", "--fail-on", "regression", "--base", "r1", "--", "true");
+            assertThat(based.status()).isEqualTo(3);
+            assertThat(based.err()).contains("Nothing is rerun", "does not know --base");
+            assertThat(based.out()).endsWith("Gate failed: the results were not judged.\n");
+            assertThat(relayed.run("exec", "--fail-on", "skips", "--", "true").err())
+                    .contains("does not know --fail-on skips");
+        } finally {
+            old.stop(0);
+        }
     }
 
     @Test
@@ -176,6 +246,30 @@ class SessionIT {
         Result result = clpulse.run(arguments);
         assertThat(result.status()).as(result.err()).isEqualTo(2);
         assertThat(result.err()).hasLineCount(1).contains(message);
+    }
+
+    /** Gates a branch whose Maths.cos fails this often before it passes. */
+    private static Result change(Launcher launcher, String branch, int failures) {
+        String program =
+                "echo >> $0.count; if [ $(wc -l < $0.count) -gt $1 ]; then echo \"$2\"; else echo \"$3\"; exit 1; fi";
+        return launcher.run(
+                "exec",
+                "--fail-on",
+                "regression",
+                "--suite",
+                "flaky",
+                "--device",
+                "gpu",
+                "--branch",
+                branch,
+                "--",
+                "sh",
+                "-c",
+                program,
+                branch,
+                failures,
+                PASSING,
+                FAILING);
     }
 
     private static Result gate(int position, String log) throws IOException {

@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A clpulse server's relay routes, for executors that cannot reach Kafka. */
 public final class ServerDestination implements Destination {
+    /** The most that the parts of a question about reruns may take, before Base64. */
+    public static final int LARGEST_QUESTION_BYTES = 24 * 1024 * 1024;
+
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
     private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(40);
     private static final int OK = 200;
@@ -46,9 +49,7 @@ public final class ServerDestination implements Destination {
     @Override
     public CompletableFuture<Void> send(String runId, List<byte[]> events) {
         try {
-            exchange(request(runId, "events")
-                    .header("Content-Type", "application/json")
-                    .POST(HttpRequest.BodyPublishers.ofByteArray(json.writeValueAsBytes(events))));
+            exchange(post(request(runId, "events"), events));
             return CompletableFuture.completedFuture(null);
         } catch (IOException e) {
             throw unreachable(e);
@@ -82,6 +83,15 @@ public final class ServerDestination implements Destination {
         }
     }
 
+    /** What an open run should execute again, given the encoded parts of its summary. */
+    public <T> T reruns(List<byte[]> parts, Class<T> answer) {
+        try {
+            return json.readValue(exchange(post(request("reruns"), parts)).body(), answer);
+        } catch (IOException e) {
+            throw unreachable(e);
+        }
+    }
+
     @Override
     public boolean isSafe(String runId, long lastSeq) {
         return receipt(runId, lastSeq).isPresent();
@@ -95,6 +105,11 @@ public final class ServerDestination implements Destination {
         } catch (IOException e) {
             throw unreachable(e);
         }
+    }
+
+    private HttpRequest.Builder post(HttpRequest.Builder request, List<byte[]> records) throws IOException {
+        return request.header("Content-Type", "application/json")
+                .POST(HttpRequest.BodyPublishers.ofByteArray(json.writeValueAsBytes(records)));
     }
 
     private HttpRequest.Builder request(String runId, String route) {

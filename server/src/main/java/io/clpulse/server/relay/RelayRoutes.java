@@ -2,40 +2,53 @@ package io.clpulse.server.relay;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.clpulse.ingest.delivery.Receipt;
+import io.clpulse.ingest.delivery.ServerDestination;
 import io.clpulse.ingest.kafka.KafkaDestination;
 import io.clpulse.query.gate.IngestedRuns;
+import io.clpulse.query.history.Histories;
 import io.clpulse.schemas.Codec;
 import io.clpulse.schemas.UndecodableException;
 import io.clpulse.schemas.avro.Event;
+import io.clpulse.schemas.avro.Summary;
 import io.clpulse.schemas.problem.InputException;
 import io.clpulse.server.pipeline.Pipeline;
 import io.clpulse.server.web.http.Json;
 import io.vertx.core.Future;
+import io.vertx.core.WorkerExecutor;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.json.JsonObject;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.BodyHandler;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Passes the spools of executors that use {@code --server} on to Kafka, and tells them when a run is safe. */
+/** Passes the spools of executors that use {@code --server} on to Kafka, and tells them what to rerun and when a run is safe. */
 public final class RelayRoutes {
     private static final String RELAY = "/api/v1/relay/";
     private static final String RUN = RELAY + "runs/:id/";
     private static final int LARGEST_BODY_BYTES = 8 * 1024 * 1024;
     private static final int LARGEST_EVENT_BYTES = 2 * 1024 * 1024;
+    /** Room for Base64, and for the JSON around each part. */
+    private static final int LARGEST_QUESTION_BODY_BYTES = ServerDestination.LARGEST_QUESTION_BYTES / 2 * 3;
+    /** Each holds a lane's history in memory. */
+    private static final int QUESTIONS_AT_ONCE = 4;
+
     private static final int NOT_YET = 202;
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private final Pipeline pipeline;
     private final KafkaDestination kafka;
+    private final WorkerExecutor questions;
 
     private RelayRoutes(Pipeline pipeline) {
         this.pipeline = pipeline;
         this.kafka = KafkaDestination.replicated(pipeline.kafka());
+        this.questions = pipeline.vertx().createSharedWorkerExecutor("clpulse-reruns", QUESTIONS_AT_ONCE);
     }
 
     /** The router's own handlers check the token, and answer an InputException with 400 and any other with 5xx. */
@@ -45,6 +58,9 @@ public final class RelayRoutes {
                 .handler(BodyHandler.create(false).setBodyLimit(LARGEST_BODY_BYTES))
                 .respond(routes::relay);
         router.get(RUN + "receipt").respond(routes::receipt);
+        router.post(RELAY + "reruns")
+                .handler(BodyHandler.create(false).setBodyLimit(LARGEST_QUESTION_BODY_BYTES))
+                .respond(routes::reruns);
         router.get(RELAY + "topic").respond(routes::topic);
         router.get(RELAY + "fingerprints/:fingerprint").respond(routes::runWith);
     }
@@ -73,6 +89,19 @@ public final class RelayRoutes {
                         false);
     }
 
+    private Future<JsonObject> reruns(RoutingContext request) {
+        Buffer body = request.body().buffer();
+        return questions.executeBlocking(
+                () -> {
+                    Codec<Summary> codec = Codec.summaries();
+                    List<Summary> parts = records(body, "summary parts").stream()
+                            .map(part -> decode(codec, part, "a summary"))
+                            .toList();
+                    return json(new Histories(pipeline.database()).reruns(parts));
+                },
+                false);
+    }
+
     private Future<JsonObject> receipt(RoutingContext request) {
         String runId = request.pathParam("id");
         String lastSeq = String.valueOf(request.queryParams().get("last_seq"));
@@ -97,27 +126,35 @@ public final class RelayRoutes {
     }
 
     private static List<byte[]> events(String runId, @Nullable Buffer body) {
-        byte[][] events;
-        try {
-            events = body == null ? null : JSON.readValue(body.getBytes(), byte[][].class);
-        } catch (IOException e) {
-            events = null;
-        }
-        if (events == null || events.length == 0) {
-            throw new InputException("the body must be a JSON array of one or more events in Base64");
-        }
+        List<byte[]> events = records(body, "events");
         Codec<Event> codec = Codec.events();
         for (byte[] event : events) {
-            try {
-                if (!codec.decode(event).getRunId().equals(runId) || event.length > LARGEST_EVENT_BYTES) {
-                    throw new InputException("an event belongs to another run, or is larger than 2 MiB");
-                }
-            } catch (UndecodableException e) {
-                throw new InputException(
-                        "cannot read an event: %s. Is the executor newer than this server?".formatted(e.getMessage()),
-                        e);
+            if (!decode(codec, event, "an event").getRunId().equals(runId) || event.length > LARGEST_EVENT_BYTES) {
+                throw new InputException("an event belongs to another run, or is larger than 2 MiB");
             }
         }
-        return List.of(events);
+        return events;
+    }
+
+    private static List<byte[]> records(@Nullable Buffer body, String what) {
+        byte[][] records;
+        try {
+            records = body == null ? null : JSON.readValue(body.getBytes(), byte[][].class);
+        } catch (IOException e) {
+            records = null;
+        }
+        if (records == null || records.length == 0) {
+            throw new InputException("the body must be a JSON array of one or more " + what + " in Base64");
+        }
+        return Arrays.asList(records);
+    }
+
+    private static <T extends SpecificRecord> T decode(Codec<T> codec, byte[] record, String what) {
+        try {
+            return codec.decode(record);
+        } catch (UndecodableException e) {
+            throw new InputException(
+                    "cannot read %s: %s. Is the executor newer than this server?".formatted(what, e.getMessage()), e);
+        }
     }
 }

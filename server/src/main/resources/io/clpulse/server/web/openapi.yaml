@@ -571,6 +571,28 @@ paths:
                   base: {$ref: "#/components/schemas/CitedRun"}
         "202": {description: Not yet.}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/relay/reruns:
+    post:
+      summary: What an open run should execute again to settle its gate; stores nothing
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: array
+              items: {type: string, contentEncoding: base64}
+              description: The parts of the summary that the run would have if it completed now, in Avro's single-object encoding. At most 36 MiB.
+      responses:
+        "200":
+          description: Further executions, by test.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  flakes: {type: object, additionalProperties: {type: integer}, description: The most to try; the first pass ends them.}
+                  timings: {type: object, additionalProperties: {type: integer}, description: How many to time.}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/relay/topic:
     get:
       summary: The id of the events topic; when it changes, an executor sends its spools again
