@@ -17,7 +17,7 @@ public final class Main {
 
     public static void main(String[] arguments) throws IOException {
         Path folder = Path.of(arguments.length > 0 ? arguments[0] : "benchmarks/recordings");
-        int rounds = arguments.length > 1 ? Integer.parseInt(arguments[1]) : 12;
+        int rounds = arguments.length > 1 ? Integer.parseInt(arguments[1]) : 16;
         long seed = arguments.length > 2 ? Long.parseLong(arguments[2]) : 2;
         List<Path> files;
         try (Stream<Path> all = Files.list(folder)) {

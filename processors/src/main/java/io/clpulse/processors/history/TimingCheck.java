@@ -31,6 +31,8 @@ final class TimingCheck {
     /** Enough of an alert's series to tell when it began. */
     private static final int MOST_DATED = 50;
 
+    private static final int FEWEST_RUNS_TO_DATE = 5;
+
     /** A test that was too brief to time is slower only once it takes this many times the least that can be timed. */
     private static final double CLEAR_OF_FLOOR = 2;
 
@@ -173,9 +175,7 @@ final class TimingCheck {
                     followed.ifPresent(step -> symptoms.add(sharedSymptom(timing, step)));
                 }
             }
-            if (!slower.isEmpty()) {
-                trial.alerts().open(SLOWDOWN).forEach(incident -> addKnown(incident, finder, slower));
-            }
+            trial.alerts().open(SLOWDOWN).forEach(incident -> addKnown(incident, current, finder, slower));
             symptoms.addAll(slower.settle());
             symptoms.addAll(faster.settle());
             return symptoms;
@@ -192,20 +192,23 @@ final class TimingCheck {
                     true);
         }
 
-        /** An alert's series are dated again, since it keeps only their likeliest onset. */
-        private void addKnown(Incident incident, StepFinder finder, TimingOnsets onsets) {
-            trial.window().find(incident.firstBad().getRunId()).ifPresent(firstBad -> {
-                List<Timing> members = timings.stream()
-                        .filter(timing -> incident.covers(timing.subject()))
-                        .toList();
-                boolean hasAll = members.size() == incident.standing().size();
-                int column = table.columnOf(firstBad);
-                List<Dating> datings = members.stream()
-                        .limit(hasAll && column > 0 ? MOST_DATED : 0)
-                        .map(timing -> finder.date(new Series(table.times(timing), 0, 0), column))
-                        .toList();
-                onsets.addKnown(incident, firstBad, datings);
-            });
+        /** An alert keeps only its onset, so its series are dated again: for a new step, and while it is young. */
+        private void addKnown(Incident incident, List<Timing> current, StepFinder finder, TimingOnsets onsets) {
+            LaneRun firstBad =
+                    trial.window().find(incident.firstBad().getRunId()).orElse(null);
+            int column = table.columnOf(firstBad);
+            if (firstBad == null || (onsets.isEmpty() && table.size() - column > Dating.LEVEL_RUNS)) {
+                return;
+            }
+            List<Timing> members = current.stream()
+                    .filter(timing -> incident.covers(timing.subject()))
+                    .toList();
+            boolean hasAll = members.size() == incident.tests().size();
+            List<Dating> datings = members.stream()
+                    .limit(hasAll && column >= FEWEST_RUNS_TO_DATE ? MOST_DATED : 0)
+                    .map(timing -> finder.date(new Series(table.times(timing), 0, 0), column))
+                    .toList();
+            onsets.addKnown(incident, firstBad, datings);
         }
 
         private Series seriesOf(Timing timing) {

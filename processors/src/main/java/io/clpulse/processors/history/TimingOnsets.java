@@ -58,7 +58,7 @@ final class TimingOnsets {
         });
     }
 
-    /** The symptoms of the new steps. An alert that they join takes the onset that all its series now give. */
+    /** The symptoms of the new steps. Each alert takes the onset that all its series now give. */
     List<Symptom> settle() {
         found.sort(comparingInt(step -> width(step.dating())));
         for (Found step : found) {
@@ -73,9 +73,22 @@ final class TimingOnsets {
             cluster.joined.add(step.series());
         }
         return clusters.stream()
-                .filter(cluster -> !cluster.joined.isEmpty())
+                .filter(cluster -> !cluster.datings.isEmpty())
                 .flatMap(Cluster::settle)
                 .toList();
+    }
+
+    private static void move(Incident incident, Symptom.Onset onset, Cause cause) {
+        LaneRun lastGood = onset.lastGood();
+        boolean stays = Build.isSame(onset.firstBad(), incident.firstBad())
+                && lastGood != null
+                && incident.lastGood()
+                        .filter(known -> Build.isSame(lastGood, known))
+                        .isPresent();
+        if (!stays) {
+            incident.setOnset(onset);
+            incident.setDetail(cause.detail());
+        }
     }
 
     private int earliest(Dating dating) {
@@ -135,8 +148,7 @@ final class TimingOnsets {
                             "it began in one of %d builds, which the times do not tell apart".formatted(builds))
                     : Cause.SERIES;
             if (incident != null && fixed == null) {
-                incident.setOnset(onset);
-                incident.setDetail(cause.detail());
+                move(incident, onset, cause);
             }
             Symptom.Weight weight = kind == AlertKind.SPEEDUP ? Symptom.Weight.NOTE : Symptom.Weight.REGRESSION;
             return joined.stream().map(series -> new Symptom(kind, cause, series, onset, weight, true));

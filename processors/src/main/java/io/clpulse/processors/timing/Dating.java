@@ -9,10 +9,10 @@ public final class Dating {
     private static final int REACH = 4;
 
     /** Only the runs nearby give the levels, because a series wanders. */
-    private static final int LEVEL_RUNS = 12;
+    public static final int LEVEL_RUNS = 8;
 
-    /** In Cauchy's loss. The first is odds of about 12 to 1 against the best run, the second of 20,000 to 1. */
-    private static final double DOUBTFUL = 1;
+    /** In Cauchy's loss. The first is odds of about 7 to 1 against the best run, the second of 20,000 to 1. */
+    private static final double DOUBTFUL = 0.8;
 
     private static final double RULED_OUT = 4;
 

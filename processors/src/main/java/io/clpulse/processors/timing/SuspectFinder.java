@@ -18,8 +18,8 @@ public final class SuspectFinder {
 
     private static final int SMALLEST_LANE = 20;
 
-    /** These three are fitted, so that the bar is 1.8 standard deviations for 24 series with 59 runs. */
-    private static final double TAIL = 0.15;
+    /** These three are fitted, so that the bar is 2 standard deviations for 24 series with 59 runs. */
+    private static final double TAIL = 0.08;
 
     private static final double FREEDOM_PER_RUN = 0.6;
     private static final int EXECUTIONS_ABOVE = 4;
@@ -77,7 +77,7 @@ public final class SuspectFinder {
         double first = series.time(series.runs() - 1);
         double level = Math.exp(baseline.level());
         double bar = Math.exp(share + bar(baseline, EXECUTIONS_ABOVE, leastRise));
-        double barForTwo = Math.exp(share + bar(baseline, 2, leastRise));
+        double barForTwo = Math.exp(share + bar(baseline, 1, leastRise));
         boolean leap = series.leap(precision).isPresent();
         if (leap && (share == 0 || laneRise <= largestLoad || first > bar)) {
             double halfway = Math.sqrt(level * first);

@@ -157,6 +157,17 @@ class TimingAlertsTest {
     }
 
     @Test
+    void aStepThatIsSoonUndoneKeepsItsFirstBadBuild() {
+        play(30, series -> 1);
+        play(5, series -> series == 0 ? 1.3 : 1);
+        play(10, series -> 1);
+
+        assertThat(lane.alerts(AlertKind.SLOWDOWN))
+                .map(TimingAlertsTest::firstBad)
+                .containsExactly(31L);
+    }
+
+    @Test
     void shardsOfOneBuildShareAnAlertAndThoseOfTheNextDoNot() {
         for (int run = 1; run <= 40; run++) {
             for (int shard = 0; shard < 3; shard++) {
