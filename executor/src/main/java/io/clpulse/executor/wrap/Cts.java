@@ -1,8 +1,11 @@
 package io.clpulse.executor.wrap;
 
+import io.clpulse.ingest.command.OptionStyle;
+import io.clpulse.ingest.command.TestCommand;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** The arguments of a Khronos CTS program: options, then test names, then a tail that chooses the device. */
@@ -46,7 +49,7 @@ record Cts(Program program) implements Harness {
         List<String> tests = listed.stream()
                 .filter(test -> chosen.isEmpty() || chosen.stream().anyMatch(word -> selects(word, test)))
                 .toList();
-        return new Suite(tests, 1, chosen.isEmpty() ? null : String.join(" ", chosen), (some, times) -> {
+        return new Suite(tests, 1, (some, times) -> {
             // Some programs with a single test take the names of its cases, and not its own.
             if (some.equals(tests)) {
                 return with(arguments);
@@ -57,6 +60,11 @@ record Cts(Program program) implements Harness {
             words.addAll(arguments.subList(tail, arguments.size()));
             return with(words);
         });
+    }
+
+    @Override
+    public TestCommand command(Predicate<String> isTest) {
+        return program.parse(OptionStyle.CTS, isTest);
     }
 
     private static int tailStart(List<String> arguments) {

@@ -2,17 +2,20 @@ package io.clpulse.executor.wrap;
 
 import static java.util.stream.Collectors.joining;
 
+import io.clpulse.ingest.command.OptionStyle;
+import io.clpulse.ingest.command.TestCommand;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** GoogleTest's flags. The last of a flag wins, so ours are appended to the user's. */
 record GoogleTest(Program program, Map<String, String> environment) implements Harness {
@@ -63,18 +66,27 @@ record GoogleTest(Program program, Map<String, String> environment) implements H
                 .filter(index -> index % shards == shard)
                 .mapToObj(runnable::get)
                 .toList();
-        return new Suite(tests, Math.max(1, number(flag("repeat"), 1)), selection(shard, shards), this::select);
+        return new Suite(tests, Math.max(1, number(flag("repeat"), 1)), this::select);
     }
 
     private Invocation select(List<String> tests, int times) {
         return with(filter(tests), "--gtest_repeat=" + times, NO_REPORT);
     }
 
-    private @Nullable String selection(int shard, int shards) {
-        Stream<String> sharding = shards > 1 ? Stream.of("shard " + (shard + 1) + "/" + shards) : Stream.empty();
-        String selection = Stream.concat(flag("filter").filter(filter -> !filter.equals("*")).stream(), sharding)
-                .collect(joining(", "));
-        return selection.isEmpty() ? null : selection;
+    /** A filter or shard may come from a variable, and is written as the program's own notes give it. */
+    @Override
+    public TestCommand command(Predicate<String> isTest) {
+        TestCommand given = program.parse(OptionStyle.COMMON, isTest);
+        Set<String> selection = new LinkedHashSet<>();
+        flag("filter")
+                .filter(filter -> !filter.equals("*"))
+                .ifPresent(filter -> selection.add("--gtest_filter=" + filter));
+        selection.addAll(given.selection());
+        int shards = number(variable(SHARDS), 1);
+        if (shards > 1) {
+            selection.add("shard %d of %d".formatted(number(variable(SHARD), 0) + 1, shards));
+        }
+        return new TestCommand(given.arguments(), List.copyOf(selection));
     }
 
     private static List<String> listed(String listing) {

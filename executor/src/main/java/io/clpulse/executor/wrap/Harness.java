@@ -1,9 +1,11 @@
 package io.clpulse.executor.wrap;
 
+import io.clpulse.ingest.command.TestCommand;
 import io.clpulse.ingest.read.Format;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** A kind of test program that can list its tests and run a chosen few. */
 sealed interface Harness permits GoogleTest, Cts {
@@ -23,6 +25,9 @@ sealed interface Harness permits GoogleTest, Cts {
         }
         return program.mentions(Cts.SIGNS) ? of(Format.CTS, program) : Optional.empty();
     }
+
+    /** What the user's command says about the run, given the tests that are known to exist. */
+    TestCommand command(Predicate<String> isTest);
 
     Invocation listing();
 

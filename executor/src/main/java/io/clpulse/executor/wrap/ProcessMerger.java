@@ -1,5 +1,6 @@
 package io.clpulse.executor.wrap;
 
+import io.clpulse.ingest.command.TestCommand;
 import io.clpulse.schemas.Payloads;
 import io.clpulse.schemas.RunInfos;
 import io.clpulse.schemas.RunSink;
@@ -12,6 +13,7 @@ import io.clpulse.schemas.avro.Verdict;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +27,7 @@ final class ProcessMerger {
     private final Map<String, Integer> executions = new HashMap<>();
     private final Set<Notice> notices = new HashSet<>();
     private Totals totals = new Totals(0L, 0L, 0L, 0L);
+    private RunInfo shown = new RunInfo();
     private boolean planned;
 
     ProcessMerger(RunSink sink, int repeat) {
@@ -40,15 +43,31 @@ final class ProcessMerger {
         if (planned) {
             copy.setSelection(null);
             copy.setSeed(null);
+        } else {
+            shown = facts;
         }
+        copy.setArguments(null);
         sink.describe(copy);
+    }
+
+    /** Adds what the user's command says to what the first process showed. */
+    void identify(TestCommand command) {
+        StringBuilder selection = new StringBuilder(Objects.toString(shown.getSelection(), ""));
+        command.selection().stream()
+                .filter(part -> !(selection + " ").contains(part + " "))
+                .toList()
+                .forEach(part -> selection.append(' ').append(part));
+        RunInfo facts = new RunInfo();
+        facts.setSelection(selection.isEmpty() ? null : selection.toString().strip());
+        facts.setArguments((command.arguments() + " " + Objects.toString(shown.getArguments(), "")).strip());
+        sink.describe(facts);
     }
 
     /** States the plan for a run whose first process runs under a filter of ours. */
     void plan(Suite suite) {
         RunInfo facts = new RunInfo();
         facts.setPlannedTests((long) suite.tests().size() * suite.times());
-        facts.setSelection(suite.selection());
+
         describe(facts);
         planned = true;
     }

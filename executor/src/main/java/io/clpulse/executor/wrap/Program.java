@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.clpulse.executor.host.Host;
 import io.clpulse.executor.host.ShellWords;
+import io.clpulse.ingest.command.OptionStyle;
+import io.clpulse.ingest.command.TestCommand;
 import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.schemas.problem.InputException;
 import java.io.File;
@@ -15,6 +17,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -62,7 +65,12 @@ public final class Program {
         defaults.setHost(Host.name());
         defaults.setSuite(name());
         defaults.setHarness("exec");
+        defaults.setArguments(parse(OptionStyle.COMMON, word -> false).arguments());
         return defaults;
+    }
+
+    TestCommand parse(OptionStyle style, Predicate<String> isTest) {
+        return TestCommand.of(ownCommand(), style, isTest, path -> new File(path).exists());
     }
 
     String name() {
@@ -97,6 +105,9 @@ public final class Program {
 
     /** Whether the program's file holds any of these short texts. */
     boolean mentions(List<String> texts) throws IOException {
+        if (!Files.isReadable(file)) {
+            return false;
+        }
         try (InputStream bytes = Files.newInputStream(file)) {
             String window = "";
             for (byte[] block = bytes.readNBytes(BLOCK_BYTES);

@@ -1,6 +1,7 @@
 package io.clpulse.executor.wrap;
 
 import io.clpulse.executor.rerun.RerunQueue;
+import io.clpulse.ingest.command.OptionStyle;
 import io.clpulse.ingest.read.Format;
 import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.Severity;
@@ -26,6 +27,7 @@ final class Schedule {
     private Optional<Format> format = Optional.empty();
     private @Nullable Suite suite;
     private boolean listed;
+    private boolean identified;
     private boolean passComplete;
 
     Schedule(ExecContext context) {
@@ -40,6 +42,7 @@ final class Schedule {
         Suite narrowed = suite != null && suite.tests().stream().anyMatch(this::isSkipped) ? suite : null;
         if (narrowed != null) {
             context.merger().plan(narrowed);
+            identify(Harness.of(context.program()), Set.of());
         }
         int unfinishedPasses = 0;
         for (int pass = 0; pass < context.settings().repeat() && !isCancelled(); pass++) {
@@ -69,6 +72,9 @@ final class Schedule {
         if ((resumable || (context.settings().retries() > 0 && !failed.isEmpty())) && !isCancelled()) {
             listByOutput();
         }
+        if (!identified) {
+            identify(harnessOfFirst(result), result.executions().keySet());
+        }
         if (resumable && suite != null && holdsAny(suite, result.executions().keySet())) {
             Backlog backlog = new Backlog(withoutSkipped(suite), suite.times());
             backlog.settle(result.executions());
@@ -84,6 +90,40 @@ final class Schedule {
             }
         }
         return failed;
+    }
+
+    /** A program that dies before it prints anything is known by its file, so that its run is filed with its others. */
+    private Optional<Harness> harnessOfFirst(Attempt.Result result) throws IOException, InterruptedException {
+        if (format.isEmpty()) {
+            return Harness.of(context.program());
+        }
+        Optional<Harness> harness = Harness.of(format.get(), context.program());
+        if (format.get() == Format.CTS
+                && result.executions().isEmpty()
+                && !context.program().arguments().isEmpty()
+                && !isCancelled()) {
+            list(harness);
+        }
+        return harness;
+    }
+
+    private void identify(Optional<Harness> harness, Set<String> ran) {
+        identified = true;
+        Set<String> tests = new HashSet<>(ran);
+        tests.addAll(suite == null ? List.of() : suite.tests());
+        context.merger()
+                .identify(harness.map(known -> known.command(tests::contains))
+                        .orElseGet(() -> context.program()
+                                .parse(format.map(Schedule::styleOf).orElse(OptionStyle.COMMON), tests::contains)));
+    }
+
+    private static OptionStyle styleOf(Format shown) {
+        return switch (shown) {
+            case ACL -> OptionStyle.ACL;
+            case CTEST -> OptionStyle.CTEST;
+            case PIGLIT -> OptionStyle.PIGLIT_TEST;
+            default -> OptionStyle.COMMON;
+        };
     }
 
     private Set<String> runWithoutSkipped(Suite known) throws IOException, InterruptedException {

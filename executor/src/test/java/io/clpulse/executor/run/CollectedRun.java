@@ -6,12 +6,22 @@ import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.Outcome;
 import io.clpulse.schemas.avro.Verdict;
 import java.util.List;
+import java.util.function.Consumer;
 import org.apache.avro.specific.SpecificRecord;
 
 /** A run kept in memory. Its expectations skip the test named "unwanted". */
 final class CollectedRun implements RunTarget {
     private final CollectingSink sink = new CollectingSink();
+    private final Consumer<Verdict> onVerdict;
     private volatile Ending ending;
+
+    CollectedRun() {
+        this(verdict -> {});
+    }
+
+    CollectedRun(Consumer<Verdict> onVerdict) {
+        this.onVerdict = onVerdict;
+    }
 
     <T> List<T> all(Class<T> type) {
         return sink.all(type);
@@ -42,6 +52,9 @@ final class CollectedRun implements RunTarget {
     @Override
     public void emit(SpecificRecord payload) {
         sink.emit(payload);
+        if (payload instanceof Verdict verdict) {
+            onVerdict.accept(verdict);
+        }
     }
 
     @Override

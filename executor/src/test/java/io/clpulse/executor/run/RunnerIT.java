@@ -1,22 +1,27 @@
 package io.clpulse.executor.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
 import io.clpulse.executor.framework.Instrument;
 import io.clpulse.executor.framework.TestCase.Mode;
+import io.clpulse.executor.rerun.RerunPlan;
+import io.clpulse.executor.rerun.RerunPolicy;
 import io.clpulse.executor.worker.Worker;
 import io.clpulse.executor.worker.WorkerPool;
 import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.Launch;
 import io.clpulse.schemas.avro.Measurement;
 import io.clpulse.schemas.avro.Outcome;
+import io.clpulse.schemas.avro.Status;
 import io.clpulse.schemas.avro.TestStarted;
 import io.clpulse.schemas.avro.Verdict;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
@@ -34,6 +39,61 @@ class RunnerIT extends OnPocl {
                 .extracting(Measurement::getName)
                 .containsExactly(
                         "launch_latency", "write_bandwidth", "read_bandwidth", "memory_bandwidth", "float_throughput");
+    }
+
+    @Test
+    void eachFailureIsFollowedByItsOwnRetriesEvenWithSeveralJobs() throws IOException {
+        write("a", test("sum", WRONG));
+        repeat = 2;
+        retries = 1;
+        jobs = 2;
+
+        assertThat(executions(run())).containsExactly("a#1 FAIL", "a#2 FAIL retry", "a#3 FAIL", "a#4 FAIL retry");
+    }
+
+    @Test
+    void aPassingRetryKeepsTheCrashAndDoesNotStopOnError() throws IOException {
+        write("a", test("sum", CRASHING));
+        write("b", test("sum", RIGHT));
+        List<Entry> entries = Catalog.of(List.of(folder.toString()));
+        retries = 2;
+        stopOnError = true;
+        CollectedRun run = new CollectedRun(verdict -> {
+            if (verdict.getStatus() == Status.CRASH) {
+                assertThatCode(() -> write("a", test("sum", RIGHT))).doesNotThrowAnyException();
+            }
+        });
+
+        new Runner(workers, controls()).run(List.of(new Assignment(pocl(workers), entries, run)));
+
+        assertThat(executions(run)).containsExactly("a#1 CRASH", "a#2 PASS retry", "b#1 PASS");
+    }
+
+    @Test
+    void rerunsComeLastAndKeepToTheirNumbers() throws IOException {
+        write("a", test("sum", WRONG));
+        write("b", test("sum", RIGHT));
+        write("c", test("sum", RIGHT));
+        reruns = new RerunPolicy(() -> new RerunPlan(Map.of("a", 2), Map.of("b", 1)), Duration.ofHours(1));
+
+        CollectedRun run = run();
+
+        assertThat(executions(run))
+                .containsExactly(
+                        "a#1 FAIL", "b#1 PASS", "c#1 PASS", "a#2 FAIL retry", "a#3 FAIL retry", "b#2 PASS retry");
+        assertThat(run.ending()).isEqualTo(Ending.COMPLETED);
+    }
+
+    private static List<String> executions(CollectedRun run) {
+        return run.all(Verdict.class).stream()
+                .filter(verdict -> verdict.getSubtest() == null)
+                .map(verdict -> "%s#%d %s%s"
+                        .formatted(
+                                verdict.getTest(),
+                                verdict.getIteration(),
+                                verdict.getStatus(),
+                                verdict.getRetry() ? " retry" : ""))
+                .toList();
     }
 
     @Test

@@ -3,10 +3,14 @@ package io.clpulse.executor.wrap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.clpulse.executor.rerun.RerunPlan;
+import io.clpulse.executor.rerun.RerunPolicy;
 import io.clpulse.ingest.expectations.Expectations;
 import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.Launch;
 import io.clpulse.schemas.avro.Outcome;
+import io.clpulse.schemas.avro.RunInfo;
+import io.clpulse.schemas.avro.Verdict;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +18,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -88,6 +93,102 @@ class GoogleTestIT {
 
         assertThat(run.verdicts()).containsExactly("Trouble.Flaky#1 fail", "Trouble.Flaky#2 pass");
         assertThat(run.outcome()).isEqualTo(Outcome.FAILED);
+    }
+
+    @Test
+    void eachRepeatIsRetriedBeforeTheNextAndACrashStaysVisible() throws Exception {
+        Exec.Run run = run(new Exec().repeat(2).retry(1), "FFFP", "Late.Some*", NO_DEVICE);
+
+        assertThat(run.verdicts())
+                .containsExactly(
+                        "Late.SometimesAborts#1 crash",
+                        "Late.SometimesAborts#2 crash retry",
+                        "Late.SometimesAborts#3 crash",
+                        "Late.SometimesAborts#4 pass retry");
+        assertThat(run.sink().all(Verdict.class))
+                .extracting(Verdict::getProgram)
+                .containsOnlyNulls();
+    }
+
+    @Test
+    void ofAProgramThatIsRetriedWholeOnlyTheFirstRepeatIsTheRetry() throws Exception {
+        Path plan = Files.writeString(folder.resolve("script"), "PFFP");
+        Exec.Run run = new Exec()
+                .retry(1)
+                .run(script("SAMPLE_SCRIPT=%s %s --gtest_filter=*.Flaky --gtest_repeat=2"
+                        .formatted(plan, Samples.googleTest())));
+
+        assertThat(run.verdicts())
+                .containsExactly(
+                        "Trouble.Flaky#1 pass",
+                        "Trouble.Flaky#2 fail",
+                        "Trouble.Flaky#3 fail retry",
+                        "Trouble.Flaky#4 pass");
+        assertThat(run.outcome()).isEqualTo(Outcome.FAILED);
+    }
+
+    @Test
+    void rerunsExecuteJustTheirTestsEachInAProcessOfItsOwn() throws Exception {
+        Exec.Run run = run(
+                rerunning(Map.of("Trouble.Flaky", 5), Map.of("Trouble.First", 2)),
+                "FF",
+                "Trouble.F*:*.Last",
+                "GTEST_REPEAT=1");
+
+        assertThat(run.verdicts().subList(3, run.verdicts().size()))
+                .containsExactly(
+                        "Trouble.Flaky#2 fail retry",
+                        "Trouble.Flaky#3 pass retry",
+                        "Trouble.First#2 pass retry",
+                        "Trouble.First#3 pass retry");
+        assertThat(run.output().lines())
+                .filteredOn(line -> line.contains("] Running 1 test "))
+                .hasSize(4);
+        assertThat(run.sink().info().getSelection()).isEqualTo("--gtest_filter=Trouble.F*:*.Last");
+        assertThat(run.outcome()).isEqualTo(Outcome.PASSED);
+    }
+
+    @Test
+    void aProgramThatCannotSelectIsRerunWholeAndOnlyTheFlakeIsRetried() throws Exception {
+        Path plan = Files.writeString(folder.resolve("script"), "F");
+        Exec.Run run = rerunning(Map.of("Trouble.Flaky", 5), Map.of())
+                .run(script("SAMPLE_SCRIPT=%s %s --gtest_filter=Trouble.F*".formatted(plan, Samples.googleTest())));
+
+        assertThat(run.verdicts())
+                .containsExactly(
+                        "Trouble.First#1 pass",
+                        "Trouble.Flaky#1 fail",
+                        "Trouble.First#2 pass",
+                        "Trouble.Flaky#2 pass retry");
+    }
+
+    @Test
+    void aFlakeThatTheBudgetLeavesOpenIsReported() throws Exception {
+        RerunPolicy hurried =
+                new RerunPolicy(() -> new RerunPlan(Map.of("Trouble.Flaky", 5), Map.of()), Duration.ofNanos(1));
+
+        assertThat(run(new Exec().rerunning(hurried), "FFFFFF", "*.Flaky").notices())
+                .singleElement()
+                .asString()
+                .contains("ran out before Trouble.Flaky passed");
+    }
+
+    @Test
+    void aWordThatGoogleTestIgnoresIsAnArgumentAndVariablesSelect() throws Exception {
+        RunInfo info = new Exec()
+                .run(
+                        "env",
+                        NO_DEVICE,
+                        "GTEST_FILTER=Late.Passes",
+                        Samples.googleTest(),
+                        "use_pitches",
+                        "--gtest_brief=1",
+                        "--gtest_shuffle")
+                .sink()
+                .info();
+
+        assertThat(info.getArguments()).isEqualTo("use_pitches");
+        assertThat(info.getSelection()).contains("--gtest_filter=Late.Passes");
     }
 
     @Test
@@ -213,6 +314,8 @@ class GoogleTestIT {
         Exec.Run run = new Exec().run(script(program + "Trouble.Quits\n" + program + "Trouble.Last"));
 
         assertThat(run.verdicts()).containsExactly("Trouble.Quits#1 incomplete", "Trouble.Last#1 pass");
+        assertThat(run.verdict("Trouble.Last").getProgram())
+                .isNotEqualTo(run.verdict("Trouble.Quits").getProgram());
         assertThat(run.launches()).extracting(Launch::getTest).containsExactly("Trouble.Last");
         assertThat(run.outcome()).isNotEqualTo(Outcome.PASSED);
     }
@@ -223,6 +326,10 @@ class GoogleTestIT {
 
         assertThat(run.verdicts()).containsExactly("Trouble.Hangs#1 incomplete");
         assertThat(run.ending()).isEqualTo(Ending.INTERRUPTED);
+    }
+
+    private static Exec rerunning(Map<String, Integer> flakes, Map<String, Integer> timings) {
+        return new Exec().rerunning(new RerunPolicy(() -> new RerunPlan(flakes, timings), Duration.ofHours(1)));
     }
 
     /** The script says, a letter each, which executions of the flaky tests fail. */

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.Launch;
 import io.clpulse.schemas.avro.Outcome;
+import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.schemas.avro.Status;
 import io.clpulse.schemas.avro.Verdict;
 import java.io.IOException;
@@ -91,6 +92,23 @@ class OtherHarnessesIT {
                         "copy_crashes stray",
                         "copy_fails fill");
         assertThat(run.notices()).isEmpty();
+    }
+
+    @Test
+    void aCtsWordSelectsOnlyIfItNamesATest() throws InterruptedException {
+        RunInfo unbroken = new Exec()
+                .run(Samples.cts(), "other", "use_pitches", "cpu")
+                .sink()
+                .info();
+        RunInfo crashed = new Exec()
+                .run(Samples.cts(), "copy_crashes", "other", "cpu")
+                .sink()
+                .info();
+
+        assertThat(unbroken.getSelection()).isEqualTo("other");
+        assertThat(unbroken.getArguments()).isEqualTo("use_pitches");
+        assertThat(crashed.getSelection()).isEqualTo("copy_crashes other");
+        assertThat(crashed.getArguments()).isEmpty();
     }
 
     @Test

@@ -57,6 +57,7 @@ public final class AclConsole implements LineReader {
         } else if (AclRun.isSummary(line)) {
             close();
             run.summarise(line);
+            results.origin().endProgram();
             run = new AclRun(results);
             running = false;
         } else if (open != null && !opensProgram(line)) {
@@ -80,6 +81,7 @@ public final class AclConsole implements LineReader {
         }
         close();
         run.finish();
+        results.origin().endProgram();
         results.facts().harness("acl", "acl");
         complete &= !running;
         return complete;

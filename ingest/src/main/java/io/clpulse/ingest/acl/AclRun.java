@@ -1,5 +1,8 @@
 package io.clpulse.ingest.acl;
 
+import io.clpulse.ingest.command.CommandWords;
+import io.clpulse.ingest.command.OptionStyle;
+import io.clpulse.ingest.command.TestCommand;
 import io.clpulse.ingest.harness.Execution;
 import io.clpulse.ingest.harness.Facts;
 import io.clpulse.ingest.harness.Results;
@@ -14,10 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.math.NumberUtils;
 
@@ -31,7 +32,6 @@ final class AclRun {
                     .replace("N", "(\\d{1,15})"));
     private static final Pattern VERSION = Pattern.compile("arm_compute_version=(\\S+)");
     private static final Pattern HASH = Pattern.compile("Git hash=(?:b')?(\\p{XDigit}{7,64})");
-    private static final Pattern FILTER = Pattern.compile("--(?:filter|filter-id|mode)=\\S+");
 
     private final Results results;
     private final Tally tally = new Tally();
@@ -65,8 +65,9 @@ final class AclRun {
             case "CommandLine" -> {
                 facts.harness(
                         "acl", StringUtils.substringBefore(value.strip(), " ").replaceFirst(".*[/\\\\]", ""));
-                facts.selection(
-                        FILTER.matcher(value).results().map(MatchResult::group).collect(Collectors.joining(" ")));
+                TestCommand command = TestCommand.of(CommandWords.split(whole), OptionStyle.ACL, word -> false);
+                results.ranAs(command);
+                results.origin().announce(command.arguments());
             }
             case "CL_DEVICE_VERSION" -> facts.driverVersion(value);
             case "Seed" ->

@@ -1,6 +1,10 @@
 package io.clpulse.ingest.ctest;
 
+import io.clpulse.ingest.command.CommandWords;
+import io.clpulse.ingest.command.OptionStyle;
+import io.clpulse.ingest.command.TestCommand;
 import io.clpulse.ingest.harness.LineReader;
+import io.clpulse.ingest.harness.Origin;
 import io.clpulse.ingest.harness.Results;
 import io.clpulse.ingest.harness.Unfinished;
 import io.clpulse.ingest.text.Excerpt;
@@ -13,10 +17,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +39,7 @@ public final class CtestLog implements LineReader {
                     + "(Passed|(?:\\*\\*\\*|(?<=\\.)[A-Z]).+?)(?: ++([\\d.]{1,12}) sec| Regex=\\[.*)");
     private static final Pattern SUMMARY =
             Pattern.compile("\\d{1,3}% tests passed(?:, (\\d{1,7}) tests? failed)? out of ");
+    private static final String COMMAND = "Test command: ";
     private static final int LONGEST_RESULT = 1000;
     private static final int MOST_PROCESSES = 1024;
 
@@ -43,11 +51,13 @@ public final class CtestLog implements LineReader {
         @Nullable
         String name;
 
+        Origin origin;
         long verdicts;
         long failures;
 
-        Child(LineReader reader) {
+        Child(LineReader reader, Origin origin) {
             this.reader = reader;
+            this.origin = origin;
         }
     }
 
@@ -57,6 +67,8 @@ public final class CtestLog implements LineReader {
     private final Results results;
     private final Supplier<LineReader> readers;
     private final Map<String, Child> children = new LinkedHashMap<>();
+    private final SortedSet<Integer> numbers = new TreeSet<>();
+    private boolean narrowed;
     private @Nullable Failure failure;
     private long failedProcesses;
     private boolean resultsDue;
@@ -77,7 +89,7 @@ public final class CtestLog implements LineReader {
         Matcher prefix = PREFIX.matcher(line);
         if (prefix.lookingAt()) {
             String rest = line.substring(prefix.end());
-            return rest.startsWith("Test command: ") || opensHarness.test(rest);
+            return rest.startsWith(COMMAND) || opensHarness.test(rest);
         }
         return (line.startsWith("  ") && START.matcher(line).matches()) || result(line) != null;
     }
@@ -88,6 +100,9 @@ public final class CtestLog implements LineReader {
         if (failure == null && prefix.lookingAt()) {
             Child child = child(prefix.group(1));
             String text = line.substring(prefix.end());
+            if (text.startsWith(COMMAND) && child.output.text() == null) {
+                child.origin = originOf(CommandWords.split(text.substring(COMMAND.length())));
+            }
             child.output.add(text);
             track(child, () -> child.reader.read(text));
             return;
@@ -98,7 +113,9 @@ public final class CtestLog implements LineReader {
         if (start.matches() && results.line().terminated()) {
             flushFailure();
             abandon(start.group(1));
-            child(start.group(1)).name = start.group(2);
+            Child child = child(start.group(1));
+            child.name = start.group(2);
+            child.origin = new Origin(child.name, null);
             resultsDue = true;
             summarised = false;
         } else if (result != null) {
@@ -125,6 +142,12 @@ public final class CtestLog implements LineReader {
         flushFailure();
         List.copyOf(children.keySet()).forEach(this::abandon);
         results.facts().harness("ctest", "ctest");
+        if (narrowed) {
+            results.facts()
+                    .selection(numbers.stream()
+                            .map(String::valueOf)
+                            .collect(Collectors.joining(",", "CTest entries ", "")));
+        }
         return complete && !resultsDue;
     }
 
@@ -138,13 +161,24 @@ public final class CtestLog implements LineReader {
         if (children.size() >= MOST_PROCESSES && !children.containsKey(number)) {
             abandon(children.keySet().iterator().next());
         }
-        return children.computeIfAbsent(number, key -> new Child(readers.get()));
+        numbers.add(Integer.valueOf(number));
+        return children.computeIfAbsent(
+                number, key -> new Child(readers.get(), new Origin(numbers.size() > 1 ? "#" + number : null, null)));
+    }
+
+    /** Entries that differ only in GoogleTest's flags, as those of gtest_discover_tests do, are one program. */
+    private static Origin originOf(List<String> command) {
+        String program =
+                command.stream().filter(word -> !word.startsWith("--gtest_")).collect(Collectors.joining(" "));
+        return new Origin(
+                program,
+                TestCommand.of(command, OptionStyle.COMMON, word -> false).arguments());
     }
 
     private void track(Child child, Runnable reading) {
         long verdicts = results.verdicts();
         long failures = results.failures();
-        reading.run();
+        results.from(child.origin, reading);
         child.verdicts += results.verdicts() - verdicts;
         child.failures += results.failures() - failures;
     }
@@ -153,6 +187,8 @@ public final class CtestLog implements LineReader {
         flushFailure();
         summarised = false;
         resultsDue = result.group(1) == null ? resultsDue : !result.group(1).equals(result.group(2));
+        // Entries keep their numbers under -R and the like, while the total counts only those chosen.
+        narrowed |= result.group(2) != null && Integer.parseInt(result.group(3)) > Integer.parseInt(result.group(2));
         String words = StringUtils.normalizeSpace(result.group(5).replace("***", " "));
         Status status = status(words);
         boolean failed = status == Status.NOT_RUN || Statuses.isUnexpectedFailure(status);
@@ -174,6 +210,7 @@ public final class CtestLog implements LineReader {
             return;
         }
         Verdict verdict = results.next(result.group(4)).verdict(status, status == Status.PASS ? null : words);
+        verdict.setProgram(result.group(4));
         verdict.setDurationNs(Times.secondsAsNs(Objects.toString(result.group(6), "")));
         verdict.setDurationResolutionNs(verdict.getDurationNs() == null ? null : 10 * Times.MILLISECOND_NS);
         if (failed && !verbose) {
@@ -215,7 +252,9 @@ public final class CtestLog implements LineReader {
             complete &= child.name == null && (whole || child.verdicts == 0);
         });
         if (child.verdicts == 0 && child.name != null) {
-            results.emit(Unfinished.verdict(results.next(child.name), Status.INCOMPLETE, child.output));
+            Verdict verdict = Unfinished.verdict(results.next(child.name), Status.INCOMPLETE, child.output);
+            verdict.setProgram(child.name);
+            results.emit(verdict);
         }
     }
 

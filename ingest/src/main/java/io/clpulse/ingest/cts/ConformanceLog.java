@@ -1,12 +1,15 @@
 package io.clpulse.ingest.cts;
 
 import io.clpulse.ingest.harness.LineReader;
+import io.clpulse.ingest.harness.Origin;
 import io.clpulse.ingest.harness.Results;
 import io.clpulse.ingest.text.Excerpt;
 import io.clpulse.ingest.text.Times;
 import io.clpulse.schemas.avro.Severity;
 import io.clpulse.schemas.avro.Status;
 import io.clpulse.schemas.avro.Verdict;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -28,9 +31,11 @@ public final class ConformanceLog implements LineReader {
     private static final Pattern LOG_NAME =
             Pattern.compile("Logging to file .*_(\\d{4}-\\d\\d-\\d\\d)_(\\d\\d)-(\\d\\d)\\.log");
 
-    private record Program(String label, CtsConsole console, Excerpt output, long verdicts, long failures) {}
+    private record Program(
+            String label, Origin origin, CtsConsole console, Excerpt output, long verdicts, long failures) {}
 
     private final Results results;
+    private final Map<String, Origin> rows = new HashMap<>();
     private @Nullable Program program;
     private boolean killed;
     private boolean skipped;
@@ -91,7 +96,9 @@ public final class ConformanceLog implements LineReader {
             end(program, Status.INCOMPLETE, null);
         }
         CtsConsole console = new CtsConsole(results, label + "/");
-        program = new Program(label, console, Excerpt.ofOutput(), results.verdicts(), results.failures());
+        Origin origin = rows.computeIfAbsent(label, key -> new Origin(label, null));
+        origin.endProgram();
+        program = new Program(label, origin, console, Excerpt.ofOutput(), results.verdicts(), results.failures());
         killed = false;
         skipped = false;
         ended = false;
@@ -104,7 +111,7 @@ public final class ConformanceLog implements LineReader {
         running.output().add(line.strip());
         if (!running.console().isIdle()
                 || (CtsConsole.opens(line) && Summary.of(line).isEmpty())) {
-            running.console().read(line);
+            results.from(running.origin(), () -> running.console().read(line));
         }
     }
 
@@ -130,7 +137,8 @@ public final class ConformanceLog implements LineReader {
     private void end(Program running, Status stated, @Nullable Long durationNs) {
         program = null;
         Status status = stated == Status.FAIL && killed ? Status.CRASH : stated;
-        running.console().finish(status == Status.PASS ? Status.INCOMPLETE : status);
+        results.from(
+                running.origin(), () -> running.console().finish(status == Status.PASS ? Status.INCOMPLETE : status));
         failedPrograms += stated == Status.FAIL ? 1 : 0;
         boolean unexplained = stated == Status.FAIL && results.failures() == running.failures();
         if (results.verdicts() == running.verdicts() || unexplained) {
@@ -142,7 +150,7 @@ public final class ConformanceLog implements LineReader {
                 verdict.setOutput(running.output().text());
                 verdict.setMessage(running.output().firstWith("ERROR", "FAILED"));
             }
-            results.emit(verdict);
+            results.from(running.origin(), () -> results.emit(verdict));
         }
     }
 }

@@ -107,6 +107,8 @@ public final class CtsConsole implements LineReader {
         if (program.hasBegun()) {
             anyProgram = true;
             complete &= program.finish(fate);
+            page.endProgram();
+            results.origin().endProgram();
         }
         program = new CtsProgram(results, prefix);
         requested = false;

@@ -1,5 +1,8 @@
 package io.clpulse.ingest.cts;
 
+import io.clpulse.ingest.command.CommandWords;
+import io.clpulse.ingest.command.OptionStyle;
+import io.clpulse.ingest.command.TestCommand;
 import io.clpulse.ingest.harness.Facts;
 import io.clpulse.ingest.harness.Results;
 import io.clpulse.ingest.text.Excerpt;
@@ -8,6 +11,7 @@ import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -23,6 +27,7 @@ final class ResultPage {
 
     private final Results results;
     private final long failuresBefore;
+    private List<String> command = List.of();
     private boolean seen;
     private @Nullable String badStatus;
 
@@ -46,7 +51,12 @@ final class ResultPage {
         switch (row.group(1)) {
             case "Suite version" -> facts.suiteVersion(value);
             case "Executable path" -> CtsFacts.describeBinary(value, results);
-            case "Arguments" -> facts.selection(value);
+            case "Arguments" -> {
+                command = CommandWords.split("cts " + row.group(2));
+                results.origin()
+                        .announce(TestCommand.of(command, OptionStyle.CTS, word -> false)
+                                .arguments());
+            }
             case "Parent job" -> facts.job(value);
             case "Driver version" -> facts.driverVersion(value);
             case "Revision" -> readRevision(value);
@@ -55,8 +65,17 @@ final class ResultPage {
         }
     }
 
+    /** Only the tests that ran show which words of the command are their names. */
+    void endProgram() {
+        if (!command.isEmpty()) {
+            results.ranAs(TestCommand.of(command, OptionStyle.CTS, results::hasRun));
+            command = List.of();
+        }
+    }
+
     /** The page knows of a crash or a time-out that the output need not show. */
     void check() {
+        endProgram();
         if (badStatus != null && results.failures() == failuresBefore) {
             results.notice(Severity.FAILURE, "the page gives the status " + badStatus);
         }

@@ -280,6 +280,9 @@ public final class GtestConsole implements LineReader {
             closeIteration();
         }
         if (iteration == null) {
+            if (!notes.isContinuing()) {
+                results.origin().endProgram();
+            }
             iteration = new Iteration(results, ++iterations);
             openCv.endPreamble();
             repeated = describe();

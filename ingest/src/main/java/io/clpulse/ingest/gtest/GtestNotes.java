@@ -22,6 +22,7 @@ final class GtestNotes {
     private final Facts facts;
     private final Set<String> selection = new LinkedHashSet<>();
     private boolean repeating;
+    private boolean continuing;
     private boolean announced;
 
     GtestNotes(Facts facts) {
@@ -40,6 +41,7 @@ final class GtestNotes {
                 && OPENINGS.stream()
                         .anyMatch(opening -> text.startsWith(opening) || (!terminated && opening.startsWith(text)));
         repeating |= text.startsWith(REPEATING);
+        continuing |= text.startsWith(REPEATING) && !text.startsWith(REPEATING + "1)");
         if (!text.startsWith("Note: ") || selection.size() > 2) {
             return;
         }
@@ -61,12 +63,18 @@ final class GtestNotes {
         return announced;
     }
 
+    /** Whether the next iteration is a later one of the same program. */
+    boolean isContinuing() {
+        return continuing;
+    }
+
     /** Uses up the notes for the iteration that begins, and returns whether it is one of several. */
     boolean begin() {
         facts.selection(String.join(" ", selection));
         boolean repeated = repeating;
         selection.clear();
         repeating = false;
+        continuing = false;
         announced = false;
         return repeated;
     }

@@ -55,6 +55,18 @@ public final class Facts {
         learn(known.getSelection(), selection, known::setSelection);
     }
 
+    /** Unlike other facts, these may be known to be empty. */
+    void arguments(String arguments) {
+        if (known.getArguments() == null) {
+            replaceArguments(arguments);
+        }
+    }
+
+    void replaceArguments(String arguments) {
+        known.setArguments(arguments);
+        changed = true;
+    }
+
     public void startedAt(Instant time) {
         if (known.getStartedAt() == null) {
             known.setStartedAt(time);

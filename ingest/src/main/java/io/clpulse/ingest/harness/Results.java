@@ -1,5 +1,6 @@
 package io.clpulse.ingest.harness;
 
+import io.clpulse.ingest.command.TestCommand;
 import io.clpulse.ingest.text.Excerpt;
 import io.clpulse.ingest.text.Line;
 import io.clpulse.schemas.Names;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.commons.io.FilenameUtils;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +32,9 @@ public final class Results {
     private final Facts facts = new Facts();
     private final Map<String, Integer> executions = new HashMap<>();
     private final Map<Severity, Set<Notice>> notices = new EnumMap<>(Severity.class);
+    private final Map<String, String> firstArguments = new HashMap<>();
+    private final Set<String> contested = new TreeSet<>();
+    private Origin origin = new Origin(null, null);
     private Totals totals = new Totals();
     private Line line = new Line("", 0, 0, true);
     private long payloads;
@@ -64,6 +69,27 @@ public final class Results {
         line = current;
     }
 
+    /** Whose output is being read. */
+    public Origin origin() {
+        return origin;
+    }
+
+    /** Reads a part of the log as the output of one of a runner's entries. */
+    public void from(Origin entry, Runnable reading) {
+        Origin outer = origin;
+        origin = entry;
+        reading.run();
+        origin = outer;
+    }
+
+    /** Takes the command line that the input shows. That of a live program is known better to whoever started it. */
+    public void ranAs(TestCommand shown) {
+        facts.selection(String.join(" ", shown.selection()));
+        if (command.isEmpty()) {
+            facts.arguments(shown.arguments());
+        }
+    }
+
     /** Takes a CL_DEVICE_NAME. */
     public void device(String reported) {
         if (reported.isBlank()) {
@@ -81,13 +107,30 @@ public final class Results {
 
     /** The test's next execution, for input that shows no starts. */
     public Execution next(String test) {
-        return new Execution(test, null, executions.merge(test, 1, Integer::sum));
+        return next(test, 1);
     }
 
     /** The same, where earlier executions may have left no trace. */
     public Execution next(String test, int leastIteration) {
+        String name = distinct(test);
         return new Execution(
-                test, null, executions.merge(test, leastIteration, (last, least) -> Math.max(last + 1, least)));
+                name, null, executions.merge(name, leastIteration, (last, least) -> Math.max(last + 1, least)));
+    }
+
+    /**
+     * A test that comes again under other arguments is another test, and has them in its name. Which of the two keeps
+     * the plain name depends on their order, so its arguments become the run's: a run in another order then differs.
+     */
+    private String distinct(String test) {
+        String arguments = origin.arguments();
+        String first = arguments == null ? null : firstArguments.putIfAbsent(test, arguments);
+        if (arguments == null || first == null || first.equals(arguments)) {
+            return test;
+        }
+        if (contested.add(first)) {
+            facts.replaceArguments(String.join(" ", contested).strip());
+        }
+        return "%s [%s]".formatted(test, arguments.isEmpty() ? "no arguments" : arguments);
     }
 
     public boolean hasRun(String test) {
@@ -103,6 +146,7 @@ public final class Results {
     public void emit(SpecificRecord payload) {
         payloads++;
         if (payload instanceof Verdict verdict) {
+            verdict.setProgram(verdict.getProgram() != null ? verdict.getProgram() : origin.program());
             verdicts++;
             problems += Statuses.isUnexpectedFailure(verdict.getStatus()) ? 1 : 0;
         }

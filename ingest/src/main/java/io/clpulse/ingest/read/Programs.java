@@ -1,5 +1,8 @@
 package io.clpulse.ingest.read;
 
+import io.clpulse.ingest.command.CommandWords;
+import io.clpulse.ingest.command.OptionStyle;
+import io.clpulse.ingest.command.TestCommand;
 import io.clpulse.ingest.harness.LineReader;
 import io.clpulse.ingest.harness.Results;
 import io.clpulse.ingest.text.Excerpt;
@@ -10,6 +13,8 @@ import io.clpulse.schemas.avro.Status;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 final class Programs implements LineReader {
     /** A shell's word of a death concerns a program that ended no more than this many lines earlier. */
     private static final int LINES_TO_DEATH = 10;
+
+    /** A program's path and arguments, as "set -x" and CI jobs show them before it runs. */
+    private static final Pattern ECHO = Pattern.compile("(?:\\++|\\$) ([^\\s/=]*+/.*)");
 
     private final Results results;
     private final List<ConsoleFormat> formats;
@@ -101,6 +109,16 @@ final class Programs implements LineReader {
             preamble.clear();
         } else if (!line.isEmpty()) {
             preamble.add(results.line().withText(line));
+            noteCommand(line);
+        }
+    }
+
+    private void noteCommand(String line) {
+        Matcher echo = ECHO.matcher(line);
+        if (echo.matches()) {
+            results.origin()
+                    .announce(TestCommand.of(CommandWords.split(echo.group(1)), OptionStyle.COMMON, word -> false)
+                            .arguments());
         }
     }
 
@@ -135,6 +153,7 @@ final class Programs implements LineReader {
         if (reader != null) {
             boolean died = fate == Status.INCOMPLETE && payloadsAtDeath == results.payloads();
             complete &= reader.finish(died ? Status.CRASH : fate);
+            results.origin().endProgram();
             reader = null;
             format = null;
         }
