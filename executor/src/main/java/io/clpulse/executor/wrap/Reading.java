@@ -182,9 +182,10 @@ final class Reading implements RunSink {
         }
     }
 
+    /** No filter picks a test whose name holds its arguments. */
     private List<String> rerun(String test) {
         return googleTest()
-                .filter(harness -> !program.isInterpreter())
+                .filter(harness -> !program.isInterpreter() && !test.contains(" ["))
                 .map(harness -> harness.rerun(test))
                 .orElse(program.command());
     }

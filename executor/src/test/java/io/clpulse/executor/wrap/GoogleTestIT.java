@@ -105,6 +105,7 @@ class GoogleTestIT {
                         "Late.SometimesAborts#2 crash retry",
                         "Late.SometimesAborts#3 crash",
                         "Late.SometimesAborts#4 pass retry");
+        assertThat(run.outcome()).isEqualTo(Outcome.FAILED);
         assertThat(run.sink().all(Verdict.class))
                 .extracting(Verdict::getProgram)
                 .containsOnlyNulls();
@@ -189,6 +190,14 @@ class GoogleTestIT {
 
         assertThat(info.getArguments()).isEqualTo("use_pitches");
         assertThat(info.getSelection()).contains("--gtest_filter=Late.Passes");
+    }
+
+    @Test
+    void oneRetryMakesUpForOnlyOneOfGoogleTestsOwnRepeats() throws Exception {
+        assertThat(run(new Exec().retry(1), "FP", "*.Flaky", "GTEST_REPEAT=2").outcome())
+                .isEqualTo(Outcome.PASSED);
+        assertThat(run(new Exec().retry(1), "FF", "*.Flaky", "GTEST_REPEAT=2").outcome())
+                .isEqualTo(Outcome.FAILED);
     }
 
     @Test

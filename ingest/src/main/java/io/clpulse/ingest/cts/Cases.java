@@ -31,7 +31,7 @@ final class Cases {
         Matcher conversion = CONVERSION.matcher(line);
         if (row.lookingAt()) {
             open(test.subtest(row.group(1)));
-        } else if (test.test().endsWith("conversions") && conversion.find()) {
+        } else if (StringUtils.substringBefore(test.test(), " [").endsWith("conversions") && conversion.find()) {
             open(test.subtest("%s%s(%s)".formatted(conversion.group(1), conversion.group(2), conversion.group(3))));
         }
         if (open == null) {

@@ -204,7 +204,7 @@ public final class GtestConsole implements LineReader {
         reportFailureBetweenTests(current);
         if (!marker.rest().isEmpty()
                 && (results.line().terminated() || marker.test().contains("."))) {
-            open = new OpenTest(results.start(marker.test()), marker.parameters(), new TestOutput());
+            open = new OpenTest(marker.test(), results.start(marker.test()), marker.parameters(), new TestOutput());
             verdictIsAhead = startsWithVerdicts != null
                     && startsWithVerdicts.contains(results.line().start());
         }
@@ -223,7 +223,7 @@ public final class GtestConsole implements LineReader {
             betweenTests = new TestOutput();
             Iteration current = iteration();
             Execution execution = results.next(marker.test(), current.isBrief() ? current.number() : 1);
-            close(new OpenTest(execution, null, output), marker);
+            close(new OpenTest(marker.test(), execution, null, output), marker);
         } else if (failure) {
             results.notice(Severity.FAILURE, "a failure outside any test: " + Excerpt.clip(marker.rest()));
         }
