@@ -30,6 +30,8 @@ public record TestCommand(String arguments, List<String> selection) {
     }
 
     /**
+     * For a command on this machine.
+     *
      * @param style used unless the program's name gives one
      * @param isTest whether the program listed or ran a test of this name
      * @param exists whether a relative path names a file or folder
