@@ -113,7 +113,7 @@ class StoredDataIT {
                     .isNotEmpty()
                     .allSatisfy(test -> {
                         assertThat(test.mark()).isEqualTo(Mark.NEW);
-                        assertThat(test.reason()).isEqualTo(Reason.PASSED_BEFORE);
+                        assertThat(test.reason()).isEqualTo(Reason.NOTHING_PASSED);
                     });
         }
     }

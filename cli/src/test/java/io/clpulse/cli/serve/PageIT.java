@@ -131,7 +131,7 @@ class PageIT {
     void aRunShowsItsCausesAndKeepsItsSearchInTheAddress() {
         open(lastRun);
         browser.awaitCount(".group", 2);
-        assertThat(browser.texts(".group > summary .badge")).containsExactly("new", "fail", "flaky", "fail");
+        assertThat(browser.texts(".group > summary .badge")).containsExactly("new", "fail", "new", "fail");
         browser.awaitCount("input[type=search]", 1);
         browser.typeWhereFocused("/");
         browser.typeWhereFocused("gem");

@@ -170,7 +170,7 @@ class ApiIT {
     @Test
     void failuresAreGroupedAndMarked() {
         JsonNode groups = api.items(last + "/failures");
-        assertThat(column(groups, "mark")).containsExactly("new", "flaky");
+        assertThat(column(groups, "mark")).as("a repeat is no retry").containsExactly("new", "new");
         assertThat(column(groups, "failures")).containsExactly("3", "1");
         assertThat(column(groups.get(0).get("tests"), "reason")).containsExactly("passed_before");
         assertThat(api.get(last + "/judgement").get("regressions").asInt()).isPositive();
