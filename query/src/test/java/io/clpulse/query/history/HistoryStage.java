@@ -37,6 +37,7 @@ final class HistoryStage implements AutoCloseable {
 
     private final Database database;
     private final List<List<byte[]>> summaries = new ArrayList<>();
+    private final List<byte[]> events = new ArrayList<>();
     private final List<byte[]> judgements = new ArrayList<>();
     private List<PartitionHandler> handlers = List.of();
 
@@ -71,6 +72,10 @@ final class HistoryStage implements AutoCloseable {
         return parts;
     }
 
+    void keep(List<Event> some) {
+        some.forEach(event -> events.add(Codec.events().encode(event)));
+    }
+
     void receive(List<Summary> parts) {
         RunSummary run = (RunSummary) parts.get(parts.size() - 1).getPayload();
         List<byte[]> partition =
@@ -86,6 +91,7 @@ final class HistoryStage implements AutoCloseable {
 
     /** Until every run is archived and every replay is stored. A late run takes the most rounds. */
     void settle() {
+        store(Topic.EVENTS, 0, events);
         for (int round = 0; round < 12; round++) {
             for (int partition = 0; partition < summaries.size(); partition++) {
                 store(Topic.SUMMARIES, partition, summaries.get(partition));
