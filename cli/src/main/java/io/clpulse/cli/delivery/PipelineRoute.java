@@ -11,7 +11,7 @@ import io.clpulse.ingest.kafka.KafkaSettings;
 import io.clpulse.processors.history.Reruns;
 import io.clpulse.query.gate.IngestedRuns;
 import io.clpulse.query.gate.Receipts;
-import io.clpulse.query.history.Histories;
+import io.clpulse.query.gate.RerunAdvice;
 import io.clpulse.schemas.avro.Summary;
 import io.clpulse.server.pipeline.CommandPipeline;
 import io.clpulse.server.pipeline.PipelineSettings;
@@ -59,7 +59,7 @@ final class PipelineRoute implements Route {
     @Override
     public Reruns reruns(List<Summary> parts) {
         return database()
-                .map(archive -> new Histories(archive).reruns(parts))
+                .map(archive -> new RerunAdvice(archive, settings.labelRules()).of(parts))
                 .or(() -> cluster.map(route -> route.reruns(parts)))
                 .orElse(Reruns.NONE);
     }

@@ -92,7 +92,7 @@ final class JudgementLines {
                 .toList());
         if (statuses.size() > MARKS_IN_A_RECEIPT
                 || marks(receipt).filter(failure -> failure.mark() == Mark.NEW).count() >= MARKS_IN_A_RECEIPT) {
-            lines.add("# These are the first. 'clpulse expectations' writes a whole baseline.");
+            lines.add("# These are the first. A run with them in its baseline lists the next.");
         }
         return lines;
     }

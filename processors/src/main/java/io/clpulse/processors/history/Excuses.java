@@ -84,7 +84,7 @@ final class Excuses {
         }
 
         FailureMark mark() {
-            if (test.declaredFlake()) {
+            if (test.declaredFlake() && test.status() != Status.EXPECTED_FAIL) {
                 return test.company() == Failure.Company.FAILURES
                         ? nothingPassed()
                         : of(Mark.FLAKY, Reason.FLAKE_LIST, "a flake list names it");

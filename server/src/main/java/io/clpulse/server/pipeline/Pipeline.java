@@ -6,6 +6,7 @@ import io.clpulse.ingest.kafka.KafkaAccess;
 import io.clpulse.ingest.publish.Publisher;
 import io.clpulse.ingest.publish.Spool;
 import io.clpulse.query.amend.Amender;
+import io.clpulse.query.gate.RerunAdvice;
 import io.clpulse.storage.Archive;
 import io.clpulse.storage.Database;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -32,6 +33,7 @@ public final class Pipeline implements AutoCloseable {
     private final PipelineCore core;
     private final Database database;
     private final Amender amender;
+    private final RerunAdvice rerunAdvice;
     private final Settlements settlements;
     private final Chore probes;
     private final Publisher publisher;
@@ -48,6 +50,7 @@ public final class Pipeline implements AutoCloseable {
         core = PipelineCore.start(settings, cluster, metrics, lock::tryHold, started);
         database = started.add(Database.open(folder.archive()));
         amender = new Amender(core.archive(), database, settings.labelRules());
+        rerunAdvice = new RerunAdvice(database, settings.labelRules());
         settlements = new Settlements(core.archive(), database);
         started.add(new Chore("search for judged runs", Duration.ZERO, settlements::check));
         probes = started.add(new Chore("readiness probe", PROBE_INTERVAL, () -> Probes.check(kafka, folder)));
@@ -72,6 +75,10 @@ public final class Pipeline implements AutoCloseable {
 
     public DataFolder folder() {
         return folder;
+    }
+
+    public RerunAdvice rerunAdvice() {
+        return rerunAdvice;
     }
 
     public Vertx vertx() {

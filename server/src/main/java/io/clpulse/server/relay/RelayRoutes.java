@@ -5,7 +5,6 @@ import io.clpulse.ingest.delivery.Receipt;
 import io.clpulse.ingest.delivery.ServerDestination;
 import io.clpulse.ingest.kafka.KafkaDestination;
 import io.clpulse.query.gate.IngestedRuns;
-import io.clpulse.query.history.Histories;
 import io.clpulse.schemas.Codec;
 import io.clpulse.schemas.UndecodableException;
 import io.clpulse.schemas.avro.Event;
@@ -97,7 +96,7 @@ public final class RelayRoutes {
                     List<Summary> parts = records(body, "summary parts").stream()
                             .map(part -> decode(codec, part, "a summary"))
                             .toList();
-                    return json(new Histories(pipeline.database()).reruns(parts));
+                    return json(pipeline.rerunAdvice().of(parts));
                 },
                 false);
     }
