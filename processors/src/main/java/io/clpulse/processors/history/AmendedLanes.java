@@ -5,6 +5,8 @@ import io.clpulse.processors.history.AmendmentStore.Replay;
 import io.clpulse.processors.history.HistoryStore.Place;
 import io.clpulse.processors.stream.OwnedPartition;
 import io.clpulse.schemas.Lane;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +20,10 @@ final class AmendedLanes implements AutoCloseable {
     private final OwnedPartition partition;
     private final @Nullable AmendmentStore store;
     private final Backlog backlog;
+    private final List<HeldBack> heldBack = new ArrayList<>();
     private @Nullable Running running;
+
+    private record HeldBack(Lane lane, String runId, long version, long offset) {}
 
     private record Running(Lane lane, AmendedLane state, Replay replay) {}
 
@@ -51,8 +56,18 @@ final class AmendedLanes implements AutoCloseable {
         return store != null && store.askForReplay(runId, version);
     }
 
+    /** Whether this run's alerts are left to a replay, which this then sees to. */
+    boolean holdsAlertsBack(Lane lane, String runId, long version, long offset) {
+        boolean pending = stateOf(lane).pending();
+        if (pending) {
+            heldBack.add(new HeldBack(lane, runId, version, offset));
+        }
+        return pending;
+    }
+
     /** Takes one step of one replay. Call it only when all that the partition holds has been read. */
     void replay(long endOffset) {
+        heldBack.removeIf(this::isSeenTo);
         if (running != null && !running.state().equals(stateOf(running.lane()))) {
             close();
         }
@@ -73,6 +88,14 @@ final class AmendedLanes implements AutoCloseable {
         if (ended != null) {
             ended.replay().close();
         }
+    }
+
+    /** A former owner of the partition may store its replay first, which ends before this run. */
+    private boolean isSeenTo(HeldBack run) {
+        return !stateOf(run.lane()).pending()
+                && (run.offset() < replayedTo(run.lane())
+                        || isRemoved(run.runId())
+                        || askForReplay(run.runId(), run.version()));
     }
 
     private @Nullable Running start(AmendmentStore from, long endOffset) {

@@ -31,7 +31,9 @@ public interface AmendmentStore {
     /** The answer to whoever still waits for such a run. It cannot pass a gate. */
     static RunJudged judgementOfRemovedRun() {
         String title = "The run cannot be judged: it has been removed";
-        return new RunJudged(1, List.of(new Finding(AlertKind.RUN_LOST, title, null, List.of(), true)));
+        RunJudged judged = new RunJudged(1, List.of(new Finding(AlertKind.RUN_LOST, title, null, List.of(), true)));
+        judged.setFirstMarks(List.of());
+        return judged;
     }
 
     Map<Lane, AmendedLane> lanes();
@@ -40,7 +42,7 @@ public interface AmendmentStore {
 
     boolean isRemoved(String runId);
 
-    /** Has the next replay of a relabelled run's lane judge this late version. False until its summary is stored. */
+    /** Has a replay of the run's present lane judge this version. False until its summary is stored. */
     boolean askForReplay(String runId, long version);
 
     /** The place is how far the lane's partition has been read. */

@@ -157,7 +157,7 @@ public final class HistoryHandler implements PartitionHandler {
         }
         LaneHistory history = historyOf(lane, offset);
         List<SpecificRecord> payloads = new ArrayList<>(judgings.record(() -> history.judge(whole.get())));
-        if (amended.stateOf(lane).pending()) {
+        if (amended.holdsAlertsBack(lane, last.getRunId(), last.getVersion(), offset)) {
             payloads.removeIf(Alert.class::isInstance);
         }
         List<byte[]> records = encode(offset, last, payloads);

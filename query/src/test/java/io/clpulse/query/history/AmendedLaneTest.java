@@ -3,6 +3,7 @@ package io.clpulse.query.history;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.clpulse.processors.history.HistoryStore;
 import io.clpulse.processors.run.LabelRules;
 import io.clpulse.query.amend.Amended;
 import io.clpulse.query.amend.Amender;
@@ -109,6 +110,23 @@ class AmendedLaneTest {
         assertThat(stage.rows("SELECT run_id, regressions FROM judgements")).containsOnly("[run-1, 0]", "[run-3, 1]");
         assertThat(stage.rows(OPEN_ALERTS)).containsExactly("[run-3]");
         assertThat(stage.rows("SELECT first_offset FROM replays")).containsExactly("[3]");
+    }
+
+    @Test
+    void alertsThatWereHeldBackAreRaisedEvenIfAFormerOwnerStoresItsReplayFirst() {
+        HistoryStage stage = stage(1, LabelRules.DEFAULT);
+        stage.judge(HistoryStage.run("run-1", "gpu", Status.PASS, Ending.COMPLETED));
+        stage.judge(HistoryStage.run("run-2", "gpu", Status.PASS, Ending.COMPLETED));
+        Amended removal = stage.amender.remove(List.of("run-2"));
+
+        stage.receive(HistoryStage.run("run-3", "gpu", Status.FAIL, Ending.COMPLETED));
+        try (LaneReplay late = LaneReplay.start(
+                stage.archive, removal.lanes().get(0), removal.amendment(), new HistoryStore.Place("topic", 0, 4))) {
+            assertThat(late.step(4)).isTrue();
+        }
+        stage.settle();
+
+        assertThat(stage.rows(OPEN_ALERTS)).containsExactly("[run-3]");
     }
 
     @Test

@@ -1,0 +1,1 @@
+FROM removed_runs WHERE run_id = $1
