@@ -11,13 +11,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class AmendIT {
-    private static final String FAILING = """
-            [==========] Running 2 tests from 1 test suite.
-            [ RUN      ] S.a
-            [       OK ] S.a (1 ms)
-            [ RUN      ] S.b
-            [  FAILED  ] S.b (1 ms)
-            [==========] 2 tests from 1 test suite ran. (2 ms total)
+    private static final String REPORT = """
+            <testsuite name="S" tests="2">
+              <testcase classname="S" name="a"/>
+              <testcase classname="S" name="b">%s</testcase>
+            </testsuite>
             """;
 
     @TempDir
@@ -26,8 +24,9 @@ class AmendIT {
     @Test
     void runsAreAmendedWithoutAServerBesideOneAndThroughOne() throws IOException {
         Launcher clpulse = Launcher.in(folder);
-        Files.writeString(folder.resolve("a.log"), FAILING);
-        Object[] ingest = {"ingest", "--suite", "s", "--device", "old", "--fail-on", "regression", "a.log"};
+        Files.writeString(folder.resolve("a.xml"), REPORT.formatted(""));
+        Files.writeString(folder.resolve("b.xml"), REPORT.formatted("<failure message='wrong'/>"));
+        Object[] ingest = {"ingest", "--suite", "s", "--device", "old", "--fail-on", "regression", "a.xml", "b.xml"};
         assertThat(clpulse.run(ingest).status()).isEqualTo(1);
 
         Files.writeString(clpulse.data().resolve("clpulse.yaml"), "options: {job: nightly}\nmain_branches: [develop]");
@@ -59,7 +58,7 @@ class AmendIT {
             assertThat(removed.status()).as(removed.err()).isZero();
             Launcher.Result again = clpulse.run(ingest);
             assertThat(again.status()).as(again.err()).isEqualTo(1);
-            assertThat(again.err()).doesNotContain("adds nothing");
+            assertThat(again.err()).contains("a.xml adds nothing").doesNotContain("b.xml adds nothing");
         }
     }
 }
