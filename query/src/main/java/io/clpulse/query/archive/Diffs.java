@@ -1,6 +1,7 @@
 package io.clpulse.query.archive;
 
 import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.toSet;
 
 import io.clpulse.processors.history.LaneRun;
 import io.clpulse.query.questions.Diff;
@@ -19,6 +20,8 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Compares runs, revisions or devices, test by test. */
@@ -50,7 +53,9 @@ final class Diffs {
         Pairing pairing = new Pairing(before, after);
         Map<Kind, Long> totals = new EnumMap<>(Kind.class);
         List<Change> changes = new ArrayList<>();
-        for (Row row : rows(pairing, pairing.history(runs.windows()), threshold, slice)) {
+        Set<Lane> lanes =
+                Stream.concat(earlier.stream(), later.stream()).map(Run::lane).collect(toSet());
+        for (Row row : rows(pairing, pairing.history(runs.windows(lanes::contains)), threshold, slice)) {
             Kind kind = Names.parse(Kind.class, row.text("change"));
             totals.put(kind, row.number("total"));
             if (row.number("place") > slice.offset() && slice.limit() > 0) {

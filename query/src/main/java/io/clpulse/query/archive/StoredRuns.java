@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -115,7 +116,13 @@ final class StoredRuns {
 
     /** The runs in the window of each lane that has a history, oldest first. */
     List<List<LaneRun>> windows() {
+        return windows(lane -> true);
+    }
+
+    /** Each window costs a query. */
+    List<List<LaneRun>> windows(Predicate<Lane> wanted) {
         return byLane().values().stream()
+                .filter(runs -> wanted.test(runs.get(0).lane()))
                 .map(new WindowReader(database)::latest)
                 .filter(window -> !window.isEmpty())
                 .toList();
