@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 /** A store's removed and relabelled runs, and the replays that bring their lanes into line. Asking is cheap. */
 public interface AmendmentStore {
     /**
+     * How far a lane has followed its amendments.
+     *
      * @param amendment the latest that took a run out of the lane, put one in, or changed one in it
      * @param pending no replay has followed that yet
      * @param replayedTo where the latest replay ended
