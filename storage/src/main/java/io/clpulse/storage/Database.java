@@ -3,6 +3,8 @@ package io.clpulse.storage;
 import io.clpulse.schemas.Table;
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.storage.commit.CommitLog;
+import io.clpulse.storage.commit.Folder;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -33,6 +35,11 @@ public final class Database implements AutoCloseable {
     Database(CommitLog log, Clock clock) {
         this.log = log;
         this.clock = clock;
+    }
+
+    /** False also while an archive is still being laid out in the folder. */
+    public static boolean exists(Path directory) {
+        return Files.exists(Format.file(new Folder(directory)));
     }
 
     /** DuckDB starts with the first query. */

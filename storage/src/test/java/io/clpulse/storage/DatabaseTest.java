@@ -37,6 +37,13 @@ class DatabaseTest {
     }
 
     @Test
+    void aFolderIsNoArchiveUntilItIsLaidOut(@TempDir Path folder) {
+        assertThat(Database.exists(folder)).isFalse();
+        Archive.open(folder);
+        assertThat(Database.exists(folder)).isTrue();
+    }
+
+    @Test
     void aFolderWithNoArchiveIsNotTakenForAnEmptyOne() {
         assertThatThrownBy(() -> Database.open(directory.resolve("typo")))
                 .isInstanceOf(InputException.class)

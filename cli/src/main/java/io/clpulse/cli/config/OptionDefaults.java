@@ -136,13 +136,14 @@ public final class OptionDefaults implements IDefaultValueProvider {
             expected = value.matches("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?") ? null : "a number";
         } else if (type == boolean.class || type == Boolean.class) {
             expected = value.matches("(?i)true|false") ? null : "true or false";
-        } else if (type.isEnum()
-                && option.converters().length == 0
-                && option.splitRegex().isEmpty()) {
-            List<String> names = Arrays.stream(type.getEnumConstants())
-                    .map(constant -> constant.toString().toLowerCase(Locale.ROOT))
-                    .toList();
-            expected = names.contains(value.toLowerCase(Locale.ROOT)) ? null : "one of " + String.join(", ", names);
+        } else if (option.completionCandidates() != null && option.converters().length == 0) {
+            List<String> names = new ArrayList<>();
+            option.completionCandidates().forEach(name -> names.add(name.toLowerCase(Locale.ROOT)));
+            String[] words = option.splitRegex().isEmpty() ? new String[] {value} : value.split(option.splitRegex());
+            boolean known = Arrays.stream(words)
+                    .map(word -> word.strip().toLowerCase(Locale.ROOT))
+                    .allMatch(word -> names.contains(word) || (word.isEmpty() && !type.isEnum()));
+            expected = known ? null : "one of " + String.join(", ", names);
         }
         if (expected != null) {
             throw new InputException(place + ": " + option.longestName() + " must be " + expected);

@@ -16,7 +16,6 @@ import io.clpulse.schemas.avro.Summary;
 import io.clpulse.server.pipeline.CommandPipeline;
 import io.clpulse.server.pipeline.PipelineSettings;
 import io.clpulse.storage.Database;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -97,7 +96,7 @@ final class PipelineRoute implements Route {
 
     /** Empty while there is no archive. */
     private synchronized Optional<Database> database() {
-        if (database == null && Files.isDirectory(settings.folder().archive())) {
+        if (database == null && Database.exists(settings.folder().archive())) {
             database = Database.open(settings.folder().archive());
         }
         return Optional.ofNullable(database);

@@ -1,5 +1,6 @@
 package io.clpulse.cli.session;
 
+import java.util.Iterator;
 import static io.clpulse.cli.terminal.TerminalText.count;
 
 import io.clpulse.ingest.delivery.Receipt;
@@ -25,6 +26,14 @@ record Gate(boolean onRegressions, boolean onSkips) {
         }
     }
 
+    /** The words that the option takes. */
+    static final class Conditions implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return List.of("regression", "skips").iterator();
+        }
+    }
+
     /** An empty word, as from an unset CI variable, asks for nothing. */
     static Gate of(List<String> words) {
         boolean regressions = false;
@@ -36,7 +45,7 @@ record Gate(boolean onRegressions, boolean onSkips) {
                 case "" -> {}
                 default ->
                     throw new InputException(
-                            "--fail-on (or CLPULSE_FAIL_ON, or fail-on in the config file) takes regression, skips or both, not '%s'."
+                            "--fail-on takes regression, skips or both, not '%s'."
                                     .formatted(word));
             }
         }

@@ -16,7 +16,7 @@ public record Failure(Set<Long> causes, Company company) {
         /** Several tests failed and none passed, as under a dead driver. */
         FAILURES;
 
-        /** @param failedTests those of the program, subtests aside */
+        /** Given the number of the program's tests that failed, subtests aside. */
         public static Company of(boolean nothingPassed, long failedTests) {
             if (!nothingPassed) {
                 return PASSES;

@@ -1,5 +1,6 @@
 package io.clpulse.processors.history;
 
+import static java.util.Objects.requireNonNull;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -132,14 +133,14 @@ final class Incident {
 
     void recover(Subject subject) {
         if (covers(subject)) {
-            add(AffectedTest.newBuilder(tests.get(subject)).setRecovered(true).build());
+            add(AffectedTest.newBuilder(requireNonNull(tests.get(subject))).setRecovered(true).build());
         }
     }
 
     /** For a subject that has left the suite, which is no recovery. */
     void letGo(Subject subject) {
         if (covers(subject)) {
-            add(AffectedTest.newBuilder(tests.get(subject)).setGone(true).build());
+            add(AffectedTest.newBuilder(requireNonNull(tests.get(subject))).setGone(true).build());
         }
     }
 

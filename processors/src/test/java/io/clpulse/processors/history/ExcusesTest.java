@@ -70,6 +70,13 @@ class ExcusesTest {
     }
 
     @Test
+    void aBaselineExpectsADeadProgramThatAFlakeListNamesToo() {
+        Consumer<Verdict> listed = verdict -> verdict.setDeclaredFlake(true);
+
+        assertThat(lane.isGreen(lane.run(1).verdict("a", Status.EXPECTED_FAIL, listed).verdict("b", Status.EXPECTED_FAIL, listed))).isTrue();
+    }
+
+    @Test
     void aDeadDriverIsNoEvidenceForTheTestsThatItTookDown() {
         for (int position = 1; position <= 6; position++) {
             TestRun run = lane.run(position);
