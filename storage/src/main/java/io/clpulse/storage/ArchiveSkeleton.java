@@ -27,17 +27,17 @@ final class ArchiveSkeleton {
     }
 
     private static void addWhatIsMissing(Folder folder) throws IOException {
-        if (Files.exists(Format.file(folder))) {
-            Format.requireKnown(folder);
+        if (Files.exists(ArchiveFormat.file(folder))) {
+            ArchiveFormat.requireKnown(folder);
         }
         Files.createDirectories(folder.staging());
         for (StoredTable table : StoredTable.values()) {
             addEmptyFile(folder, table);
         }
         putText(folder, folder.root().resolve("views.sql"), Views.forOutsideReaders());
-        if (!Files.exists(Format.file(folder))) {
+        if (!Files.exists(ArchiveFormat.file(folder))) {
             CommitLog.create(folder);
-            putText(folder, Format.file(folder), Format.VERSION + '\n');
+            putText(folder, ArchiveFormat.file(folder), ArchiveFormat.VERSION + '\n');
             Folder.sync(folder.root());
         }
     }

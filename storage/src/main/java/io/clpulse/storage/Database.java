@@ -39,12 +39,12 @@ public final class Database implements AutoCloseable {
 
     /** False also while an archive is still being laid out in the folder. */
     public static boolean exists(Path directory) {
-        return Files.exists(Format.file(new Folder(directory)));
+        return Files.exists(ArchiveFormat.file(new Folder(directory)));
     }
 
     /** DuckDB starts with the first query. */
     public static Database open(Path directory) {
-        return new Database(CommitLog.open(Format.requireArchive(directory)), Clock.systemUTC());
+        return new Database(CommitLog.open(ArchiveFormat.requireArchive(directory)), Clock.systemUTC());
     }
 
     public Table query(Sql sql, @Nullable Object... parameters) {

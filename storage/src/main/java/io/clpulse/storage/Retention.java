@@ -32,7 +32,8 @@ public record Retention(Set<String> tables, LocalDate before) {
 
     /** What pruning the archive in this folder would drop. Writes nothing. */
     public List<Dropped> preview(Path directory) {
-        return totals(expired(CommitLog.open(Format.requireArchive(directory)).files()));
+        return totals(
+                expired(CommitLog.open(ArchiveFormat.requireArchive(directory)).files()));
     }
 
     List<DataFile> expired(List<DataFile> files) {

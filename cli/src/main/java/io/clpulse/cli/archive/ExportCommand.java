@@ -68,14 +68,14 @@ public final class ExportCommand implements Callable<Integer> {
         String runId = new ArchiveQuestions(database)
                 .findRun(run == null ? "latest" : run, Scope.ALL)
                 .runId();
-        Destination.writeText(out, text -> TraceWriter.write(database, runId, text));
+        OutputFile.writeText(out, text -> TraceWriter.write(database, runId, text));
     }
 
     private void exportAnswer(Database database, UserQuery parsed) {
         if (out == null || endsIn(out, ".csv")) {
-            Destination.writeText(out, text -> parsed.print(database, TableFormat.CSV, text));
+            OutputFile.writeText(out, text -> parsed.print(database, TableFormat.CSV, text));
         } else if (endsIn(out, ".parquet")) {
-            Destination.writeFile(out, draft -> parsed.copyToParquet(database, draft));
+            OutputFile.writeFile(out, draft -> parsed.copyToParquet(database, draft));
         } else {
             throw new InputException("cannot tell the format of " + out + ". End its name in .csv or .parquet.");
         }

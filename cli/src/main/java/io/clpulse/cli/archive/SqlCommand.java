@@ -26,7 +26,7 @@ public final class SqlCommand implements Callable<Integer> {
     public Integer call() {
         UserQuery parsed = UserQuery.of(query);
         try (Database database = Database.open(data.folder().archive())) {
-            Destination.writeText(null, out -> parsed.print(database, format.format(), out));
+            OutputFile.writeText(null, out -> parsed.print(database, format.format(), out));
         }
         return ExitStatus.OK;
     }

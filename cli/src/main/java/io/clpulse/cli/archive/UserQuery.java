@@ -104,7 +104,7 @@ record UserQuery(Sql sql) {
                     printer.print(row.cells());
                 }
                 if (++rows % ROWS_BETWEEN_CHECKS == 0) {
-                    Destination.requireWritten(out);
+                    OutputFile.requireWritten(out);
                 }
             } catch (IOException e) {
                 throw new UncheckedIOException(e);

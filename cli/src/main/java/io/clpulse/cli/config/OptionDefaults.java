@@ -137,18 +137,23 @@ public final class OptionDefaults implements IDefaultValueProvider {
         } else if (type == boolean.class || type == Boolean.class) {
             expected = value.matches("(?i)true|false") ? null : "true or false";
         } else if (option.completionCandidates() != null && option.converters().length == 0) {
-            List<String> names = new ArrayList<>();
-            option.completionCandidates().forEach(name -> names.add(name.toLowerCase(Locale.ROOT)));
-            String[] words = option.splitRegex().isEmpty() ? new String[] {value} : value.split(option.splitRegex());
-            boolean known = Arrays.stream(words)
-                    .map(word -> word.strip().toLowerCase(Locale.ROOT))
-                    .allMatch(word -> names.contains(word) || (word.isEmpty() && !type.isEnum()));
-            expected = known ? null : "one of " + String.join(", ", names);
+            expected = missedChoices(value, option);
         }
         if (expected != null) {
             throw new InputException(place + ": " + option.longestName() + " must be " + expected);
         }
         return value;
+    }
+
+    /** Null if every word of the value is among the option's. An empty word is left to the option. */
+    private static @Nullable String missedChoices(String value, OptionSpec option) {
+        List<String> names = new ArrayList<>();
+        option.completionCandidates().forEach(name -> names.add(name.toLowerCase(Locale.ROOT)));
+        String[] words = option.splitRegex().isEmpty() ? new String[] {value} : value.split(option.splitRegex());
+        boolean known = Arrays.stream(words)
+                .map(word -> word.strip().toLowerCase(Locale.ROOT))
+                .allMatch(word -> word.isEmpty() || names.contains(word));
+        return known ? null : "one of " + String.join(", ", names);
     }
 
     private static void checkOption(Setting setting, CommandSpec command, String complaint) {

@@ -75,9 +75,9 @@ final class AlertsView {
                                 alert.testCount(),
                                 alert.firstBad().label(),
                                 manyLanes ? lane(alert) : null,
-                                Words.gist(alert.title())))
+                                Wording.gist(alert.title())))
                         .toList());
-        Words.noteRest(document, alerts.size(), found.total());
+        Wording.noteRest(document, alerts.size(), found.total());
         return document;
     }
 
@@ -91,14 +91,14 @@ final class AlertsView {
                     List.of("test", "series", "before", "after", "change", "now"),
                     alert.tests().stream()
                             .map(test -> row(
-                                    Words.name(test.test(), test.subtest()),
+                                    Wording.name(test.test(), test.subtest()),
                                     test.series(),
-                                    Words.quantity(test.before(), unitOf(test)),
-                                    Words.quantity(test.after(), unitOf(test)),
-                                    Words.change(test.before(), test.after()),
+                                    Wording.quantity(test.before(), unitOf(test)),
+                                    Wording.quantity(test.after(), unitOf(test)),
+                                    Wording.change(test.before(), test.after()),
                                     test.gone() ? "gone" : test.recovered() ? "recovered" : null))
                             .toList());
-            Words.noteRest(document, alert.tests().size(), alert.testCount());
+            Wording.noteRest(document, alert.tests().size(), alert.testCount());
         }
         return document;
     }
@@ -120,7 +120,8 @@ final class AlertsView {
             facts.put("Also changed", String.join("; ", alert.changes()));
         }
         facts.put(
-                "Raised", Words.time(alert.raisedAt()) + " by " + alert.raised().label());
+                "Raised",
+                Wording.time(alert.raisedAt()) + " by " + alert.raised().label());
         return facts;
     }
 
@@ -131,11 +132,11 @@ final class AlertsView {
 
     private static String state(StoredAlert alert) {
         return alert.state() == State.MUTED && alert.mutedUntil() != null
-                ? "muted until " + Words.time(alert.mutedUntil())
+                ? "muted until " + Wording.time(alert.mutedUntil())
                 : Names.of(alert.state());
     }
 
     private static String lane(StoredAlert alert) {
-        return Words.lane(alert.suite(), alert.device());
+        return Wording.lane(alert.suite(), alert.device());
     }
 }

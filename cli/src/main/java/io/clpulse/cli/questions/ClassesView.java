@@ -59,22 +59,22 @@ final class ClassesView {
                         "device"),
                 tests.stream()
                         .map(test -> row(
-                                Words.name(test.test(), test.subtest()),
+                                Wording.name(test.test(), test.subtest()),
                                 Names.of(test.testClass()),
                                 test.rate().failures(),
                                 test.rate().executions(),
-                                Words.percent(test.rate().rate()),
-                                Words.percent(test.rate().low()) + " to "
-                                        + Words.percent(test.rate().high()),
+                                Wording.percent(test.rate().rate()),
+                                Wording.percent(test.rate().low()) + " to "
+                                        + Wording.percent(test.rate().high()),
                                 answer.runs() > 1 && test.testClass() != TestClass.STABLE
                                         ? test.since().label()
                                         : null,
                                 repeated && test.lastFailure() != null
-                                        ? Words.numbers(test.lastFailure().iterations())
+                                        ? Wording.numbers(test.lastFailure().iterations())
                                         : null,
                                 manySuites ? test.suite() : null,
                                 manyDevices ? test.device() : null))
                         .toList());
-        Words.noteRest(document, tests.size(), answer.matching());
+        Wording.noteRest(document, tests.size(), answer.matching());
     }
 }

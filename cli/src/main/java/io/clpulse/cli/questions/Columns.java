@@ -1,6 +1,6 @@
 package io.clpulse.cli.questions;
 
-import io.clpulse.query.questions.Series;
+import io.clpulse.query.questions.SeriesName;
 import io.clpulse.schemas.Names;
 import io.clpulse.schemas.Table;
 import java.time.Instant;
@@ -28,7 +28,7 @@ final class Columns<T> {
         });
     }
 
-    Columns<T> addSeries(Function<T, Series> series) {
+    Columns<T> addSeries(Function<T, SeriesName> series) {
         return add("test", item -> series.apply(item).test())
                 .add("source", item -> series.apply(item).source())
                 .add("name", item -> series.apply(item).name())

@@ -87,7 +87,7 @@ public final class DiffCommand implements Callable<Integer> {
             answer.print(() -> COLUMNS.table(diff.changes()), () -> document(diff));
             diff.after().stream()
                     .filter(run -> !"completed".equals(run.ending()))
-                    .forEach(run -> Terminal.warn(Words.unfinished(run)));
+                    .forEach(run -> Terminal.warn(Wording.unfinished(run)));
         }
         return ExitStatus.OK;
     }
@@ -117,7 +117,7 @@ public final class DiffCommand implements Callable<Integer> {
             document.table(
                     List.of("test", "arguments", "series", "before", "after", "change", "samples", "lane", "message"),
                     changes.stream().map(change -> cells(change, manyLanes)).toList());
-            Words.noteRest(document, changes.size(), total);
+            Wording.noteRest(document, changes.size(), total);
         });
         return document;
     }
@@ -125,15 +125,15 @@ public final class DiffCommand implements Callable<Integer> {
     private static List<String> cells(Change change, boolean withLane) {
         boolean timed = change.series() != null;
         return row(
-                Words.name(change.test(), change.subtest()),
+                Wording.name(change.test(), change.subtest()),
                 change.arguments(),
                 change.series(),
-                timed ? Words.duration(change.beforeNs()) : change.before(),
-                timed ? Words.duration(change.afterNs()) : change.after(),
-                Words.change(change.beforeNs(), change.afterNs()),
+                timed ? Wording.duration(change.beforeNs()) : change.before(),
+                timed ? Wording.duration(change.afterNs()) : change.after(),
+                Wording.change(change.beforeNs(), change.afterNs()),
                 timed ? change.beforeSamples() + ", " + change.afterSamples() : null,
                 withLane ? lane(change) : null,
-                Words.gist(change.message()));
+                Wording.gist(change.message()));
     }
 
     private static String phrase(Kind kind, long total) {
@@ -152,7 +152,7 @@ public final class DiffCommand implements Callable<Integer> {
     }
 
     private static String describe(List<Run> runs) {
-        List<String> lanes = distinct(runs, run -> Words.lane(run.suite(), run.device()));
+        List<String> lanes = distinct(runs, run -> Wording.lane(run.suite(), run.device()));
         return "%s of %s: %s"
                 .formatted(
                         runs.size() == 1 ? runs.get(0).label() : count(runs.size(), "run"),
@@ -173,6 +173,6 @@ public final class DiffCommand implements Callable<Integer> {
     }
 
     private static String lane(Change change) {
-        return Words.lane(change.suite(), change.device());
+        return Wording.lane(change.suite(), change.device());
     }
 }

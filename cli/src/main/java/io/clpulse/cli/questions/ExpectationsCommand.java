@@ -37,7 +37,7 @@ public final class ExpectationsCommand implements Callable<Integer> {
             PrintWriter out = spec.commandLine().getOut();
             out.println("# "
                     + TerminalText.safe(
-                            Words.lane(file.lane().suite(), file.lane().device())));
+                            Wording.lane(file.lane().suite(), file.lane().device())));
             file.lines().forEach(out::println);
             Terminal.note(count(file.lines().size(), "line") + " from " + count(file.runs(), "run"));
         }

@@ -128,6 +128,6 @@ public final class FlakyCommand implements Callable<Integer> {
     }
 
     private static String heading(Run run) {
-        return "Failures of " + Words.lane(run.suite(), run.device()) + " in " + run.label();
+        return "Failures of " + Wording.lane(run.suite(), run.device()) + " in " + run.label();
     }
 }

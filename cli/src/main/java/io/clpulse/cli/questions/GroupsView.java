@@ -69,7 +69,7 @@ final class GroupsView {
             return;
         }
         document.heading(2, heading + ": " + count(answer.total(), "group"));
-        Words.noteRest(document, answer.listed().size(), answer.total());
+        Wording.noteRest(document, answer.listed().size(), answer.total());
         answer.listed().forEach(group -> add(document, group, mostTests));
     }
 
@@ -89,10 +89,10 @@ final class GroupsView {
                 List.of("test", "history", "since", "iterations", "why"),
                 shown.stream()
                         .map(test -> row(
-                                Words.name(test.test(), test.subtest()),
+                                Wording.name(test.test(), test.subtest()),
                                 failed ? Names.of(test.mark()) : null,
                                 test.since() == null ? null : test.since().label(),
-                                repeated ? Words.numbers(test.iterations()) : null,
+                                repeated ? Wording.numbers(test.iterations()) : null,
                                 test.explanation()))
                         .toList());
         if (group.testCount() > shown.size()) {

@@ -92,7 +92,7 @@ final class JunitReport {
             xml.open("testcase").attribute("classname", run.suite()).attribute("name", "(the run as a whole)");
             xml.open("error")
                     .attribute("type", run.outcome())
-                    .attribute("message", Words.gist(problem))
+                    .attribute("message", Wording.gist(problem))
                     .text(problem)
                     .end()
                     .end()
@@ -124,7 +124,7 @@ final class JunitReport {
             return notices;
         }
         if (!"completed".equals(run.ending())) {
-            return Words.unfinished(run);
+            return Wording.unfinished(run);
         }
         return run.outcome().equals("passed") || someCaseIsRed
                 ? null
@@ -167,7 +167,7 @@ final class JunitReport {
         Mark mark = Mark.of(result.standing());
         if (mark != Mark.PASSED) {
             Status status = result.standing().status();
-            String gist = Words.gist(result.message());
+            String gist = Wording.gist(result.message());
             if (mark == Mark.SKIPPED) {
                 String reason = Statuses.isUnexpectedFailure(status) ? "a declared flake failed" : Names.of(status);
                 xml.open(mark.element)
@@ -190,7 +190,7 @@ final class JunitReport {
     private static String body(TestResult result) {
         String iterations = result.executions() > 1 && result.failures() > 0
                 ? "Failed %d of %d times, in iterations %s"
-                        .formatted(result.failures(), result.executions(), Words.numbers(result.failedIterations()))
+                        .formatted(result.failures(), result.executions(), Wording.numbers(result.failedIterations()))
                 : null;
         return Stream.of(result.message(), result.location(), iterations, result.rerun())
                 .filter(Objects::nonNull)

@@ -30,7 +30,7 @@ public final class ReportCommand implements Callable<Integer> {
             paramLabel = "SECTION",
             description = "Only tests, groups or timing. Default: all, and for csv tests.")
     @Nullable
-    Section section;
+    ReportSection section;
 
     @Override
     public Integer call() throws IOException {
@@ -53,11 +53,11 @@ public final class ReportCommand implements Callable<Integer> {
                 }
                 case CSV ->
                     new ReportData(questions, run, answer.limit(0))
-                            .print(section == null ? Section.TESTS : section, TableFormat.CSV, answer.out());
+                            .print(section == null ? ReportSection.TESTS : section, TableFormat.CSV, answer.out());
                 default -> answer.print(new ReportDocument(questions, run, answer).of(section));
             }
             if (!"completed".equals(run.ending()) && answer.isForPrograms()) {
-                Terminal.warn(Words.unfinished(run));
+                Terminal.warn(Wording.unfinished(run));
             }
         }
         return ExitStatus.OK;

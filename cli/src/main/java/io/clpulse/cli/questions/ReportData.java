@@ -103,7 +103,7 @@ final class ReportData {
         this.limit = limit;
     }
 
-    void print(Section section, TableFormat format, PrintWriter out) throws IOException {
+    void print(ReportSection section, TableFormat format, PrintWriter out) throws IOException {
         RowPrinter printer = format.start(names(section), out);
         forEachRow(section, cells -> {
             try {
@@ -123,7 +123,7 @@ final class ReportData {
         for (int column = 0; column < facts.size(); column++) {
             json.writeObjectField(RUN.names().get(column), facts.get(column));
         }
-        for (Section section : Section.values()) {
+        for (ReportSection section : ReportSection.values()) {
             json.writeFieldName(Names.of(section));
             json.writeRawValue("");
             json.flush();
@@ -134,7 +134,7 @@ final class ReportData {
         out.println();
     }
 
-    private static List<String> names(Section section) {
+    private static List<String> names(ReportSection section) {
         return switch (section) {
             case GROUPS -> GroupsView.COLUMNS.names();
             case TIMING -> TIMING.names();
@@ -142,7 +142,7 @@ final class ReportData {
         };
     }
 
-    private void forEachRow(Section section, Consumer<List<@Nullable Object>> action) {
+    private void forEachRow(ReportSection section, Consumer<List<@Nullable Object>> action) {
         switch (section) {
             case GROUPS ->
                 questions

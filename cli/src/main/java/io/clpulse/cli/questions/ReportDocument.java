@@ -39,23 +39,23 @@ final class ReportDocument {
     }
 
     /** The whole lists every test only on a page, where that does not push the rest out of sight. */
-    Document of(@Nullable Section section) {
+    Document of(@Nullable ReportSection section) {
         RunDetails details = questions.details(run);
         String outcome = run.outcome().substring(0, 1).toUpperCase(Locale.ROOT)
                 + run.outcome().substring(1);
-        document.heading(1, outcome + ": " + Words.lane(run.suite(), run.device()));
+        document.heading(1, outcome + ": " + Wording.lane(run.suite(), run.device()));
         document.facts(facts(details));
         if (section == null) {
             addNews(details);
             addFailures();
             addDoubts(details);
             addTiming();
-        } else if (section == Section.GROUPS) {
+        } else if (section == ReportSection.GROUPS) {
             addFailures();
-        } else if (section == Section.TIMING) {
+        } else if (section == ReportSection.TIMING) {
             addTiming();
         }
-        if (section == Section.TESTS || (section == null && answer.format == Format.HTML)) {
+        if (section == ReportSection.TESTS || (section == null && answer.format == Format.HTML)) {
             addTests(answer.limit == null ? TESTS_ON_A_PAGE : answer.limit(0));
         }
         return document;
@@ -74,7 +74,7 @@ final class ReportDocument {
         put(facts, "Regressions", details.regressions());
         facts.put("Run", run.runId());
         put(facts, "Source", run.source());
-        facts.put("Started", Words.time(run.startedAt()));
+        facts.put("Started", Wording.time(run.startedAt()));
         put(facts, "Revision", run.revision());
         put(facts, "Position", run.position());
         put(facts, "Branch", run.branch());
@@ -118,7 +118,7 @@ final class ReportDocument {
                     .toList();
             document.heading(2, "New against history");
             document.table(List.of("kind", "alert", "what"), rows);
-            Words.noteRest(document, rows.size(), details.findings().size());
+            Wording.noteRest(document, rows.size(), details.findings().size());
         }
     }
 
@@ -162,15 +162,15 @@ final class ReportDocument {
                             "p95"),
                     timings.launches().listed().stream()
                             .map(timing -> row(
-                                    Words.name(timing.series().test(), null),
+                                    Wording.name(timing.series().test(), null),
                                     timing.series().label(),
                                     timing.count(),
-                                    Words.duration(timing.queueToSubmitNs()),
-                                    Words.duration(timing.submitToStartNs()),
-                                    Words.duration(timing.median()),
-                                    Words.duration(timing.p95())))
+                                    Wording.duration(timing.queueToSubmitNs()),
+                                    Wording.duration(timing.submitToStartNs()),
+                                    Wording.duration(timing.median()),
+                                    Wording.duration(timing.p95())))
                             .toList());
-            Words.noteRest(
+            Wording.noteRest(
                     document,
                     timings.launches().listed().size(),
                     timings.launches().total());
@@ -181,13 +181,13 @@ final class ReportDocument {
                     List.of("test", "measurement", "count", "median", "p95"),
                     timings.measurements().listed().stream()
                             .map(timing -> row(
-                                    Words.name(timing.series().test(), null),
+                                    Wording.name(timing.series().test(), null),
                                     timing.series().label(),
                                     timing.count(),
-                                    Words.quantity(timing.median(), timing.unit()),
-                                    Words.quantity(timing.p95(), timing.unit())))
+                                    Wording.quantity(timing.median(), timing.unit()),
+                                    Wording.quantity(timing.p95(), timing.unit())))
                             .toList());
-            Words.noteRest(
+            Wording.noteRest(
                     document,
                     timings.measurements().listed().size(),
                     timings.measurements().total());
@@ -200,15 +200,15 @@ final class ReportDocument {
                 run,
                 limit,
                 result -> rows.add(row(
-                        Words.name(result.test(), result.subtest()),
+                        Wording.name(result.test(), result.subtest()),
                         Names.of(result.standing().status()),
                         result.executions() > 1 ? result.failures() + " of " + result.executions() : null,
-                        Words.duration(result.durationNs()),
-                        Words.gist(result.message()))));
+                        Wording.duration(result.durationNs()),
+                        Wording.gist(result.message()))));
         document.heading(2, "Tests");
         document.table(List.of("test", "status", "failed", "duration", "message"), rows);
         if (rows.size() == limit) {
-            Words.noteRest(
+            Wording.noteRest(
                     document,
                     limit,
                     questions.resultCounts(run).values().stream()

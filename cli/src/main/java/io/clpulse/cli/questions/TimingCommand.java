@@ -111,30 +111,30 @@ public final class TimingCommand implements Callable<Integer> {
                         .map(trend -> {
                             Step step = lastStep(trend);
                             return row(
-                                    Words.name(trend.series().test(), null),
+                                    Wording.name(trend.series().test(), null),
                                     trend.series().label(),
                                     trend.points().size(),
-                                    Words.quantity(trend.latest(), trend.unit()),
+                                    Wording.quantity(trend.latest(), trend.unit()),
                                     drawing(trend.points()),
-                                    step == null ? null : Words.change(step.before(), step.after()),
-                                    step == null ? null : Words.quantity(step.before(), trend.unit()),
+                                    step == null ? null : Wording.change(step.before(), step.after()),
+                                    step == null ? null : Wording.quantity(step.before(), trend.unit()),
                                     step == null ? null : step.firstAfter().label(),
                                     manyLanes ? lane(trend) : null);
                         })
                         .toList());
-        Words.noteRest(document, found.listed().size(), found.total());
+        Wording.noteRest(document, found.listed().size(), found.total());
         return document;
     }
 
     private static Document pointsDocument(Found<Trend> found) {
         Document document = titled(found);
-        Words.noteRest(document, found.listed().size(), found.total());
+        Wording.noteRest(document, found.listed().size(), found.total());
         for (Trend trend : found.listed()) {
             document.heading(
                     2,
                     "%s: %s, in %s"
                             .formatted(
-                                    Words.name(trend.series().test(), null),
+                                    Wording.name(trend.series().test(), null),
                                     trend.series().label(),
                                     lane(trend)));
             document.table(
@@ -142,12 +142,12 @@ public final class TimingCommand implements Callable<Integer> {
                     trend.points().stream()
                             .map(point -> row(
                                     point.run().label(),
-                                    Words.time(point.run().startedAt()),
-                                    Words.quantity(point.value(), trend.unit()),
+                                    Wording.time(point.run().startedAt()),
+                                    Wording.quantity(point.value(), trend.unit()),
                                     trend.steps().stream()
                                             .filter(step -> step.firstAfter().equals(point.run()))
                                             .findAny()
-                                            .map(step -> Words.change(step.before(), step.after()))
+                                            .map(step -> Wording.change(step.before(), step.after()))
                                             .orElse(null)))
                             .toList());
         }
@@ -165,7 +165,7 @@ public final class TimingCommand implements Callable<Integer> {
     }
 
     private static String lane(Trend trend) {
-        return Words.lane(trend.suite(), trend.device());
+        return Wording.lane(trend.suite(), trend.device());
     }
 
     private static String drawing(List<Point> points) {

@@ -1,6 +1,5 @@
 package io.clpulse.cli.session;
 
-import java.util.Iterator;
 import static io.clpulse.cli.terminal.TerminalText.count;
 
 import io.clpulse.ingest.delivery.Receipt;
@@ -8,6 +7,7 @@ import io.clpulse.schemas.avro.Outcome;
 import io.clpulse.schemas.problem.InputException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.ToIntFunction;
@@ -44,9 +44,7 @@ record Gate(boolean onRegressions, boolean onSkips) {
                 case "skips" -> skips = true;
                 case "" -> {}
                 default ->
-                    throw new InputException(
-                            "--fail-on takes regression, skips or both, not '%s'."
-                                    .formatted(word));
+                    throw new InputException("--fail-on takes regression, skips or both, not '%s'.".formatted(word));
             }
         }
         return new Gate(regressions, skips);

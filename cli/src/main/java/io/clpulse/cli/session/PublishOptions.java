@@ -36,7 +36,7 @@ public final class PublishOptions {
             paramLabel = "A,B",
             split = ",",
             hideParamSyntax = true,
-completionCandidates = Gate.Conditions.class,
+            completionCandidates = Gate.Conditions.class,
             description =
                     "regression: exit with 1 only for what is new against the lane's history, or for an unfinished"
                             + " run. skips: exit with 1 for tests that are newly skipped too.")

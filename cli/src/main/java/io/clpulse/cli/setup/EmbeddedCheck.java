@@ -14,14 +14,14 @@ import org.apache.commons.io.FileUtils;
 final class EmbeddedCheck {
     private EmbeddedCheck() {}
 
-    static Finding run() throws IOException {
+    static Diagnosis run() throws IOException {
         Path scratch = Files.createTempDirectory("clpulse-doctor");
         try {
             Pipeline.start(PipelineSettings.whole(DataFolder.at(scratch), Optional.empty(), NotifyConfig.NONE))
                     .close();
-            return Finding.ok("the embedded broker and the archive start");
+            return Diagnosis.ok("the embedded broker and the archive start");
         } catch (LinkageError e) {
-            return Finding.fail(
+            return Diagnosis.fail(
                     "a native library does not load: " + e.getMessage(),
                     "Name a folder not mounted noexec with CLPULSE_JAVA_OPTS=-Djava.io.tmpdir=DIR.");
         } finally {

@@ -14,13 +14,13 @@ final class FolderCheck {
 
     private FolderCheck() {}
 
-    static Finding of(DataFolder folder, boolean archives) throws IOException {
+    static Diagnosis of(DataFolder folder, boolean archives) throws IOException {
         folder.prepare();
         if (archives) {
             try {
                 tryHardLink(Files.createDirectories(folder.archive()));
             } catch (IOException | UnsupportedOperationException e) {
-                return Finding.fail(
+                return Diagnosis.fail(
                         "cannot write and link a file in %s: %s".formatted(folder.archive(), Problems.reason(e)),
                         "Give --data or --archive a writable folder on a file system with hard links.");
             }
@@ -28,15 +28,15 @@ final class FolderCheck {
         long freeBytes = folder.root().toFile().getUsableSpace();
         String text = "%s, with %s free".formatted(folder.root(), FileUtils.byteCountToDisplaySize(freeBytes));
         if (freeBytes < LOW_BYTES) {
-            return Finding.warn(text, "Make room, for instance with 'clpulse prune'.");
+            return Diagnosis.warn(text, "Make room, for instance with 'clpulse prune'.");
         }
         int waiting = 0;
         for (Spool spool : Spool.list(folder.spools())) {
             waiting += spool.hasWriter() ? 0 : 1;
         }
         return waiting == 0
-                ? Finding.ok(text)
-                : Finding.warn(text + "; runs not yet delivered: " + waiting, "Send them with 'clpulse flush'.");
+                ? Diagnosis.ok(text)
+                : Diagnosis.warn(text + "; runs not yet delivered: " + waiting, "Send them with 'clpulse flush'.");
     }
 
     private static void tryHardLink(Path folder) throws IOException {

@@ -31,9 +31,9 @@ final class LoaderCheck implements RunSink {
     private final Map<String, String> properties = new HashMap<>();
     private @Nullable String loader;
 
-    Finding loader() throws IOException, InterruptedException {
+    Diagnosis loader() throws IOException, InterruptedException {
         if (!System.getProperty("os.name").equals("Linux")) {
-            return Finding.ok("the system's own");
+            return Diagnosis.ok("the system's own");
         }
         Path folder = Files.createTempDirectory("clpulse-doctor");
         ByteArrayOutputStream output = new ByteArrayOutputStream();
@@ -48,19 +48,19 @@ final class LoaderCheck implements RunSink {
                 .map(line -> line.substring(LoaderProbe.PREFIX.length()))
                 .findFirst()
                 .orElse(null);
-        return loader == null ? Finding.fail("libOpenCL.so.1 was not found", INSTALL) : Finding.ok(loader);
+        return loader == null ? Diagnosis.fail("libOpenCL.so.1 was not found", INSTALL) : Diagnosis.ok(loader);
     }
 
     /** Call after {@link #loader}. */
-    Finding layer() {
+    Diagnosis layer() {
         String trace = properties.getOrDefault(Trace.PROPERTY, "");
         if (trace.equals(Trace.ON)) {
-            return Finding.ok("the loader takes the trace layer, so exec records launches");
+            return Diagnosis.ok("the loader takes the trace layer, so exec records launches");
         }
         if (loader == null) {
-            return Finding.warn("exec records no launches without a loader for Linux", INSTALL);
+            return Diagnosis.warn("exec records no launches without a loader for Linux", INSTALL);
         }
-        return Finding.warn("exec records no launches, as a probe showed", trace);
+        return Diagnosis.warn("exec records no launches, as a probe showed", trace);
     }
 
     @Override

@@ -4,26 +4,26 @@ package io.clpulse.executor.framework;
 public final class Abort extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    private final Result result;
+    private final TestOutcome result;
 
-    public Abort(Result result) {
+    public Abort(TestOutcome result) {
         super(result.message(), null, false, false);
         this.result = result;
     }
 
     public static Abort fail(String message) {
-        return new Abort(Result.of(Result.Kind.FAIL, message));
+        return new Abort(TestOutcome.of(TestOutcome.Kind.FAIL, message));
     }
 
     public static Abort broken(String message) {
-        return new Abort(Result.of(Result.Kind.BROKEN, message));
+        return new Abort(TestOutcome.of(TestOutcome.Kind.BROKEN, message));
     }
 
     public static Abort skip(String reason) {
-        return new Abort(Result.of(Result.Kind.SKIP, reason));
+        return new Abort(TestOutcome.of(TestOutcome.Kind.SKIP, reason));
     }
 
-    public Result result() {
+    public TestOutcome result() {
         return result;
     }
 }

@@ -3,14 +3,14 @@ package io.clpulse.executor.framework;
 import io.clpulse.executor.opencl.Allocations;
 import io.clpulse.executor.opencl.Command;
 import io.clpulse.executor.opencl.CommandListener;
-import io.clpulse.executor.opencl.Timing;
+import io.clpulse.executor.opencl.CommandStamps;
 import io.clpulse.schemas.Payloads;
 import java.util.Set;
 import java.util.function.Consumer;
 
 /** Reports a test's commands, and the measurements of the chosen instruments. */
 final class Recorder implements CommandListener {
-    private final Consumer<Progress> progress;
+    private final Consumer<TestProgress> progress;
     private final Set<Instrument> instruments;
     private boolean warmup;
     private boolean inKernel;
@@ -18,7 +18,7 @@ final class Recorder implements CommandListener {
     private boolean driverSuspect;
     private boolean retiring;
 
-    Recorder(Consumer<Progress> progress, Set<Instrument> instruments) {
+    Recorder(Consumer<TestProgress> progress, Set<Instrument> instruments) {
         this.progress = progress;
         this.instruments = instruments;
     }
@@ -28,11 +28,11 @@ final class Recorder implements CommandListener {
         warmup = true;
     }
 
-    Result timePass(Subtest.Pass pass, boolean isWarmup) {
+    TestOutcome timePass(Subtest.Pass pass, boolean isWarmup) {
         warmup = isWarmup;
         kernelNs = 0;
         long startNs = System.nanoTime();
-        Result result = pass.run();
+        TestOutcome result = pass.run();
         time(Instrument.WALL_CLOCK, "wall_clock", System.nanoTime() - startNs);
         if (kernelNs > 0) {
             time(Instrument.OPENCL_TIMER, "kernel_time", kernelNs);
@@ -52,7 +52,7 @@ final class Recorder implements CommandListener {
     }
 
     void measure(String name, double value, String unit) {
-        progress.accept(new Progress.Measured(name, value, unit, warmup));
+        progress.accept(new TestProgress.Measured(name, value, unit, warmup));
     }
 
     /** After a fault on the device, some drivers fail every later call of the process. */
@@ -75,12 +75,12 @@ final class Recorder implements CommandListener {
     @Override
     public void enqueuing(Command command) {
         inKernel = command.kernel() != null;
-        progress.accept(new Progress.Enqueuing(command, warmup));
+        progress.accept(new TestProgress.Enqueuing(command, warmup));
     }
 
     @Override
-    public void finished(Timing timing) {
-        progress.accept(new Progress.Finished(timing));
+    public void finished(CommandStamps timing) {
+        progress.accept(new TestProgress.Finished(timing));
         if (inKernel && timing.startNs() != 0) {
             kernelNs += timing.deviceNs();
         }
@@ -92,7 +92,7 @@ final class Recorder implements CommandListener {
     @Override
     public void failed(int errorCode, boolean wasAccepted) {
         driverSuspect |= wasAccepted;
-        progress.accept(new Progress.Failed(errorCode));
+        progress.accept(new TestProgress.Failed(errorCode));
     }
 
     private void gap(String name, long fromNs, long toNs) {

@@ -17,6 +17,6 @@ public record Subtest(String name, @Nullable String location, Function<Workbench
     /** One timed and verified execution. */
     @FunctionalInterface
     public interface Pass {
-        Result run();
+        TestOutcome run();
     }
 }

@@ -4,7 +4,7 @@ package io.clpulse.executor.opencl;
 public interface CommandListener {
     void enqueuing(Command command);
 
-    void finished(Timing timing);
+    void finished(CommandStamps timing);
 
     /** A command that was accepted and then failed may have broken its context; a rejected one has not. */
     void failed(int errorCode, boolean wasAccepted);

@@ -22,7 +22,7 @@ public final class CommandQueue {
         this.listener = listener;
     }
 
-    public Timing launch(Kernel kernel, WorkRange range) {
+    public CommandStamps launch(Kernel kernel, WorkRange range) {
         long[] offset = array(range.offset());
         long[] global = array(range.global());
         long[] local = array(range.local());
@@ -33,27 +33,27 @@ public final class CommandQueue {
                         queue, kernel.handle(), dimensions, offset, global, local, 0, null, event));
     }
 
-    public Timing write(cl_mem buffer, ByteBuffer data) {
+    public CommandStamps write(cl_mem buffer, ByteBuffer data) {
         return run(
                 Command.transfer("write_buffer", data.remaining()),
                 event -> CL.clEnqueueWriteBuffer(
                         queue, buffer, true, 0, data.remaining(), Pointer.toBuffer(data), 0, null, event));
     }
 
-    public Timing read(cl_mem buffer, ByteBuffer data) {
+    public CommandStamps read(cl_mem buffer, ByteBuffer data) {
         return run(
                 Command.transfer("read_buffer", data.remaining()),
                 event -> CL.clEnqueueReadBuffer(
                         queue, buffer, true, 0, data.remaining(), Pointer.toBuffer(data), 0, null, event));
     }
 
-    public Timing copy(cl_mem from, long fromOffset, cl_mem to, long toOffset, long bytes) {
+    public CommandStamps copy(cl_mem from, long fromOffset, cl_mem to, long toOffset, long bytes) {
         return run(
                 Command.transfer("copy_buffer", bytes),
                 event -> CL.clEnqueueCopyBuffer(queue, from, to, fromOffset, toOffset, bytes, 0, null, event));
     }
 
-    public Timing write(Image image, ByteBuffer data) {
+    public CommandStamps write(Image image, ByteBuffer data) {
         Image.Region all = image.whole();
         Pointer host = pixels(image, data);
         return run(
@@ -62,7 +62,7 @@ public final class CommandQueue {
                         queue, image.memory(), true, all.origin(), all.extent(), 0, 0, host, 0, null, event));
     }
 
-    public Timing read(Image image, ByteBuffer data) {
+    public CommandStamps read(Image image, ByteBuffer data) {
         Image.Region all = image.whole();
         Pointer host = pixels(image, data);
         return run(
@@ -72,7 +72,7 @@ public final class CommandQueue {
     }
 
     /** The two regions are of one size. */
-    public Timing copy(Image from, Image.Region source, Image to, Image.Region target) {
+    public CommandStamps copy(Image from, Image.Region source, Image to, Image.Region target) {
         return run(
                 Command.transfer("copy_image", from.bytes(source)),
                 event -> CL.clEnqueueCopyImage(
@@ -87,7 +87,7 @@ public final class CommandQueue {
                         event));
     }
 
-    public Timing copy(cl_mem from, Image to) {
+    public CommandStamps copy(cl_mem from, Image to) {
         Image.Region all = to.whole();
         return run(
                 Command.transfer("copy_buffer_to_image", to.bytes()),
@@ -95,7 +95,7 @@ public final class CommandQueue {
                         queue, from, to.memory(), 0, all.origin(), all.extent(), 0, null, event));
     }
 
-    public Timing copy(Image from, cl_mem to) {
+    public CommandStamps copy(Image from, cl_mem to) {
         Image.Region all = from.whole();
         return run(
                 Command.transfer("copy_image_to_buffer", from.bytes()),
@@ -103,7 +103,7 @@ public final class CommandQueue {
                         queue, from.memory(), to, all.origin(), all.extent(), 0, 0, null, event));
     }
 
-    private Timing run(Command command, Consumer<cl_event> enqueue) {
+    private CommandStamps run(Command command, Consumer<cl_event> enqueue) {
         listener.enqueuing(command);
         cl_event event = new cl_event();
         cl_event[] events = {event};
@@ -120,7 +120,7 @@ public final class CommandQueue {
             listener.failed(e.getStatus(), accepted);
             throw e;
         }
-        Timing timing = new Timing(
+        CommandStamps timing = new CommandStamps(
                 stamp(event, CL.CL_PROFILING_COMMAND_QUEUED),
                 stamp(event, CL.CL_PROFILING_COMMAND_SUBMIT),
                 stamp(event, CL.CL_PROFILING_COMMAND_START),

@@ -26,7 +26,7 @@ final class Arguments {
     }
 
     void addInput(String text) {
-        Words words = new Words(text);
+        ValueWords words = new ValueWords(text);
         int index = index(words);
         Argument input = argument(words);
         words.requireEnd();
@@ -37,7 +37,7 @@ final class Arguments {
     }
 
     void addOutput(String text, int line) {
-        Words words = new Words(text);
+        ValueWords words = new ValueWords(text);
         int index = index(words);
         Argument argument = argument(words);
         Output output;
@@ -72,11 +72,11 @@ final class Arguments {
         }
     }
 
-    private static int index(Words words) {
+    private static int index(ValueWords words) {
         return Literals.within(words.take("the argument's index"), 0, LAST_INDEX);
     }
 
-    private static Argument argument(Words words) {
+    private static Argument argument(ValueWords words) {
         if (words.skip("buffer")) {
             return buffer(words);
         }
@@ -96,7 +96,7 @@ final class Arguments {
                 : new Argument.Value(contents(layout, words.takeUntil("tolerance")));
     }
 
-    private static Argument buffer(Words words) {
+    private static Argument buffer(ValueWords words) {
         String declaration = words.take("a type and length");
         Matcher array = ARRAY.matcher(declaration);
         if (!array.matches()) {
@@ -108,9 +108,9 @@ final class Arguments {
         return isNull ? new Argument.NullBuffer() : new Argument.Buffer(contents(layout, words.takeUntil("tolerance")));
     }
 
-    private static Contents contents(ArgumentLayout layout, List<String> data) {
+    private static ArgumentContents contents(ArgumentLayout layout, List<String> data) {
         if (data.size() == 1 && data.get(0).equalsIgnoreCase("random")) {
-            return new Contents.Arbitrary(layout);
+            return new ArgumentContents.Arbitrary(layout);
         }
         boolean repeats = data.size() > 1 && data.get(0).equalsIgnoreCase("repeat");
         List<Long> literals = data.stream()
@@ -121,17 +121,18 @@ final class Arguments {
             throw new MalformedException(
                     "expected %d values, found %d".formatted(layout.components(), literals.size()));
         }
-        return new Contents.Listed(layout, literals);
+        return new ArgumentContents.Listed(layout, literals);
     }
 
-    private static Output output(int index, int line, Contents contents, Image.@Nullable Shape image, Words words) {
-        if (!(contents instanceof Contents.Listed expected)) {
+    private static Output output(
+            int index, int line, ArgumentContents contents, Image.@Nullable Shape image, ValueWords words) {
+        if (!(contents instanceof ArgumentContents.Listed expected)) {
             throw new MalformedException("arg_out needs expected values, so it cannot be random");
         }
         return new Output(index, line, expected, tolerance(expected.layout().scalar(), words), image);
     }
 
-    private static Tolerance tolerance(Scalar scalar, Words words) {
+    private static Tolerance tolerance(Scalar scalar, ValueWords words) {
         if (!words.skip("tolerance")) {
             return Tolerance.none(scalar);
         }

@@ -1,6 +1,6 @@
 package io.clpulse.executor.piglit;
 
-import io.clpulse.executor.framework.Result;
+import io.clpulse.executor.framework.TestOutcome;
 import io.clpulse.schemas.Names;
 import java.nio.ByteBuffer;
 
@@ -43,7 +43,7 @@ final class Comparison {
     }
 
     /** A wrong component that still holds its poison fails however lenient piglit would be. */
-    static Result of(Output output, ByteBuffer actual, boolean poisoned, boolean strict) {
+    static TestOutcome of(Output output, ByteBuffer actual, boolean poisoned, boolean strict) {
         Comparison comparison = new Comparison(output, actual);
         for (int component = 0; component < comparison.layout.components(); component++) {
             comparison.compare(component, poisoned, strict);
@@ -69,14 +69,14 @@ final class Comparison {
         misses.add(component, tolerance.error(literal, got));
     }
 
-    private Result result() {
+    private TestOutcome result() {
         if (wrong.count > 0) {
-            return Result.of(Result.Kind.FAIL, describe(wrong) + remark());
+            return TestOutcome.of(TestOutcome.Kind.FAIL, describe(wrong) + remark());
         }
         if (forgiven.count > 0) {
-            return Result.of(Result.Kind.LENIENT_PASS, "only piglit's leniency passes " + describe(forgiven));
+            return TestOutcome.of(TestOutcome.Kind.LENIENT_PASS, "only piglit's leniency passes " + describe(forgiven));
         }
-        return Result.PASS;
+        return TestOutcome.PASS;
     }
 
     private String remark() {

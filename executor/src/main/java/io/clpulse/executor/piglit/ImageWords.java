@@ -50,7 +50,7 @@ final class ImageWords {
 
     private ImageWords() {}
 
-    static Image.Shape shape(Words words) {
+    static Image.Shape shape(ValueWords words) {
         words.choiceOf("image_type", TYPES);
         return new Image.Shape(
                 Literals.within(words.valueOf("image_width"), 1, Integer.MAX_VALUE),
@@ -59,7 +59,7 @@ final class ImageWords {
                 words.choiceOf("image_channel_data_type", CHANNEL_TYPES));
     }
 
-    static Argument.Sampler sampler(Words words) {
+    static Argument.Sampler sampler(ValueWords words) {
         return new Argument.Sampler(
                 Literals.bool(words.valueOf("normalized_coords")),
                 words.choiceOf("addressing_mode", ADDRESSING),

@@ -3,8 +3,8 @@ package io.clpulse.executor.piglit;
 import static java.util.Objects.requireNonNull;
 
 import io.clpulse.executor.framework.Abort;
-import io.clpulse.executor.framework.Result;
 import io.clpulse.executor.framework.Subtest;
+import io.clpulse.executor.framework.TestOutcome;
 import io.clpulse.executor.framework.Workbench;
 import io.clpulse.executor.opencl.CommandQueue;
 import io.clpulse.executor.opencl.Device;
@@ -50,29 +50,30 @@ final class KernelPass implements Subtest.Pass {
     }
 
     @Override
-    public Result run() {
+    public TestOutcome run() {
         writes.forEach(Runnable::run);
         queue.launch(kernel, test.keys().range());
-        List<Result> results = test.outputs().stream().map(this::check).toList();
-        for (Result.Kind kind : List.of(Result.Kind.FAIL, Result.Kind.LENIENT_PASS)) {
-            List<Result> found =
+        List<TestOutcome> results = test.outputs().stream().map(this::check).toList();
+        for (TestOutcome.Kind kind : List.of(TestOutcome.Kind.FAIL, TestOutcome.Kind.LENIENT_PASS)) {
+            List<TestOutcome> found =
                     results.stream().filter(result -> result.kind() == kind).toList();
             if (!found.isEmpty()) {
-                String messages = found.stream().map(Result::message).collect(Collectors.joining("\n"));
-                return new Result(kind, messages, found.get(0).location());
+                String messages = found.stream().map(TestOutcome::message).collect(Collectors.joining("\n"));
+                return new TestOutcome(kind, messages, found.get(0).location());
             }
         }
-        return Result.PASS;
+        return TestOutcome.PASS;
     }
 
-    private Result check(Output output) {
+    private TestOutcome check(Output output) {
         ByteBuffer actual = HostMemory.of(output.expected().layout().bytes());
         requireNonNull(reads.get(output.index())).accept(actual);
-        Result result = Comparison.of(output, actual, isOnlyOutput(output), bench.isStrict());
+        TestOutcome result = Comparison.of(output, actual, isOnlyOutput(output), bench.isStrict());
         if (test.keys().expectsMismatch()) {
             result = result.passed()
-                    ? Result.of(Result.Kind.FAIL, "argument " + output.index() + " matched, despite expect_test_fail")
-                    : Result.PASS;
+                    ? TestOutcome.of(
+                            TestOutcome.Kind.FAIL, "argument " + output.index() + " matched, despite expect_test_fail")
+                    : TestOutcome.PASS;
         }
         return result.at(file + ":" + output.line());
     }

@@ -43,7 +43,7 @@ record LaunchKeys(
     }
 
     private static List<Long> sizes(String value) {
-        List<String> words = Words.split(value);
+        List<String> words = ValueWords.split(value);
         if (words.size() != 3) {
             throw MalformedException.expected("three numbers", value);
         }

@@ -18,7 +18,7 @@ record Marks(Mode mode, Mark mark) {
         for (int index = 0; index < lines.size(); index++) {
             Matcher line = LINE.matcher(lines.get(index));
             if (line.lookingAt()) {
-                for (String word : Words.split(line.group(1).replace(',', ' '))) {
+                for (String word : ValueWords.split(line.group(1).replace(',', ' '))) {
                     marks = marks.with(word, configuration.firstLine() + index);
                 }
             }

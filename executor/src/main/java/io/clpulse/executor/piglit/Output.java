@@ -8,4 +8,5 @@ import org.jspecify.annotations.Nullable;
  *
  * @param image null for a buffer
  */
-record Output(int index, int line, Contents.Listed expected, Tolerance tolerance, Image.@Nullable Shape image) {}
+record Output(
+        int index, int line, ArgumentContents.Listed expected, Tolerance tolerance, Image.@Nullable Shape image) {}

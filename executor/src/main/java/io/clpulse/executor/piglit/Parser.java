@@ -32,7 +32,7 @@ final class Parser {
         }
         text.configuration().ifPresent(configuration -> {
             Marks.in(configuration);
-            Section.split(configuration.text(), configuration.firstLine()).forEach(parser::add);
+            ConfigSection.split(configuration.text(), configuration.firstLine()).forEach(parser::add);
             if (!parser.configured) {
                 throw new MalformedException("there is no [config] section", configuration.firstLine());
             }
@@ -40,7 +40,7 @@ final class Parser {
         return parser.finish();
     }
 
-    private void add(Section section) {
+    private void add(ConfigSection section) {
         switch (section.name()) {
             case "config" -> addConfig(section);
             case "test" -> addTest(section);
@@ -54,7 +54,7 @@ final class Parser {
         }
     }
 
-    private void addConfig(Section section) {
+    private void addConfig(ConfigSection section) {
         if (configured) {
             throw new MalformedException("there can be only one [config] section", section.line());
         }
@@ -65,7 +65,7 @@ final class Parser {
         }
     }
 
-    private void configure(Section.Entry entry) {
+    private void configure(ConfigSection.Entry entry) {
         String value = entry.value();
         switch (entry.key()) {
             case "name" -> name(value);
@@ -81,7 +81,7 @@ final class Parser {
         }
     }
 
-    private void addTest(Section section) {
+    private void addTest(ConfigSection section) {
         if (!configured || expectsBuildFailure) {
             throw new MalformedException(
                     configured ? "expect_build_fail allows no [test]" : "[config] must come before any [test]",
@@ -111,8 +111,8 @@ final class Parser {
         return new ProgramFile(program, buildOptions, expectsBuildFailure, requirements, inherited.kernel(), cases);
     }
 
-    private static void forEachEntry(Section section, Consumer<Section.Entry> reader) {
-        for (Section.Entry entry : section.entries()) {
+    private static void forEachEntry(ConfigSection section, Consumer<ConfigSection.Entry> reader) {
+        for (ConfigSection.Entry entry : section.entries()) {
             try {
                 reader.accept(entry);
             } catch (MalformedException e) {
@@ -138,7 +138,7 @@ final class Parser {
             keys = inherited;
         }
 
-        void set(Section.Entry entry) {
+        void set(ConfigSection.Entry entry) {
             switch (entry.key()) {
                 case "name" -> name = name(entry.value());
                 case "arg_in" -> arguments.addInput(entry.value());

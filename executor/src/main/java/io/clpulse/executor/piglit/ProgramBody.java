@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.clpulse.executor.framework.Abort;
 import io.clpulse.executor.framework.Resources;
-import io.clpulse.executor.framework.Result;
 import io.clpulse.executor.framework.Subtest;
 import io.clpulse.executor.framework.TestBody;
+import io.clpulse.executor.framework.TestOutcome;
 import io.clpulse.executor.framework.Workbench;
 import io.clpulse.executor.opencl.BuildException;
 import io.clpulse.schemas.problem.Problems;
@@ -44,11 +44,12 @@ record ProgramBody(String file, Origin origin) implements TestBody {
             if (parsed.expectsBuildFailure() && e.blamesProgram()) {
                 return List.of();
             }
-            throw new Abort(new Result(
-                    Result.Kind.FAIL, e.getMessage(), at(parsed.program().line())));
+            throw new Abort(new TestOutcome(
+                    TestOutcome.Kind.FAIL, e.getMessage(), at(parsed.program().line())));
         }
         if (parsed.expectsBuildFailure()) {
-            throw new Abort(new Result(Result.Kind.FAIL, "the program built, despite expect_build_fail", at(1)));
+            throw new Abort(
+                    new TestOutcome(TestOutcome.Kind.FAIL, "the program built, despite expect_build_fail", at(1)));
         }
         if (parsed.kernel() != null) {
             bench.create().kernel(program, parsed.kernel());
@@ -102,14 +103,15 @@ record ProgramBody(String file, Origin origin) implements TestBody {
                     ? bench.create().programFromBinary(bytes, options)
                     : bench.create().programFromSource(TestText.decode(bytes), options);
         } catch (NoSuchFileException e) {
-            throw new Abort(new Result(Result.Kind.MISSING_ASSET, e.getFile() + " is missing", at(program.line())));
+            throw new Abort(
+                    new TestOutcome(TestOutcome.Kind.MISSING_ASSET, e.getFile() + " is missing", at(program.line())));
         } catch (IOException | MalformedException e) {
             throw broken(program.line(), "cannot read " + program.text() + ": " + Problems.reason(e));
         }
     }
 
     private Abort broken(int line, String problem) {
-        return new Abort(new Result(Result.Kind.BROKEN, at(line) + ": " + problem, at(line)));
+        return new Abort(new TestOutcome(TestOutcome.Kind.BROKEN, at(line) + ": " + problem, at(line)));
     }
 
     private String at(int line) {

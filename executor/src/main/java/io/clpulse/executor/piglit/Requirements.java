@@ -43,9 +43,9 @@ final class Requirements {
             case "clc_version_max" -> greatestVersion = Literals.within(value, 0, 99);
             case "platform_regex" -> platformName = regex(value);
             case "device_regex" -> deviceName = regex(value);
-            case "require_platform_extensions" -> platformExtensions = Words.split(value);
-            case "require_device_extensions" -> deviceExtensions = Words.split(value);
-            case "require_device_features" -> deviceFeatures = Words.split(value);
+            case "require_platform_extensions" -> platformExtensions = ValueWords.split(value);
+            case "require_device_extensions" -> deviceExtensions = ValueWords.split(value);
+            case "require_device_features" -> deviceFeatures = ValueWords.split(value);
             case "need_image_support" -> images = Literals.bool(value);
             default -> {
                 return false;

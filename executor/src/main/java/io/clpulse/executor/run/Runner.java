@@ -69,7 +69,7 @@ public final class Runner {
     }
 
     private void work(List<Agenda> agendas) {
-        try (Supervisor supervisor = new Supervisor(workers, controls, cancellation)) {
+        try (WorkerSupervisor supervisor = new WorkerSupervisor(workers, controls, cancellation)) {
             for (Agenda agenda : agendas) {
                 for (Optional<Entry> entry = agenda.take(); entry.isPresent() && !stopping; entry = agenda.take()) {
                     if (carryOut(agenda, entry.get(), supervisor) && agenda.finishOne() && rerun(agenda, supervisor)) {
@@ -81,7 +81,7 @@ public final class Runner {
     }
 
     /** Runs a test and its retries. False if the run was stopped first. */
-    private boolean carryOut(Agenda agenda, Entry entry, Supervisor supervisor) {
+    private boolean carryOut(Agenda agenda, Entry entry, WorkerSupervisor supervisor) {
         List<Lock> locks = new ArrayList<>();
         if (controls.retries() > 0) {
             locks.add(agenda.lockOf(entry));
@@ -112,7 +112,7 @@ public final class Runner {
     }
 
     /** Executes what the run's advisor asks for, with nothing beside it. False if it was cancelled. */
-    private boolean rerun(Agenda agenda, Supervisor supervisor) {
+    private boolean rerun(Agenda agenda, WorkerSupervisor supervisor) {
         if (cancellation.comesWithin(Duration.ZERO)) {
             return false;
         }
@@ -139,7 +139,7 @@ public final class Runner {
         return true;
     }
 
-    private Optional<Status> alone(Agenda.Task task, Supervisor supervisor) {
+    private Optional<Status> alone(Agenda.Task task, WorkerSupervisor supervisor) {
         machine.writeLock().lock();
         try {
             return cancellation.comesWithin(Duration.ZERO) ? Optional.empty() : supervisor.run(task, true);

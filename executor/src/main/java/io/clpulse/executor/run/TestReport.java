@@ -2,11 +2,11 @@ package io.clpulse.executor.run;
 
 import static java.util.Objects.requireNonNull;
 
-import io.clpulse.executor.framework.Progress;
-import io.clpulse.executor.framework.Result;
 import io.clpulse.executor.framework.TestCase;
+import io.clpulse.executor.framework.TestOutcome;
+import io.clpulse.executor.framework.TestProgress;
 import io.clpulse.executor.opencl.Command;
-import io.clpulse.executor.opencl.Timing;
+import io.clpulse.executor.opencl.CommandStamps;
 import io.clpulse.schemas.Payloads;
 import io.clpulse.schemas.Statuses;
 import io.clpulse.schemas.avro.Launch;
@@ -69,20 +69,20 @@ final class TestReport {
         return nextSubtest < subtests.size();
     }
 
-    void take(Progress progress) {
-        if (progress instanceof Progress.Prepared prepared) {
+    void take(TestProgress progress) {
+        if (progress instanceof TestProgress.Prepared prepared) {
             subtests = prepared.subtests();
-        } else if (progress instanceof Progress.SubtestStarted started) {
+        } else if (progress instanceof TestProgress.SubtestStarted started) {
             startSubtest(started);
-        } else if (progress instanceof Progress.Enqueuing enqueuing) {
+        } else if (progress instanceof TestProgress.Enqueuing enqueuing) {
             inFlight = launch(enqueuing.command(), enqueuing.warmup());
-        } else if (progress instanceof Progress.Finished finished) {
+        } else if (progress instanceof TestProgress.Finished finished) {
             stamp(requireNonNull(inFlight), finished.timing());
             emitLaunch();
-        } else if (progress instanceof Progress.Failed failed) {
+        } else if (progress instanceof TestProgress.Failed failed) {
             requireNonNull(inFlight).setError(failed.errorCode());
             emitLaunch();
-        } else if (progress instanceof Progress.Measured measured) {
+        } else if (progress instanceof TestProgress.Measured measured) {
             target.emit(new Measurement(
                     test,
                     subtest,
@@ -91,15 +91,15 @@ final class TestReport {
                     measured.value(),
                     measured.unit(),
                     measured.warmup()));
-        } else if (progress instanceof Progress.SubtestEnded ended) {
+        } else if (progress instanceof TestProgress.SubtestEnded ended) {
             Verdict verdict = endSubtest(finding(ended.result().at(subtestLocation)), ended.durationNs());
-            verdict.setLenient(ended.result().kind() == Result.Kind.LENIENT_PASS);
+            verdict.setLenient(ended.result().kind() == TestOutcome.Kind.LENIENT_PASS);
             target.emit(verdict);
         }
     }
 
     /** A worker reached its end. A pass here says nothing if there are subtests: they may all have been skipped. */
-    void stopped(Result result, String printed) {
+    void stopped(TestOutcome result, String printed) {
         output.append(printed);
         if (!result.passed() || subtests.isEmpty()) {
             note(finding(result));
@@ -144,7 +144,7 @@ final class TestReport {
         return verdict.getStatus();
     }
 
-    private void startSubtest(Progress.SubtestStarted started) {
+    private void startSubtest(TestProgress.SubtestStarted started) {
         subtest = subtests.get(started.index());
         subtestLocation = started.location();
         subtestStartNs = System.nanoTime();
@@ -166,7 +166,7 @@ final class TestReport {
         }
     }
 
-    private Finding finding(Result result) {
+    private Finding finding(TestOutcome result) {
         Status status =
                 switch (result.kind()) {
                     case PASS, LENIENT_PASS -> Status.PASS;
@@ -175,7 +175,7 @@ final class TestReport {
                     case SKIP -> Status.SKIP;
                     case MISSING_ASSET -> missingAssetsFail ? Status.FAIL : Status.NOT_RUN;
                 };
-        return new Finding(status, result.message(), result.kind() == Result.Kind.PASS ? null : result.location());
+        return new Finding(status, result.message(), result.kind() == TestOutcome.Kind.PASS ? null : result.location());
     }
 
     private Verdict verdict(@Nullable String name, Finding finding) {
@@ -204,7 +204,7 @@ final class TestReport {
         inFlight = null;
     }
 
-    private static void stamp(Launch launch, Timing timing) {
+    private static void stamp(Launch launch, CommandStamps timing) {
         launch.setQueuedNs(known(timing.queuedNs()));
         launch.setSubmitNs(known(timing.submitNs()));
         launch.setStartNs(known(timing.startNs()));

@@ -3,8 +3,8 @@ package io.clpulse.executor.suites;
 import io.clpulse.executor.framework.Subtest;
 import io.clpulse.executor.framework.TestBody;
 import io.clpulse.executor.framework.Workbench;
+import io.clpulse.executor.opencl.CommandStamps;
 import io.clpulse.executor.opencl.HostMemory;
-import io.clpulse.executor.opencl.Timing;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,16 +40,16 @@ record ArrayCopy(boolean partial) implements TestBody {
         int from = random.nextInt(length - count + 1) * Integer.BYTES;
         int to = random.nextInt(length - count + 1) * Integer.BYTES;
         ByteBuffer data = HostMemory.random(bytes, random);
-        ByteBuffer before = HostMemory.random(bytes, random).put(to, Data.poisonFor(data), from, copied);
+        ByteBuffer before = HostMemory.random(bytes, random).put(to, TestData.poisonFor(data), from, copied);
         ByteBuffer after = HostMemory.of(bytes).put(0, before, 0, bytes).put(to, data, from, copied);
         cl_mem source = bench.create().buffer(bytes);
         cl_mem target = bench.create().buffer(bytes);
         bench.queue().write(source, data);
         return () -> {
             bench.queue().write(target, before);
-            Timing copy = bench.queue().copy(source, from, target, to, copied);
-            Data.requireInBuffer(after, target, bench);
-            return Stamps.judge(copy);
+            CommandStamps copy = bench.queue().copy(source, from, target, to, copied);
+            TestData.requireInBuffer(after, target, bench);
+            return StampCheck.judge(copy);
         };
     }
 }

@@ -3,8 +3,8 @@ package io.clpulse.executor.suites;
 import io.clpulse.executor.framework.Subtest;
 import io.clpulse.executor.framework.TestBody;
 import io.clpulse.executor.framework.Workbench;
+import io.clpulse.executor.opencl.CommandStamps;
 import io.clpulse.executor.opencl.Image;
-import io.clpulse.executor.opencl.Timing;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.jocl.cl_mem;
@@ -25,12 +25,12 @@ record ArrayToImage() implements TestBody {
         ByteBuffer data = Pixel.UCHAR.randomFor(image, bench);
         bench.queue().write(buffer, data);
         return () -> {
-            ByteBuffer actual = Data.poisonFor(data);
+            ByteBuffer actual = TestData.poisonFor(data);
             bench.queue().write(image, actual);
-            Timing copy = bench.queue().copy(buffer, image);
+            CommandStamps copy = bench.queue().copy(buffer, image);
             bench.queue().read(image, actual);
-            Data.requireEqual(data, actual);
-            return Stamps.judge(copy);
+            TestData.requireEqual(data, actual);
+            return StampCheck.judge(copy);
         };
     }
 }

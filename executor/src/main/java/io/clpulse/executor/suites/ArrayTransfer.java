@@ -5,9 +5,9 @@ import io.clpulse.executor.framework.Resources;
 import io.clpulse.executor.framework.Subtest;
 import io.clpulse.executor.framework.TestBody;
 import io.clpulse.executor.framework.Workbench;
+import io.clpulse.executor.opencl.CommandStamps;
 import io.clpulse.executor.opencl.HostMemory;
 import io.clpulse.executor.opencl.Kernel;
-import io.clpulse.executor.opencl.Timing;
 import io.clpulse.executor.opencl.WorkRange;
 import io.clpulse.schemas.Names;
 import java.nio.ByteBuffer;
@@ -53,7 +53,7 @@ record ArrayTransfer(Direction judged, Element element) implements TestBody {
         int stride = element.bytes * width;
         int bytes = stride * LENGTH;
         ByteBuffer data = element == Element.FLOAT || element == Element.STRUCT
-                ? Data.floats(bytes, bench.random())
+                ? TestData.floats(bytes, bench.random())
                 : HostMemory.random(bytes, bench.random());
         ByteBuffer reversed = HostMemory.of(bytes);
         for (int at = 0; at < bytes; at += stride) {
@@ -67,13 +67,13 @@ record ArrayTransfer(Direction judged, Element element) implements TestBody {
                 .memory(1, output)
                 .value(2, width);
         return () -> {
-            ByteBuffer actual = Data.poisonFor(reversed);
+            ByteBuffer actual = TestData.poisonFor(reversed);
             bench.queue().write(output, actual);
-            Timing write = bench.queue().write(input, data);
+            CommandStamps write = bench.queue().write(input, data);
             bench.queue().launch(reverse, WorkRange.of(LENGTH));
-            Timing read = bench.queue().read(output, actual);
-            Data.requireEqual(reversed, actual);
-            return Stamps.judge(judged == Direction.READ ? read : write);
+            CommandStamps read = bench.queue().read(output, actual);
+            TestData.requireEqual(reversed, actual);
+            return StampCheck.judge(judged == Direction.READ ? read : write);
         };
     }
 }

@@ -6,8 +6,8 @@ import io.clpulse.executor.framework.TestBody;
 import io.clpulse.executor.framework.TestCase;
 import io.clpulse.executor.framework.TestCase.Mode;
 import io.clpulse.executor.framework.Workbench;
+import io.clpulse.executor.opencl.CommandStamps;
 import io.clpulse.executor.opencl.Kernel;
-import io.clpulse.executor.opencl.Timing;
 import java.util.List;
 
 /** Speeds worth following over revisions. Every pass is verified before its figure counts. */
@@ -36,7 +36,7 @@ final class BenchSuite {
     }
 
     /** Billions of this work in a second of the device's time. */
-    static double rate(double work, Timing timing) {
+    static double rate(double work, CommandStamps timing) {
         if (timing.startNs() == 0 || timing.deviceNs() <= 0) {
             throw Abort.fail("the driver's stamps give no time: START=" + timing.startNs() + " END=" + timing.endNs());
         }

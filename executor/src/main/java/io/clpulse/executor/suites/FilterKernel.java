@@ -4,9 +4,9 @@ import io.clpulse.executor.framework.Resources;
 import io.clpulse.executor.framework.Subtest;
 import io.clpulse.executor.framework.TestBody;
 import io.clpulse.executor.framework.Workbench;
+import io.clpulse.executor.opencl.CommandStamps;
 import io.clpulse.executor.opencl.HostMemory;
 import io.clpulse.executor.opencl.Kernel;
-import io.clpulse.executor.opencl.Timing;
 import io.clpulse.executor.opencl.WorkRange;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -36,12 +36,12 @@ record FilterKernel() implements TestBody {
                 .memory(1, output);
         bench.queue().write(input, picture);
         return () -> {
-            ByteBuffer actual = Data.poisonFor(expected);
+            ByteBuffer actual = TestData.poisonFor(expected);
             bench.queue().write(output, actual);
-            Timing launch = bench.queue().launch(blur, WorkRange.of(SIDE, SIDE));
+            CommandStamps launch = bench.queue().launch(blur, WorkRange.of(SIDE, SIDE));
             bench.queue().read(output, actual);
-            Data.requireWithin(1, "uchar", PIXELS, at -> expected.get(at) & 0xff, at -> actual.get(at) & 0xff);
-            return Stamps.judge(launch);
+            TestData.requireWithin(1, "uchar", PIXELS, at -> expected.get(at) & 0xff, at -> actual.get(at) & 0xff);
+            return StampCheck.judge(launch);
         };
     }
 

@@ -1,12 +1,12 @@
 package io.clpulse.executor.suites;
 
-import io.clpulse.executor.framework.Result;
 import io.clpulse.executor.framework.Subtest;
 import io.clpulse.executor.framework.TestBody;
+import io.clpulse.executor.framework.TestOutcome;
 import io.clpulse.executor.framework.Workbench;
+import io.clpulse.executor.opencl.CommandStamps;
 import io.clpulse.executor.opencl.HostMemory;
 import io.clpulse.executor.opencl.Kernel;
-import io.clpulse.executor.opencl.Timing;
 import io.clpulse.executor.opencl.WorkRange;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
@@ -36,13 +36,14 @@ record FloatThroughput() implements TestBody {
         return () -> {
             int step = bench.random().nextInt(1, 256);
             int mark = bench.random().nextInt();
-            Timing launch = bench.queue().launch(chains.value(3, (float) step).value(4, mark), WorkRange.of(items));
+            CommandStamps launch =
+                    bench.queue().launch(chains.value(3, (float) step).value(4, mark), WorkRange.of(items));
             bench.queue().read(output, host);
             int common = CHAINS * (CHAINS - 1) / 2 + CHAINS * ROUNDS * step;
-            Data.requireWithin(0, "int", items, item -> (common + CHAINS * (item & 0xff)) ^ mark, sums::get);
+            TestData.requireWithin(0, "int", items, item -> (common + CHAINS * (item & 0xff)) ^ mark, sums::get);
             double operations = (double) items * CHAINS * ROUNDS * OPERATIONS_IN_A_MAD;
             bench.measure("float_throughput", BenchSuite.rate(operations, launch), "GFLOP/s");
-            return Result.PASS;
+            return TestOutcome.PASS;
         };
     }
 }

@@ -3,10 +3,10 @@ package io.clpulse.executor.suites;
 import io.clpulse.executor.framework.Subtest;
 import io.clpulse.executor.framework.TestBody;
 import io.clpulse.executor.framework.Workbench;
+import io.clpulse.executor.opencl.CommandStamps;
 import io.clpulse.executor.opencl.HostMemory;
 import io.clpulse.executor.opencl.Image;
 import io.clpulse.executor.opencl.Image.Region;
-import io.clpulse.executor.opencl.Timing;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,12 +61,12 @@ record ImageCopy() implements TestBody {
         }
         bench.queue().write(source, data);
         return () -> {
-            ByteBuffer actual = Data.poisonFor(after);
+            ByteBuffer actual = TestData.poisonFor(after);
             bench.queue().write(target, before);
-            Timing copy = bench.queue().copy(source, from, target, to);
+            CommandStamps copy = bench.queue().copy(source, from, target, to);
             bench.queue().read(target, actual);
-            Data.requireEqual(after, actual);
-            return Stamps.judge(copy);
+            TestData.requireEqual(after, actual);
+            return StampCheck.judge(copy);
         };
     }
 }

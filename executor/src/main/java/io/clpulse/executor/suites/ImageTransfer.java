@@ -3,8 +3,8 @@ package io.clpulse.executor.suites;
 import io.clpulse.executor.framework.Subtest;
 import io.clpulse.executor.framework.TestBody;
 import io.clpulse.executor.framework.Workbench;
+import io.clpulse.executor.opencl.CommandStamps;
 import io.clpulse.executor.opencl.Image;
-import io.clpulse.executor.opencl.Timing;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.jocl.cl_mem;
@@ -24,19 +24,19 @@ record ImageTransfer(Direction direction, Pixel pixel) implements TestBody {
         cl_mem buffer = bench.create().buffer(image.bytes());
         return () -> {
             ByteBuffer data = pixel.randomFor(image, bench);
-            Timing timing;
+            CommandStamps timing;
             if (direction == Direction.WRITE) {
                 timing = bench.queue().write(image, data);
                 bench.queue().copy(image, buffer);
-                Data.requireInBuffer(data, buffer, bench);
+                TestData.requireInBuffer(data, buffer, bench);
             } else {
-                ByteBuffer actual = Data.poisonFor(data);
+                ByteBuffer actual = TestData.poisonFor(data);
                 bench.queue().write(buffer, data);
                 bench.queue().copy(buffer, image);
                 timing = bench.queue().read(image, actual);
-                Data.requireEqual(data, actual);
+                TestData.requireEqual(data, actual);
             }
-            return Stamps.judge(timing);
+            return StampCheck.judge(timing);
         };
     }
 }

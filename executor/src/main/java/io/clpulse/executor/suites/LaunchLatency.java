@@ -1,12 +1,12 @@
 package io.clpulse.executor.suites;
 
-import io.clpulse.executor.framework.Result;
 import io.clpulse.executor.framework.Subtest;
 import io.clpulse.executor.framework.TestBody;
+import io.clpulse.executor.framework.TestOutcome;
 import io.clpulse.executor.framework.Workbench;
+import io.clpulse.executor.opencl.CommandStamps;
 import io.clpulse.executor.opencl.HostMemory;
 import io.clpulse.executor.opencl.Kernel;
-import io.clpulse.executor.opencl.Timing;
 import io.clpulse.executor.opencl.WorkRange;
 import io.clpulse.schemas.Payloads;
 import java.nio.ByteBuffer;
@@ -25,12 +25,12 @@ record LaunchLatency() implements TestBody {
         Kernel store = BenchSuite.kernel("store_one", bench).memory(0, buffer);
         return () -> {
             int value = bench.random().nextInt();
-            Timing launch = bench.queue().launch(store.value(1, value), WorkRange.of(1));
+            CommandStamps launch = bench.queue().launch(store.value(1, value), WorkRange.of(1));
             ByteBuffer actual = HostMemory.of(Integer.BYTES).putInt(0, ~value);
             bench.queue().read(buffer, actual);
-            Data.requireWithin(0, "int", 1, at -> value, actual::getInt);
+            TestData.requireWithin(0, "int", 1, at -> value, actual::getInt);
             bench.measure("launch_latency", (double) launch.hostNs(), Payloads.NANOSECONDS);
-            return Result.PASS;
+            return TestOutcome.PASS;
         };
     }
 }

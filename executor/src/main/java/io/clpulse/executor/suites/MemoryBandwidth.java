@@ -1,13 +1,13 @@
 package io.clpulse.executor.suites;
 
-import io.clpulse.executor.framework.Result;
 import io.clpulse.executor.framework.Subtest;
 import io.clpulse.executor.framework.TestBody;
+import io.clpulse.executor.framework.TestOutcome;
 import io.clpulse.executor.framework.Workbench;
+import io.clpulse.executor.opencl.CommandStamps;
 import io.clpulse.executor.opencl.Device;
 import io.clpulse.executor.opencl.HostMemory;
 import io.clpulse.executor.opencl.Kernel;
-import io.clpulse.executor.opencl.Timing;
 import io.clpulse.executor.opencl.WorkRange;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -39,11 +39,12 @@ record MemoryBandwidth() implements TestBody {
         bench.queue().write(input, host);
         return () -> {
             int salt = bench.random().nextInt();
-            Timing launch = bench.queue().launch(copy.value(2, salt), WorkRange.of(bytes / BYTES_IN_A_WORK_ITEM));
+            CommandStamps launch =
+                    bench.queue().launch(copy.value(2, salt), WorkRange.of(bytes / BYTES_IN_A_WORK_ITEM));
             bench.queue().read(output, host);
             Sequence.require(host, salt);
             bench.measure("memory_bandwidth", BenchSuite.rate(2.0 * bytes, launch), "GB/s");
-            return Result.PASS;
+            return TestOutcome.PASS;
         };
     }
 }

@@ -31,6 +31,6 @@ enum Pixel {
 
     ByteBuffer randomFor(Image image, Workbench bench) {
         int bytes = (int) image.bytes();
-        return this == FLOAT ? Data.floats(bytes, bench.random()) : HostMemory.random(bytes, bench.random());
+        return this == FLOAT ? TestData.floats(bytes, bench.random()) : HostMemory.random(bytes, bench.random());
     }
 }

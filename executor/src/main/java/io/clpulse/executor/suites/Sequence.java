@@ -35,7 +35,7 @@ final class Sequence {
             }
         }
         if (differences != 0) {
-            Data.requireWithin(0, "int", words.capacity(), index -> index ^ salt, words::get);
+            TestData.requireWithin(0, "int", words.capacity(), index -> index ^ salt, words::get);
         }
     }
 }

@@ -1,11 +1,11 @@
 package io.clpulse.executor.suites;
 
-import io.clpulse.executor.framework.Result;
 import io.clpulse.executor.framework.Subtest;
 import io.clpulse.executor.framework.TestBody;
+import io.clpulse.executor.framework.TestOutcome;
 import io.clpulse.executor.framework.Workbench;
+import io.clpulse.executor.opencl.CommandStamps;
 import io.clpulse.executor.opencl.HostMemory;
-import io.clpulse.executor.opencl.Timing;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.jocl.cl_mem;
@@ -25,12 +25,12 @@ record TransferBandwidth(int bytes) implements TestBody {
         return () -> {
             int salt = bench.random().nextInt();
             Sequence.fill(data, salt);
-            Timing write = bench.queue().write(buffer, data);
-            Timing read = bench.queue().read(buffer, actual);
+            CommandStamps write = bench.queue().write(buffer, data);
+            CommandStamps read = bench.queue().read(buffer, actual);
             Sequence.require(actual, salt);
             bench.measure("write_bandwidth", (double) bytes / (double) write.hostNs(), "GB/s");
             bench.measure("read_bandwidth", (double) bytes / (double) read.hostNs(), "GB/s");
-            return Result.PASS;
+            return TestOutcome.PASS;
         };
     }
 }

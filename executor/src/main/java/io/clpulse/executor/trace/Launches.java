@@ -22,7 +22,7 @@ final class Launches {
         this.sink = sink;
     }
 
-    void begin(TraceRecord.Enqueued command, Scope scope) {
+    void begin(TraceRecord.Enqueued command, LaunchOwner scope) {
         Launch launch = Payloads.launch(scope.test(), scope.subtest(), scope.iteration(), command.command());
         launch.setKernel(command.kernel().isEmpty() ? null : command.kernel());
         launch.setGlobalSize(command.globalSize());

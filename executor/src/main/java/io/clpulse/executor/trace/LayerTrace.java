@@ -98,17 +98,17 @@ final class LayerTrace implements Trace {
     }
 
     @Override
-    public void drain(long outputPosition, Scope scope) {
+    public void drain(long outputPosition, LaunchOwner scope) {
         take(outputPosition, scope, BROKEN_AFTER_NS);
     }
 
     @Override
-    public List<Launch> drainAll(Scope scope) {
+    public List<Launch> drainAll(LaunchOwner scope) {
         take(Long.MAX_VALUE, scope, 0);
         return launches.abandon();
     }
 
-    private void take(long outputPosition, Scope scope, long patienceNs) {
+    private void take(long outputPosition, LaunchOwner scope, long patienceNs) {
         long end = ring.end();
         while (ring.isBefore(end)) {
             TraceRecord next = ring.await(patienceNs);
@@ -123,9 +123,9 @@ final class LayerTrace implements Trace {
         }
     }
 
-    private void emit(TraceRecord next, Scope current) {
+    private void emit(TraceRecord next, LaunchOwner current) {
         boolean placed = current.wholeProgram() || next.outputPosition() != TraceRecord.UNKNOWN_POSITION;
-        Scope scope = placed ? current : Scope.NONE;
+        LaunchOwner scope = placed ? current : LaunchOwner.NONE;
         if (next instanceof TraceRecord.Enqueued command) {
             unplaced += placed ? 0 : 1;
             launches.begin(command, scope);

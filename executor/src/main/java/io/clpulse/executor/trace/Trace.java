@@ -45,10 +45,10 @@ public interface Trace {
     }
 
     /** Emits what happened while fewer than this many bytes had been printed, as the work of this scope. */
-    default void drain(long outputPosition, Scope scope) {}
+    default void drain(long outputPosition, LaunchOwner scope) {}
 
     /** Emits the rest, once every process has ended. Returns the commands that were in flight, oldest first. */
-    default List<Launch> drainAll(Scope scope) {
+    default List<Launch> drainAll(LaunchOwner scope) {
         return List.of();
     }
 

@@ -2,7 +2,7 @@ package io.clpulse.executor.worker;
 
 import static java.util.Objects.requireNonNull;
 
-import io.clpulse.executor.framework.Progress;
+import io.clpulse.executor.framework.TestProgress;
 import io.clpulse.executor.opencl.Device;
 import io.clpulse.schemas.problem.EnvironmentException;
 import java.io.BufferedInputStream;
@@ -90,15 +90,15 @@ public final class Worker implements AutoCloseable {
     }
 
     /** Passes on the test's progress. Empty means that the worker died or ran out of time: see {@link #death}. */
-    public Optional<Progress.Stopped> run(Request request, Duration limit, Consumer<Progress> listener) {
+    public Optional<TestProgress.Stopped> run(Request request, Duration limit, Consumer<TestProgress> listener) {
         ObjectInputStream input = requireNonNull(replies, "the worker has not greeted yet");
         return converse(limit, () -> {
             requests.reset();
             requests.writeObject(request);
             requests.flush();
             while (true) {
-                Progress progress = (Progress) input.readObject();
-                if (progress instanceof Progress.Stopped stopped) {
+                TestProgress progress = (TestProgress) input.readObject();
+                if (progress instanceof TestProgress.Stopped stopped) {
                     return stopped;
                 }
                 listener.accept(progress);

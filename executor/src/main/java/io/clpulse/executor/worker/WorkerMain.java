@@ -1,6 +1,6 @@
 package io.clpulse.executor.worker;
 
-import io.clpulse.executor.framework.Execution;
+import io.clpulse.executor.framework.TestExecution;
 import io.clpulse.executor.opencl.ApiErrors;
 import io.clpulse.executor.opencl.DeviceContext;
 import io.clpulse.executor.opencl.Drivers;
@@ -101,7 +101,7 @@ final class WorkerMain {
     }
 
     private void serve(Drivers drivers, Request request) {
-        new Execution(request.test(), request.settings(), this::send)
+        new TestExecution(request.test(), request.settings(), this::send)
                 .run(() -> contextFor(drivers, request), request.firstSubtest());
     }
 

@@ -18,7 +18,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One process of a run: keeps its clock, and holds what it printed against how it ended. */
-final class Attempt implements Supervisor.Observer {
+final class Attempt implements ProcessSupervisor.Observer {
     /** How long launches wait for the output to show a harness, before they go to the program as a whole. */
     private static final long RECOGNITION_NS = Duration.ofSeconds(5).toNanos();
 
@@ -29,7 +29,7 @@ final class Attempt implements Supervisor.Observer {
     private static final int MAX_KERNELS_NAMED = 3;
 
     private final ExecContext context;
-    private final Reading reading;
+    private final OutputMerger reading;
     private final OutputTail tail = new OutputTail(TAIL_BYTES);
     private final long startNs = System.nanoTime();
     private long stepStartNs = startNs;
@@ -52,7 +52,7 @@ final class Attempt implements Supervisor.Observer {
 
     private Attempt(ExecContext context, Set<String> retried) {
         this.context = context;
-        this.reading = new Reading(
+        this.reading = new OutputMerger(
                 context.program(),
                 context.merger(),
                 context.trace(),

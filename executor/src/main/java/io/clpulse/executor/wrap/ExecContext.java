@@ -8,7 +8,7 @@ import java.io.OutputStream;
 record ExecContext(
         Program program,
         ExecSettings settings,
-        Supervisor supervisor,
+        ProcessSupervisor supervisor,
         Trace trace,
         ProcessMerger merger,
         RawLog rawLog,

@@ -9,7 +9,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Asks a program for the names of its tests. */
-final class Listing implements Supervisor.Observer {
+final class Listing implements ProcessSupervisor.Observer {
     private static final Duration LIMIT = Duration.ofMinutes(1);
     private static final int MAX_BYTES = 64 << 20;
 
@@ -23,7 +23,7 @@ final class Listing implements Supervisor.Observer {
     }
 
     /** Empty when the command does not pass arguments on to one harness. */
-    static Optional<Suite> ask(Harness harness, Supervisor supervisor) throws IOException, InterruptedException {
+    static Optional<Suite> ask(Harness harness, ProcessSupervisor supervisor) throws IOException, InterruptedException {
         Listing listing = new Listing(harness.signOfRunning());
         Exit exit = supervisor.run(harness.listing().builder(), listing);
         if (listing.refused || !(exit instanceof Exit.Returned)) {

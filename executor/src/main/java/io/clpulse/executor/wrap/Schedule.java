@@ -76,7 +76,7 @@ final class Schedule {
             identify(harnessOfFirst(result), result.executions().keySet());
         }
         if (resumable && suite != null && holdsAny(suite, result.executions().keySet())) {
-            Backlog backlog = new Backlog(withoutSkipped(suite), suite.times());
+            OwedExecutions backlog = new OwedExecutions(withoutSkipped(suite), suite.times());
             backlog.settle(result.executions());
             failed.addAll(work(suite, backlog, Set.of(), result.diedOutsideTests()));
         } else if (!result.complete()) {
@@ -130,7 +130,7 @@ final class Schedule {
         known.tests().stream()
                 .filter(this::isSkipped)
                 .forEach(test -> context.merger().leaveOut(test, Status.SKIP, null));
-        return work(known, new Backlog(withoutSkipped(known), known.times()), Set.of(), false);
+        return work(known, new OwedExecutions(withoutSkipped(known), known.times()), Set.of(), false);
     }
 
     private Set<String> retry(Set<String> failed) throws IOException, InterruptedException {
@@ -163,7 +163,7 @@ final class Schedule {
     private Set<String> again(Collection<String> tests, Set<String> retried, @Nullable Suite known)
             throws IOException, InterruptedException {
         if (known != null) {
-            return work(known, new Backlog(tests, 1), retried, false);
+            return work(known, new OwedExecutions(tests, 1), retried, false);
         }
         Attempt.Result result = attempt(whole, retried);
         passComplete |= result.complete();
@@ -182,13 +182,13 @@ final class Schedule {
         return result;
     }
 
-    private Set<String> work(Suite known, Backlog backlog, Set<String> retried, boolean suspectFixture)
+    private Set<String> work(Suite known, OwedExecutions backlog, Set<String> retried, boolean suspectFixture)
             throws IOException, InterruptedException {
         Set<String> failed = new LinkedHashSet<>();
         boolean oneFixture = suspectFixture;
         int fruitless = 0;
         while (!backlog.isEmpty() && !isCancelled()) {
-            Backlog.Batch batch = backlog.next(oneFixture);
+            OwedExecutions.Batch batch = backlog.next(oneFixture);
             Attempt.Result result = attempt(known.selector().select(batch.tests(), batch.times()), retried);
             failed.addAll(result.failed());
             boolean progressed = backlog.settle(result.executions());
@@ -202,7 +202,7 @@ final class Schedule {
         return failed;
     }
 
-    private void giveUp(Backlog backlog, List<String> tests) {
+    private void giveUp(OwedExecutions backlog, List<String> tests) {
         tests.forEach(test ->
                 context.merger().leaveOut(test, Status.NOT_RUN, "the program ends before it reaches this test"));
         backlog.drop(tests);

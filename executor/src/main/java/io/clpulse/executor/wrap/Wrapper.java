@@ -27,7 +27,7 @@ public final class Wrapper {
                 Trace trace = settings.traced() ? Trace.open(folder, pipe.path(), sink) : Trace.off(sink);
                 ProcessMerger merger = new ProcessMerger(sink, settings.repeat());
                 RawLog rawLog = new RawLog(sink, RawLog.MAX_COMPRESSED_BYTES, System.nanoTime());
-                Supervisor supervisor = new Supervisor(pipe, trace, cancelled);
+                ProcessSupervisor supervisor = new ProcessSupervisor(pipe, trace, cancelled);
                 Ending ending =
                         new Schedule(new ExecContext(program, settings, supervisor, trace, merger, rawLog, echo)).run();
                 rawLog.finish();

@@ -2,8 +2,8 @@ package io.clpulse.executor.piglit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.clpulse.executor.framework.Result;
-import io.clpulse.executor.framework.Result.Kind;
+import io.clpulse.executor.framework.TestOutcome;
+import io.clpulse.executor.framework.TestOutcome.Kind;
 import io.clpulse.schemas.Names;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -62,7 +62,7 @@ class ComparisonTest {
             int width = List.of(2, 3, 4, 8, 16).get(random.nextInt(5));
             Output output = output(Names.of(scalar) + width + "[3] repeat " + random.nextInt(1, 100) + " 7");
             ByteBuffer memory = output.expected().toMemory(random);
-            assertThat(Comparison.of(output, memory, true, false)).isEqualTo(Result.PASS);
+            assertThat(Comparison.of(output, memory, true, false)).isEqualTo(TestOutcome.PASS);
 
             int slot = random.nextInt(3) * (width == 3 ? 4 : width) + random.nextInt(width);
             scalar.put(memory, slot, scalar.get(memory, slot) ^ (1L << random.nextInt(scalar.bytes() * 8)));
@@ -78,13 +78,13 @@ class ComparisonTest {
     })
     void unwrittenResultNeverPasses(String expected) {
         Output output = output(expected);
-        Result result = Comparison.of(output, Comparison.poison(output), true, false);
+        TestOutcome result = Comparison.of(output, Comparison.poison(output), true, false);
 
         assertThat(result.kind()).isEqualTo(Kind.FAIL);
         assertThat(result.message()).endsWith("1 never written");
     }
 
-    private static Result compare(String expected, String actual, boolean strict) {
+    private static TestOutcome compare(String expected, String actual, boolean strict) {
         return Comparison.of(output(expected), output(actual).expected().toMemory(new Random(0)), true, strict);
     }
 

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.clpulse.executor.framework.Abort;
-import io.clpulse.executor.framework.Result;
+import io.clpulse.executor.framework.TestOutcome;
 import io.clpulse.executor.opencl.Device;
 import io.clpulse.executor.run.Devices;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,7 +30,7 @@ class RequirementsTest {
 
         assertThat(catchThrowableOfType(Abort.class, () -> requirements.check(DEVICE))
                         .result())
-                .isEqualTo(Result.of(Result.Kind.SKIP, reason));
+                .isEqualTo(TestOutcome.of(TestOutcome.Kind.SKIP, reason));
     }
 
     @ParameterizedTest

@@ -3,9 +3,9 @@ package io.clpulse.executor.suites;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.clpulse.executor.framework.Result;
+import io.clpulse.executor.framework.TestOutcome;
+import io.clpulse.executor.opencl.CommandStamps;
 import io.clpulse.executor.opencl.HostMemory;
-import io.clpulse.executor.opencl.Timing;
 import java.nio.ByteBuffer;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -22,22 +22,22 @@ class ChecksTest {
         "0, 0, 0, 0, the driver gave no stamps"
     })
     void unsoundStampsFail(long queued, long submit, long start, long end, String problem) {
-        Result result = Stamps.judge(new Timing(queued, submit, start, end, 1));
+        TestOutcome result = StampCheck.judge(new CommandStamps(queued, submit, start, end, 1));
 
-        assertThat(result.kind()).isEqualTo(Result.Kind.FAIL);
+        assertThat(result.kind()).isEqualTo(TestOutcome.Kind.FAIL);
         assertThat(result.message()).startsWith(problem).endsWith("END=" + end);
     }
 
     @Test
     void stampsMayTie() {
-        assertThat(Stamps.judge(new Timing(5, 5, 5, 5, 1))).isEqualTo(Result.PASS);
+        assertThat(StampCheck.judge(new CommandStamps(5, 5, 5, 5, 1))).isEqualTo(TestOutcome.PASS);
     }
 
     @Test
     void poisonIsWrongInEveryByte() {
         ByteBuffer data = HostMemory.random(1000, new Random(1));
 
-        assertThatThrownBy(() -> Data.requireEqual(data, Data.poisonFor(data)))
+        assertThatThrownBy(() -> TestData.requireEqual(data, TestData.poisonFor(data)))
                 .hasMessageContaining("1000 of 1000 wrong");
     }
 
@@ -54,8 +54,8 @@ class ChecksTest {
 
     @Test
     void noRateComesFromStampsThatGiveNoTime() {
-        assertThat(BenchSuite.rate(1000, new Timing(1, 2, 10, 20, 1))).isEqualTo(100);
-        assertThatThrownBy(() -> BenchSuite.rate(1000, new Timing(0, 0, 0, 20, 1)))
+        assertThat(BenchSuite.rate(1000, new CommandStamps(1, 2, 10, 20, 1))).isEqualTo(100);
+        assertThatThrownBy(() -> BenchSuite.rate(1000, new CommandStamps(0, 0, 0, 20, 1)))
                 .hasMessageContaining("no time");
     }
 }

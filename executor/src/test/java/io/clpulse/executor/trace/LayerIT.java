@@ -124,7 +124,7 @@ class LayerIT {
         trace.addTo(builder.environment());
 
         assertThat(builder.start().waitFor()).isZero();
-        trace.drainAll(Scope.NONE);
+        trace.drainAll(LaunchOwner.NONE);
         trace.report();
 
         long dropped = Long.parseLong(sink.info().getProperties().get("trace_dropped"));

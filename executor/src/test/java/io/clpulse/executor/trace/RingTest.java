@@ -43,8 +43,8 @@ class RingTest {
         writeBuild(10, 1);
         writeBuild(20, 2);
 
-        trace.drain(20, new Scope("first", null, 1, false));
-        trace.drain(21, new Scope("second", null, 1, false));
+        trace.drain(20, new LaunchOwner("first", null, 1, false));
+        trace.drain(21, new LaunchOwner("second", null, 1, false));
 
         assertThat(sink.all(Measurement.class)).extracting(Measurement::getTest).containsExactly("first", "second");
     }
@@ -55,7 +55,7 @@ class RingTest {
         head += 96;
         writeBuild(0, 2);
 
-        trace.drainAll(Scope.NONE);
+        trace.drainAll(LaunchOwner.NONE);
         trace.report();
 
         assertThat(sink.all(Measurement.class))
@@ -75,12 +75,12 @@ class RingTest {
             for (int count = 0; count < 10; count++) {
                 file.put(RECORDS + start + random.nextInt(head - start), (byte) random.nextInt());
             }
-            trace.drainAll(Scope.NONE);
+            trace.drainAll(LaunchOwner.NONE);
         }
         head += Long.BYTES * 2048;
         writeBuild(0, 42);
 
-        trace.drainAll(Scope.NONE);
+        trace.drainAll(LaunchOwner.NONE);
 
         assertThat(sink.all(Measurement.class))
                 .last()

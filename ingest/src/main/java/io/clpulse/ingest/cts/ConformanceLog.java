@@ -110,7 +110,7 @@ public final class ConformanceLog implements LineReader {
         skipped |= line.contains("Test skipped while initialization");
         running.output().add(line.strip());
         if (!running.console().isIdle()
-                || (CtsConsole.opens(line) && Summary.of(line).isEmpty())) {
+                || (CtsConsole.opens(line) && CtsSummary.of(line).isEmpty())) {
             results.from(running.origin(), () -> running.console().read(line));
         }
     }

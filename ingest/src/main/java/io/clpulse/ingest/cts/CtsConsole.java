@@ -40,7 +40,7 @@ public final class CtsConsole implements LineReader {
         return text.startsWith(DEVICE)
                 || (text.startsWith("Initializing") && SEED.matcher(text).lookingAt())
                 || (text.startsWith("Requesting") && REQUEST.matcher(text).lookingAt())
-                || Summary.of(text).isPresent()
+                || CtsSummary.of(text).isPresent()
                 || ResultPage.opens(text);
     }
 
@@ -66,7 +66,8 @@ public final class CtsConsole implements LineReader {
             page.read(line);
         }
         facts.read(line);
-        if (program.hasEnded() && (CtsProgram.isStart(line) || Summary.of(line).isPresent())) {
+        if (program.hasEnded()
+                && (CtsProgram.isStart(line) || CtsSummary.of(line).isPresent())) {
             nextProgram(Status.INCOMPLETE);
         }
         program.read(line);

@@ -78,8 +78,8 @@ final class CtsExecution {
         if (line.contains("Unable to create testing ")) {
             stated = new Stated(Status.FAIL, results.line(), false);
         }
-        Stamps.launch(line, execution(), name, results).ifPresent(launch -> {
-            launch.setSizeBytes(Stamps.copiedBytes(name, Objects.toString(lastLine, "")));
+        StampLine.launch(line, execution(), name, results).ifPresent(launch -> {
+            launch.setSizeBytes(StampLine.copiedBytes(name, Objects.toString(lastLine, "")));
             results.emit(launch);
         });
         cases.read(line, execution());

@@ -77,7 +77,7 @@ final class CtsProgram {
             return;
         }
         parallel |= line.startsWith("Spawning worker thread ");
-        Optional<Summary> summary = Summary.of(line);
+        Optional<CtsSummary> summary = CtsSummary.of(line);
         if (summary.isPresent()
                 && (open == null || open.hasVerdict() || summary.get().status() == Status.FAIL)) {
             readSummary(summary.get());
@@ -137,7 +137,7 @@ final class CtsProgram {
             }
             candidates.put(start.group(1), new CtsExecution(results, prefix, start.group(1)));
         } else if (parallel) {
-            Stamps.launch(line, null, "", results).ifPresent(results::emit);
+            StampLine.launch(line, null, "", results).ifPresent(results::emit);
         } else {
             candidates.values().stream().reduce((earlier, later) -> later).ifPresent(test -> test.quote(line));
         }
@@ -161,7 +161,7 @@ final class CtsProgram {
         }
     }
 
-    private void readSummary(Summary summary) {
+    private void readSummary(CtsSummary summary) {
         begun = true;
         close(Status.INCOMPLETE);
         if (summary.ofSubtests()) {

@@ -28,8 +28,8 @@ public final class PiglitConsole implements LineReader {
     private final Set<String> listed = new LinkedHashSet<>();
     private @Nullable Execution test;
     private @Nullable Execution subtest;
-    private Section ofTest = new Section();
-    private Section ofSubtest = new Section();
+    private SubtestOutput ofTest = new SubtestOutput();
+    private SubtestOutput ofSubtest = new SubtestOutput();
     private Status worstSubtest = Status.SKIP;
     private boolean hasSubtests;
     private boolean complete = true;
@@ -71,12 +71,12 @@ public final class PiglitConsole implements LineReader {
     private void readOutput(String line) {
         Heading.of(line).ifPresent(heading -> {
             abandon(Status.INCOMPLETE);
-            ofTest = new Section();
+            ofTest = new SubtestOutput();
             start(heading.test());
         });
         if (results.line().terminated()) {
             Heading.describe(line, results);
-            Section.subtestOpenedBy(line).ifPresent(this::startSubtest);
+            SubtestOutput.subtestOpenedBy(line).ifPresent(this::startSubtest);
         } else if (line.startsWith("#")) {
             complete = false;
         }
@@ -121,7 +121,7 @@ public final class PiglitConsole implements LineReader {
     private void startSubtest(String name) {
         abandonSubtest(Status.INCOMPLETE);
         subtest = test().subtest(name);
-        ofSubtest = new Section();
+        ofSubtest = new SubtestOutput();
         results.emit(subtest.started());
     }
 
@@ -133,7 +133,7 @@ public final class PiglitConsole implements LineReader {
         ofSubtest.launch(ended).ifPresent(results::emit);
         results.emit(ofSubtest.verdict(ended, status));
         subtest = null;
-        ofSubtest = new Section();
+        ofSubtest = new SubtestOutput();
     }
 
     private void abandonSubtest(Status fate) {
@@ -165,8 +165,8 @@ public final class PiglitConsole implements LineReader {
         listed.clear();
         test = null;
         hasSubtests = false;
-        ofTest = new Section();
-        ofSubtest = new Section();
+        ofTest = new SubtestOutput();
+        ofSubtest = new SubtestOutput();
         worstSubtest = Status.SKIP;
     }
 }

@@ -14,12 +14,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A test's output as piglit's runner stores it: without the lines that carry verdicts. */
 final class StoredOutput {
-    private record Part(String subtest, Section section) {}
+    private record Part(String subtest, SubtestOutput section) {}
 
     private final Results results;
-    private final Section whole = new Section();
+    private final SubtestOutput whole = new SubtestOutput();
     private final List<Part> parts = new ArrayList<>();
-    private final Map<String, Section> lastOfName = new HashMap<>();
+    private final Map<String, SubtestOutput> lastOfName = new HashMap<>();
     private @Nullable Heading heading;
     private boolean reachedResult;
 
@@ -48,7 +48,7 @@ final class StoredOutput {
 
     void emitSubtest(Execution test, String name, Status status) {
         String subtest = PiglitNames.ofSubtest(name);
-        results.emit(lastOfName.getOrDefault(subtest, new Section()).verdict(test.subtest(subtest), status));
+        results.emit(lastOfName.getOrDefault(subtest, new SubtestOutput()).verdict(test.subtest(subtest), status));
     }
 
     /** For a source that lists no subtests: each as its output shows it. A skipped one prints only its name. */
@@ -70,8 +70,8 @@ final class StoredOutput {
         heading = Heading.of(line).orElse(heading);
         Heading.describe(line, results);
         reachedResult |= line.startsWith("# Result:");
-        Section.subtestOpenedBy(line).ifPresent(name -> {
-            Section section = new Section();
+        SubtestOutput.subtestOpenedBy(line).ifPresent(name -> {
+            SubtestOutput section = new SubtestOutput();
             parts.add(new Part(name, section));
             lastOfName.put(name, section);
         });

@@ -19,7 +19,7 @@ final class AmendedLanes implements AutoCloseable {
 
     private final OwnedPartition partition;
     private final @Nullable AmendmentStore store;
-    private final Backlog backlog;
+    private final UnstoredJudgements backlog;
     private final List<HeldBack> heldBack = new ArrayList<>();
     private @Nullable Running running;
 
@@ -27,7 +27,7 @@ final class AmendedLanes implements AutoCloseable {
 
     private record Running(Lane lane, AmendedLane state, Replay replay) {}
 
-    AmendedLanes(OwnedPartition partition, @Nullable AmendmentStore store, Backlog backlog) {
+    AmendedLanes(OwnedPartition partition, @Nullable AmendmentStore store, UnstoredJudgements backlog) {
         this.partition = partition;
         this.store = store;
         this.backlog = backlog;

@@ -11,7 +11,7 @@ import java.util.Optional;
 /** The parts of one version of a run's summary, as they come. A sender that restarts repeats them from the first. */
 final class Assembly {
     private final long firstOffset;
-    private final List<TestResult> tests = new ArrayList<>();
+    private final List<JudgedTest> tests = new ArrayList<>();
     private final List<Timing> timings = new ArrayList<>();
     private int parts;
     private long heardAtNs;
@@ -35,7 +35,7 @@ final class Assembly {
         }
         parts++;
         if (part.getPayload() instanceof TestSummaries some) {
-            some.getTests().forEach(test -> tests.add(TestResult.of(test)));
+            some.getTests().forEach(test -> tests.add(JudgedTest.of(test)));
         } else if (part.getPayload() instanceof TimingSummaries some) {
             some.getTimings().forEach(timing -> Timing.of(timing).ifPresent(timings::add));
         }

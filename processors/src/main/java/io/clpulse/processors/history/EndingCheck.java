@@ -97,11 +97,11 @@ final class EndingCheck {
         Set<Subject> failed = run.tests().stream()
                 .filter(test ->
                         test.subject().subtest() == null && test.result().failures() > 0)
-                .map(TestResult::subject)
+                .map(JudgedTest::subject)
                 .collect(toSet());
         return run.tests().stream()
                 .filter(test -> Statuses.isUnfinished(test.status()))
-                .map(TestResult::subject)
+                .map(JudgedTest::subject)
                 .filter(subject -> subject.subtest() == null || !failed.contains(subject.parent()))
                 .toList();
     }

@@ -40,7 +40,7 @@ final class Excuses {
     }
 
     /** Empty for a test that did nothing wrong. A run that cannot be placed needs an excuse in both of its places. */
-    Optional<FailureMark> mark(TestResult test) {
+    Optional<FailureMark> mark(JudgedTest test) {
         if (test.failure() == null && !test.result().failsRun()) {
             return Optional.empty();
         }
@@ -55,7 +55,7 @@ final class Excuses {
     }
 
     /** The further executions that settle whether a known flake is broken; 0 for any other test. */
-    int rerunsFor(TestResult test) {
+    int rerunsFor(JudgedTest test) {
         if (test.failure() == null || !test.result().failsRun() || test.result().passes() > 0) {
             return 0;
         }
@@ -65,14 +65,14 @@ final class Excuses {
 
     /** One test's case against some of its history. */
     private final class Plea {
-        private final TestResult test;
+        private final JudgedTest test;
         private final Result result;
         /** Results in earlier builds, of programs that worked. */
         private final TestPast evidence;
         /** Results since then that cannot excuse but can convict: this build's, or this change's failures in a row. */
         private final TestPast recent;
 
-        Plea(TestResult test, Track track, int earlier) {
+        Plea(JudgedTest test, Track track, int earlier) {
             this.test = test;
             this.result = test.result();
             TestPast past = TestPast.of(track, earlier).only(entry -> entry.isIn(Failure.Company.PASSES));

@@ -49,13 +49,13 @@ final class FailureCheck {
     }
 
     List<Symptom> symptoms() {
-        List<TestResult> tests = trial.run().tests();
+        List<JudgedTest> tests = trial.run().tests();
         tests.stream().filter(test -> test.subject().subtest() != null).forEach(this::check);
         tests.stream().filter(test -> test.subject().subtest() == null).forEach(this::check);
         // One failure outside the tests cannot be told from the next, so none of them counts as known.
         Notice outside = trial.run().notice(Severity.FAILURE).orElse(null);
         if (outside != null || trial.facts().completed()) {
-            check(TestResult.outsideTests(outside), outside != null);
+            check(JudgedTest.outsideTests(outside), outside != null);
         }
         return symptoms;
     }
@@ -65,13 +65,13 @@ final class FailureCheck {
         return marks;
     }
 
-    private void check(TestResult test) {
+    private void check(JudgedTest test) {
         Optional<FailureMark> mark = excuses.mark(test);
         mark.ifPresent(marks::add);
         check(test, mark.filter(made -> made.getMark() == Mark.NEW).isPresent());
     }
 
-    private void check(TestResult test, boolean isNew) {
+    private void check(JudgedTest test, boolean isNew) {
         Result result = test.result();
         Track track = trial.track(test.subject());
         int earlier = trial.countEarlier(track);
@@ -86,14 +86,14 @@ final class FailureCheck {
     }
 
     private final class Case {
-        private final TestResult test;
+        private final JudgedTest test;
         private final Result result;
         private final boolean isNew;
         private final boolean lastWord;
         private final TestPast past;
         private final Classification now;
 
-        Case(TestResult test, boolean isNew, Track track, int earlier) {
+        Case(JudgedTest test, boolean isNew, Track track, int earlier) {
             this.test = test;
             this.result = test.result();
             this.isNew = isNew;

@@ -23,7 +23,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A run that has ended, from all parts of its summary. */
-public record FinishedRun(LaneRun facts, RunSummary summary, List<TestResult> tests, List<Timing> timings) {
+public record FinishedRun(LaneRun facts, RunSummary summary, List<JudgedTest> tests, List<Timing> timings) {
     /** From the parts of one summary, in order. Throws an InputException unless they are all there. */
     public static FinishedRun of(List<Summary> parts) {
         Assembly assembly = new Assembly(0);
@@ -41,11 +41,11 @@ public record FinishedRun(LaneRun facts, RunSummary summary, List<TestResult> te
         return ofResults(
                 runId,
                 summary,
-                tests.stream().map(TestResult::of).toList(),
+                tests.stream().map(JudgedTest::of).toList(),
                 timings.stream().flatMap(timing -> Timing.of(timing).stream()).toList());
     }
 
-    static FinishedRun ofResults(String runId, RunSummary summary, List<TestResult> tests, List<Timing> timings) {
+    static FinishedRun ofResults(String runId, RunSummary summary, List<JudgedTest> tests, List<Timing> timings) {
         RunInfo info = summary.getInfo();
         LaneRun facts = new LaneRun(
                 runId,
@@ -82,7 +82,7 @@ public record FinishedRun(LaneRun facts, RunSummary summary, List<TestResult> te
     }
 
     /** A summary of 0.1.0 knows no programs, so the whole run stands for one. */
-    private static List<TestResult> withCompany(List<TestResult> tests, RunSummary summary) {
+    private static List<JudgedTest> withCompany(List<JudgedTest> tests, RunSummary summary) {
         boolean noPassAtAll = hasNoPass(summary);
         Map<Optional<String>, Long> failedTests = tests.stream()
                 .filter(test -> test.failure() != null && test.subject().subtest() == null)

@@ -47,7 +47,7 @@ public final class HistoryHandler implements PartitionHandler {
     private final Codec<Summary> summaries = Codec.summaries();
     private final Codec<Judgement> judgements = Codec.judgements();
     private final Map<RunVersion, Assembly> assemblies = new HashMap<>();
-    private final Backlog backlog;
+    private final UnstoredJudgements backlog;
     private final AmendedLanes amended;
 
     /** The closing parts of summaries that came after their runs were amended, by offset, until each is seen to. */
@@ -68,7 +68,7 @@ public final class HistoryHandler implements PartitionHandler {
         this.partition = partition;
         this.store = store;
         this.nanoTime = nanoTime;
-        this.backlog = new Backlog(store);
+        this.backlog = new UnstoredJudgements(store);
         this.amended = new AmendedLanes(partition, store.amendments(), backlog);
         this.nextOffset = partition.committedOffset();
         this.waitingSinceNs = nanoTime.getAsLong();
@@ -151,7 +151,7 @@ public final class HistoryHandler implements PartitionHandler {
         }
         if (isLeftToReplay(lane, offset, last)) {
             late.put(offset, last);
-            backlog.add(new Backlog.Entry(
+            backlog.add(new UnstoredJudgements.Entry(
                     last.getRunId(), last.getVersion(), assembly.firstOffset(), offset, lane.key(), null, List.of()));
             return;
         }
@@ -162,7 +162,7 @@ public final class HistoryHandler implements PartitionHandler {
         }
         List<byte[]> records = encode(offset, last, payloads);
         send(lane.key(), records);
-        backlog.add(new Backlog.Entry(
+        backlog.add(new UnstoredJudgements.Entry(
                 last.getRunId(), last.getVersion(), assembly.firstOffset(), offset, lane.key(), history, records));
     }
 

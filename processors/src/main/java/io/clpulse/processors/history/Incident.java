@@ -1,7 +1,7 @@
 package io.clpulse.processors.history;
 
-import static java.util.Objects.requireNonNull;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.clpulse.processors.history.Symptom.Onset;
@@ -133,14 +133,18 @@ final class Incident {
 
     void recover(Subject subject) {
         if (covers(subject)) {
-            add(AffectedTest.newBuilder(requireNonNull(tests.get(subject))).setRecovered(true).build());
+            add(AffectedTest.newBuilder(requireNonNull(tests.get(subject)))
+                    .setRecovered(true)
+                    .build());
         }
     }
 
     /** For a subject that has left the suite, which is no recovery. */
     void letGo(Subject subject) {
         if (covers(subject)) {
-            add(AffectedTest.newBuilder(requireNonNull(tests.get(subject))).setGone(true).build());
+            add(AffectedTest.newBuilder(requireNonNull(tests.get(subject)))
+                    .setGone(true)
+                    .build());
         }
     }
 

@@ -91,7 +91,7 @@ public final class LaneHistory {
         Trial trial = trialOf(run);
         Excuses excuses = new Excuses(trial);
         Map<String, Integer> flakes = new TreeMap<>();
-        for (TestResult test : run.tests()) {
+        for (JudgedTest test : run.tests()) {
             int executions = excuses.rerunsFor(test);
             if (executions > 0) {
                 flakes.merge(requireNonNull(test.subject().test()), executions, Math::max);

@@ -21,14 +21,14 @@ final class MissingCheck {
     private static final int RUNS_COMPARED = 5;
 
     private final Trial trial;
-    private final Map<Subject, TestResult> present;
+    private final Map<Subject, JudgedTest> present;
     private final List<LaneRun> baseline;
     private final List<LaneRun> sameBuild;
 
     MissingCheck(Trial trial) {
         this.trial = trial;
         this.present = trial.run().tests().stream()
-                .collect(toMap(TestResult::subject, Function.identity(), (first, second) -> first));
+                .collect(toMap(JudgedTest::subject, Function.identity(), (first, second) -> first));
         List<LaneRun> whole = trial.earlierRuns().stream()
                 .filter(run -> run.isWholeSuite() && !trial.sharesBuildWith(run))
                 .toList();
@@ -53,7 +53,7 @@ final class MissingCheck {
                 }
             }
         }
-        for (TestResult test : present.values()) {
+        for (JudgedTest test : present.values()) {
             if (isSkipped(test) && isOwedBy(test.subject())) {
                 newSkip(test.subject()).ifPresent(symptoms::add);
             }
@@ -65,7 +65,7 @@ final class MissingCheck {
     private void markReturns() {
         for (Incident incident : trial.alerts().open(MISSING_TESTS)) {
             for (Subject subject : incident.standing()) {
-                TestResult test = present.get(subject);
+                JudgedTest test = present.get(subject);
                 if (test != null
                         && (test.result().isConclusive() || !incident.has(Cause.SKIPPED))
                         && trial.hasLastWordOn(trial.track(subject))) {
@@ -80,7 +80,7 @@ final class MissingCheck {
         if (subject.subtest() == null) {
             return true;
         }
-        TestResult parent = present.get(subject.parent());
+        JudgedTest parent = present.get(subject.parent());
         return parent != null && parent.result().passes() > 0;
     }
 
@@ -118,7 +118,7 @@ final class MissingCheck {
                 alwaysRan && trial.facts().isWholeSuite() && trial.hasLastWordOn(track)));
     }
 
-    private static boolean isSkipped(TestResult test) {
+    private static boolean isSkipped(JudgedTest test) {
         return !test.result().isConclusive() && !Statuses.isUnfinished(test.status());
     }
 

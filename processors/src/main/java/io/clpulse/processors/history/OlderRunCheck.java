@@ -34,9 +34,9 @@ final class OlderRunCheck {
         }
         Map<Subject, Result> results = trial.run().tests().stream()
                 .filter(test -> test.result().isConclusive())
-                .collect(toMap(TestResult::subject, TestResult::result, (first, second) -> first));
+                .collect(toMap(JudgedTest::subject, JudgedTest::result, (first, second) -> first));
         trial.alerts().open(NEW_FAILURE).forEach(incident -> narrow(incident, results));
-        for (TestResult test : trial.run().tests()) {
+        for (JudgedTest test : trial.run().tests()) {
             revealedBreak(test, runs.get(runs.size() - 1)).ifPresent(symptoms::add);
         }
         return symptoms;
@@ -64,7 +64,7 @@ final class OlderRunCheck {
         }
     }
 
-    private Optional<Symptom> revealedBreak(TestResult test, LaneRun newest) {
+    private Optional<Symptom> revealedBreak(JudgedTest test, LaneRun newest) {
         Track track = trial.track(test.subject());
         int next = track.countBefore(run);
         if (test.result().passes() == 0

@@ -37,7 +37,7 @@ record TestPast(List<Entry> entries) {
                 .toList());
     }
 
-    TestPast followedBy(LaneRun run, TestResult test) {
+    TestPast followedBy(LaneRun run, JudgedTest test) {
         return followedBy(new TestPast(List.of(new Entry(run, test.result(), test.failure()))));
     }
 

@@ -47,7 +47,7 @@ record Timing(Subject subject, double value, Sense sense, Precision precision, d
                 requireNonNullElse(summary.getRerunMedians(), List.<Double>of())));
     }
 
-    static Timing durationOf(TestResult test) {
+    static Timing durationOf(JudgedTest test) {
         return new Timing(
                 test.subject().duration(),
                 test.result().durationUs() * 1e3,

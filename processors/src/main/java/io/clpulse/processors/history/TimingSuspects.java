@@ -50,7 +50,7 @@ final class TimingSuspects {
     Map<String, Integer> reruns() {
         Set<Subject> passed = trial.run().tests().stream()
                 .filter(test -> test.result().passes() > 0 && test.result().failures() == 0)
-                .map(TestResult::subject)
+                .map(JudgedTest::subject)
                 .collect(toSet());
         Map<String, Integer> wanted = new LinkedHashMap<>();
         choose(alone, passed, MOST_TESTS, wanted);

@@ -129,7 +129,7 @@ final class Trial {
     private boolean overlaps(LaneRun other) {
         if (overlappingRuns == null) {
             overlappingRuns = new HashSet<>();
-            for (TestResult test : run.tests()) {
+            for (JudgedTest test : run.tests()) {
                 Track track = window.track(test.subject());
                 for (int index = 0;
                         index < track.size()

@@ -59,7 +59,7 @@ final class UnplacedCheck {
             return;
         }
         Map<Subject, Result> results = trial.run().tests().stream()
-                .collect(toMap(TestResult::subject, TestResult::result, (first, second) -> first));
+                .collect(toMap(JudgedTest::subject, JudgedTest::result, (first, second) -> first));
         results.put(Subject.OUTSIDE_TESTS, Result.once(trial.facts().failedOutsideTests()));
         boolean triedAll = results.keySet().containsAll(incident.standing());
         results.forEach((subject, result) -> {

@@ -101,7 +101,7 @@ public final class Window {
     /** Takes a run's results under these facts. */
     void add(LaneRun run, FinishedRun finished) {
         trackOutsideTests(run);
-        for (TestResult test : finished.tests()) {
+        for (JudgedTest test : finished.tests()) {
             Track track = trackToFill(test.subject());
             track.put(run, test.cell());
             if (test.failure() != null) {

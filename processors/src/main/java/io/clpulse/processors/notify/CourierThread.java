@@ -20,7 +20,7 @@ final class CourierThread {
     private static final Duration LONGEST_BACKOFF = Duration.ofMinutes(1);
     private static final Duration WORTH_WAITING = Duration.ofSeconds(3);
 
-    private final Courier courier;
+    private final ReceiverUpdater courier;
     private final Receiver receiver;
     private final Thread thread;
     private long dueNs = System.nanoTime();
@@ -29,7 +29,7 @@ final class CourierThread {
     private boolean delivering;
     private int failures;
 
-    CourierThread(Courier courier, Receiver receiver) {
+    CourierThread(ReceiverUpdater courier, Receiver receiver) {
         this.courier = courier;
         this.receiver = receiver;
         thread = new Thread(this::run, "notifier-" + receiver.name());

@@ -17,8 +17,8 @@ public final class Notifier implements AutoCloseable {
     public static Notifier start(
             NotifyConfig config, AlertSource source, Path ledgerFolder, MeterRegistry meters, Clock clock) {
         List<CourierThread> couriers = config.receivers().stream()
-                .map(receiver ->
-                        new CourierThread(new Courier(config, receiver, source, ledgerFolder, meters, clock), receiver))
+                .map(receiver -> new CourierThread(
+                        new ReceiverUpdater(config, receiver, source, ledgerFolder, meters, clock), receiver))
                 .toList();
         couriers.forEach(CourierThread::start);
         return new Notifier(couriers);

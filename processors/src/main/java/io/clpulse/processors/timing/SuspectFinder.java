@@ -40,9 +40,10 @@ public final class SuspectFinder {
         this.precision = precision;
         this.drift = SharedDrift.of(sample);
         double[] middle = drift == null ? new double[1] : drift.middle();
-        Optional<Baseline> lane = Baseline.of(middle, drift == null ? 0 : laneStep);
+        Optional<SeriesPast> lane = SeriesPast.of(middle, drift == null ? 0 : laneStep);
         this.largestLoad = Math.max(
-                Math.log(LOAD_RATIO), LOAD_IN_SIGMAS * lane.map(Baseline::noise).orElse(0.0));
+                Math.log(LOAD_RATIO),
+                LOAD_IN_SIGMAS * lane.map(SeriesPast::noise).orElse(0.0));
         this.laneRise =
                 lane.map(known -> middle[middle.length - 1] - known.level()).orElse(0.0);
     }
@@ -67,13 +68,13 @@ public final class SuspectFinder {
                 : Optional.empty();
     }
 
-    private static Optional<Baseline> baselineOf(Series series) {
+    private static Optional<SeriesPast> baselineOf(Series series) {
         return series.staysWithin(SMALLEST_RATIO)
                 ? Optional.empty()
-                : Baseline.of(series.logarithms(), series.levelFrom(series.runs() - 1));
+                : SeriesPast.of(series.logarithms(), series.levelFrom(series.runs() - 1));
     }
 
-    private Optional<Suspect> suspect(Series series, Baseline baseline, double share, double leastRise) {
+    private Optional<Suspect> suspect(Series series, SeriesPast baseline, double share, double leastRise) {
         double first = series.time(series.runs() - 1);
         double level = Math.exp(baseline.level());
         double bar = Math.exp(share + bar(baseline, EXECUTIONS_ABOVE, leastRise));
@@ -87,7 +88,7 @@ public final class SuspectFinder {
     }
 
     /** A step in the latest runs, too young for an alert, is not the change's: it must then be slower than those. */
-    private double bar(Baseline baseline, int executions, double leastRise) {
+    private double bar(SeriesPast baseline, int executions, double leastRise) {
         double smallest = Math.log(Math.max(SMALLEST_RATIO, precision.smallestRatio()));
         double rise = Math.max(Math.max(smallest, leastRise), sigmas(baseline.runs(), executions) * baseline.noise());
         return baseline.lately() > baseline.level() + rise / 2

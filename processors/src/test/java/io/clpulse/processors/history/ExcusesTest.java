@@ -73,7 +73,10 @@ class ExcusesTest {
     void aBaselineExpectsADeadProgramThatAFlakeListNamesToo() {
         Consumer<Verdict> listed = verdict -> verdict.setDeclaredFlake(true);
 
-        assertThat(lane.isGreen(lane.run(1).verdict("a", Status.EXPECTED_FAIL, listed).verdict("b", Status.EXPECTED_FAIL, listed))).isTrue();
+        assertThat(lane.isGreen(lane.run(1)
+                        .verdict("a", Status.EXPECTED_FAIL, listed)
+                        .verdict("b", Status.EXPECTED_FAIL, listed)))
+                .isTrue();
     }
 
     @Test

@@ -174,7 +174,13 @@ class NotifierTest {
     }
 
     private void deliver(NotifyConfig config) throws Exception {
-        new Courier(config, config.receivers().get(0), alerts, ledgers, new SimpleMeterRegistry(), Clock.systemUTC())
+        new ReceiverUpdater(
+                        config,
+                        config.receivers().get(0),
+                        alerts,
+                        ledgers,
+                        new SimpleMeterRegistry(),
+                        Clock.systemUTC())
                 .deliver();
     }
 }

@@ -1,7 +1,7 @@
 package io.clpulse.query.archive;
 
 import io.clpulse.query.questions.RunLabel;
-import io.clpulse.query.questions.Series;
+import io.clpulse.query.questions.SeriesName;
 import io.clpulse.storage.Row;
 import java.util.List;
 import java.util.Map;
@@ -48,8 +48,8 @@ final class AnswerRows {
         return row.get(prefix + "_run_id") == null ? null : label(row, prefix);
     }
 
-    static Series series(Row row) {
-        return new Series(
+    static SeriesName series(Row row) {
+        return new SeriesName(
                 row.textOrNull("test"),
                 row.text("source"),
                 row.text("name"),

@@ -7,7 +7,7 @@ import io.clpulse.processors.history.LaneRun;
 import io.clpulse.query.questions.Found;
 import io.clpulse.query.questions.Run;
 import io.clpulse.query.questions.Scope;
-import io.clpulse.query.questions.Series;
+import io.clpulse.query.questions.SeriesName;
 import io.clpulse.query.questions.Trend;
 import io.clpulse.query.questions.Trend.Point;
 import io.clpulse.schemas.Payloads;
@@ -38,9 +38,15 @@ final class Trends {
 
     /** A series before its points are read, which is done only for those that are listed. */
     private record Candidate(
-            RecordedSteps steps, String id, Series series, String unit, double latest, boolean lone, double slowdown) {
+            RecordedSteps steps,
+            String id,
+            SeriesName series,
+            String unit,
+            double latest,
+            boolean lone,
+            double slowdown) {
         static Candidate of(RecordedSteps steps, Row row) {
-            Series series = AnswerRows.series(row);
+            SeriesName series = AnswerRows.series(row);
             String unit = row.text("unit");
             return new Candidate(
                     steps,

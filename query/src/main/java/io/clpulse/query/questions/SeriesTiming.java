@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * @param samples the values behind the statistics, which leave out warm-ups
  */
 public record SeriesTiming(
-        Series series,
+        SeriesName series,
         String unit,
         long count,
         long samples,

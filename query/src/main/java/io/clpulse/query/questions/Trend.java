@@ -10,7 +10,7 @@ import java.util.List;
  * @param steps its lasting changes, oldest first
  */
 public record Trend(
-        String id, String suite, String device, Series series, String unit, List<Point> points, List<Step> steps) {
+        String id, String suite, String device, SeriesName series, String unit, List<Point> points, List<Step> steps) {
     /** The series in one run. */
     public record Point(Run run, double value) {}
 

@@ -45,7 +45,7 @@ class TrendsTest extends ArchiveFixture {
             assertThat(step.change()).isEqualTo(0.5);
         });
         assertThat(found.subList(1, 6)).allMatch(trend -> trend.steps().isEmpty());
-        assertThat(found.get(5).series()).isEqualTo(new Series("host", "duration", "duration", null, null, null));
+        assertThat(found.get(5).series()).isEqualTo(new SeriesName("host", "duration", "duration", null, null, null));
         assertThat(questions.trends(Scope.ALL, null, 1).listed()).containsExactly(found.get(0));
         assertThat(questions.trends(Scope.ALL, "STEADY", 1).total()).isEqualTo(4);
     }

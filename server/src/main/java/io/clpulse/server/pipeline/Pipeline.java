@@ -53,7 +53,7 @@ public final class Pipeline implements AutoCloseable {
         rerunAdvice = new RerunAdvice(database, settings.labelRules());
         settlements = new Settlements(core.archive(), database);
         started.add(new Chore("search for judged runs", Duration.ZERO, settlements::check));
-        probes = started.add(new Chore("readiness probe", PROBE_INTERVAL, () -> Probes.check(kafka, folder)));
+        probes = started.add(new Chore("readiness probe", PROBE_INTERVAL, () -> ReadinessChecks.check(kafka, folder)));
         started.add(this::drain);
         publisher = started.add(Publisher.spooling(folder.spools(), Clock.systemUTC()));
         PipelineMetrics.register(

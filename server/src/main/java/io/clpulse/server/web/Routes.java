@@ -4,7 +4,7 @@ import io.clpulse.server.pipeline.Pipeline;
 import io.clpulse.server.relay.RelayRoutes;
 import io.clpulse.server.web.amend.AmendRoutes;
 import io.clpulse.server.web.api.ArchiveApi;
-import io.clpulse.server.web.http.Limits;
+import io.clpulse.server.web.http.ServerLimits;
 import io.clpulse.server.web.live.EventStreams;
 import io.clpulse.server.web.upload.Uploads;
 import io.vertx.ext.web.Router;
@@ -18,7 +18,7 @@ final class Routes implements Service {
     private final AmendRoutes amendments;
     private final ArchiveApi api;
 
-    Routes(Pipeline pipeline, Limits limits) {
+    Routes(Pipeline pipeline, ServerLimits limits) {
         this.pipeline = pipeline;
         this.streams = new EventStreams(pipeline, limits);
         this.uploads = new Uploads(pipeline, limits);

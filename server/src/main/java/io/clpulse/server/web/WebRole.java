@@ -10,7 +10,7 @@ import io.clpulse.server.web.guard.ConnectionGuard;
 import io.clpulse.server.web.guard.SiteGuard;
 import io.clpulse.server.web.guard.TokenGuard;
 import io.clpulse.server.web.http.Failures;
-import io.clpulse.server.web.http.Limits;
+import io.clpulse.server.web.http.ServerLimits;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.net.PemKeyCertOptions;
@@ -34,14 +34,14 @@ public final class WebRole implements AutoCloseable {
     private final URI url;
     private final Service service;
 
-    private WebRole(Pipeline pipeline, WebSettings settings, Limits limits, Service service) {
+    private WebRole(Pipeline pipeline, WebSettings settings, ServerLimits limits, Service service) {
         ConnectionGuard connections = new ConnectionGuard(pipeline.vertx(), limits);
         this.router = Router.router(pipeline.vertx());
         Failures.install(router);
         router.route().handler(connections);
         router.route().handler(new SiteGuard(!settings.bind().isLoopbackAddress(), settings.allowedHosts()));
         new TokenGuard(settings.tokens()).mount(router);
-        Probes.mount(router, pipeline, service);
+        HealthRoutes.mount(router, pipeline, service);
         service.mount(router);
         this.service = service;
         this.server = pipeline.vertx()
@@ -58,15 +58,15 @@ public final class WebRole implements AutoCloseable {
     }
 
     public static WebRole start(Pipeline pipeline, WebSettings settings) {
-        return start(pipeline, settings, Limits.STANDARD);
+        return start(pipeline, settings, ServerLimits.STANDARD);
     }
 
     /** Serves only {@code /health/ready} and {@code /metrics}, for a process that has other roles than web. */
     public static WebRole startProbes(Pipeline pipeline, WebSettings settings) {
-        return new WebRole(pipeline, settings, Limits.STANDARD, pipeline::notReady);
+        return new WebRole(pipeline, settings, ServerLimits.STANDARD, pipeline::notReady);
     }
 
-    static WebRole start(Pipeline pipeline, WebSettings settings, Limits limits) {
+    static WebRole start(Pipeline pipeline, WebSettings settings, ServerLimits limits) {
         return new WebRole(pipeline, settings, limits, new Routes(pipeline, limits));
     }
 
@@ -96,8 +96,8 @@ public final class WebRole implements AutoCloseable {
                 .setHost(settings.bind().getHostAddress())
                 .setPort(settings.port())
                 .setHttp2ClearTextEnabled(false)
-                .setMaxInitialLineLength(Limits.REQUEST_LINE_BYTES)
-                .setMaxHeaderSize(Limits.HEADER_BYTES)
+                .setMaxInitialLineLength(ServerLimits.REQUEST_LINE_BYTES)
+                .setMaxHeaderSize(ServerLimits.HEADER_BYTES)
                 .setMaxChunkSize(64 << 10);
         settings.tls()
                 .ifPresent(tls -> options.setSsl(true)

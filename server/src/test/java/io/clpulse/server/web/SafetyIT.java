@@ -9,7 +9,7 @@ import io.clpulse.schemas.problem.InputException;
 import io.clpulse.server.TestPipeline;
 import io.clpulse.server.pipeline.Pipeline;
 import io.clpulse.server.web.guard.Tokens;
-import io.clpulse.server.web.http.Limits;
+import io.clpulse.server.web.http.ServerLimits;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -157,7 +157,7 @@ class SafetyIT {
         try (WebRole web = WebRole.start(
                 pipeline,
                 WebSettings.loopback(0),
-                new Limits(2, 1, 1, 1000, minute, minute, Duration.ofSeconds(2), 1000))) {
+                new ServerLimits(2, 1, 1, 1000, minute, minute, Duration.ofSeconds(2), 1000))) {
             ApiClient api = ApiClient.of(web);
             try (Socket first = api.connect(stream)) {
                 assertThat(statusLine(first)).contains(" 200 ");

@@ -13,7 +13,7 @@ import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.server.TestPipeline;
 import io.clpulse.server.pipeline.Pipeline;
 import io.clpulse.server.web.Listener.Heard;
-import io.clpulse.server.web.http.Limits;
+import io.clpulse.server.web.http.ServerLimits;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.Writer;
@@ -33,7 +33,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What arrives over time: uploads on their way in, and events on their way out. */
 class StreamsIT {
-    private static final Limits SMALL = limits(TestPipeline.PATIENCE);
+    private static final ServerLimits SMALL = limits(TestPipeline.PATIENCE);
     private static final String FIRST_TEST = """
             [==========] Running 2 tests from 1 test suite.
             [----------] 2 tests from Blur
@@ -255,8 +255,8 @@ class StreamsIT {
                 .isEqualTo(LongStream.rangeClosed(1, verdicts).boxed().toList());
     }
 
-    private static Limits limits(Duration stall) {
-        return new Limits(100, 8, 2, 100_000, TestPipeline.PATIENCE, TestPipeline.PATIENCE, stall, 256 << 10);
+    private static ServerLimits limits(Duration stall) {
+        return new ServerLimits(100, 8, 2, 100_000, TestPipeline.PATIENCE, TestPipeline.PATIENCE, stall, 256 << 10);
     }
 
     private static Socket beginUpload(ApiClient client, String suite, String text) throws IOException {

@@ -122,6 +122,6 @@ final class Shape {
             buffer.duplicate().get(bytes);
             return bytes;
         }
-        return Json.of(value).getBytes(UTF_8);
+        return AvroJson.of(value).getBytes(UTF_8);
     }
 }

@@ -21,7 +21,7 @@ public final class TraceWriter {
     private static final long THREADS_PER_PROCESS = 100_000_000;
 
     private final JsonGenerator json;
-    private final Map<Track, Lanes> lanes = new EnumMap<>(Track.class);
+    private final Map<TraceGroup, Lanes> lanes = new EnumMap<>(TraceGroup.class);
     private final Set<Long> namedThreads = new HashSet<>();
 
     private TraceWriter(JsonGenerator json) {
@@ -49,7 +49,7 @@ public final class TraceWriter {
 
     private void add(Row slice) {
         try {
-            Track track = Track.valueOf(slice.text("track"));
+            TraceGroup track = TraceGroup.valueOf(slice.text("track"));
             long startNs = slice.number("start_ns");
             long durationNs = slice.number("duration_ns");
             startEvent("X", slice.text("name"), track, threadFor(track, startNs, startNs + durationNs));
@@ -63,7 +63,7 @@ public final class TraceWriter {
         }
     }
 
-    private long threadFor(Track track, long startNs, long endNs) throws IOException {
+    private long threadFor(TraceGroup track, long startNs, long endNs) throws IOException {
         boolean newTrack = !lanes.containsKey(track);
         int lane = lanes.computeIfAbsent(track, absent -> new Lanes()).place(startNs, endNs);
         long thread = track.processId() * THREADS_PER_PROCESS + lane;
@@ -76,7 +76,7 @@ public final class TraceWriter {
         return thread;
     }
 
-    private void name(String kind, Track track, long thread, String name) throws IOException {
+    private void name(String kind, TraceGroup track, long thread, String name) throws IOException {
         startEvent("M", kind, track, thread);
         json.writeObjectFieldStart("args");
         json.writeStringField("name", name);
@@ -84,7 +84,7 @@ public final class TraceWriter {
         json.writeEndObject();
     }
 
-    private void startEvent(String phase, String name, Track track, long thread) throws IOException {
+    private void startEvent(String phase, String name, TraceGroup track, long thread) throws IOException {
         json.writeStartObject();
         json.writeStringField("ph", phase);
         json.writeStringField("name", name);

@@ -33,10 +33,10 @@ class TraceWriterTest {
     void aLaunchIsSplitIntoItsPhasesUnderItsTest() throws IOException {
         JsonNode events = trace(launch(EPOCH_NS), verdict("saxpy", 9000L));
 
-        assertThat(slices(events, Track.QUEUED)).containsExactly("axpy 0.0+0.01 lane 0");
-        assertThat(slices(events, Track.SUBMITTED)).containsExactly("axpy 0.01+0.01 lane 0");
-        assertThat(slices(events, Track.RUNNING)).containsExactly("axpy 0.02+0.05 lane 0");
-        assertThat(slices(events, Track.TEST_ON_DEVICE)).containsExactly("saxpy 0.0+0.07 lane 0");
+        assertThat(slices(events, TraceGroup.QUEUED)).containsExactly("axpy 0.0+0.01 lane 0");
+        assertThat(slices(events, TraceGroup.SUBMITTED)).containsExactly("axpy 0.01+0.01 lane 0");
+        assertThat(slices(events, TraceGroup.RUNNING)).containsExactly("axpy 0.02+0.05 lane 0");
+        assertThat(slices(events, TraceGroup.TEST_ON_DEVICE)).containsExactly("saxpy 0.0+0.07 lane 0");
         assertThat(events.findValuesAsText("status")).containsExactly("fail", "fail");
     }
 
@@ -44,7 +44,7 @@ class TraceWriterTest {
     void launchesThatOverlapGetLanesOfTheirOwn() throws IOException {
         JsonNode events = trace(launch(1020), launch(1050), launch(1070));
 
-        assertThat(slices(events, Track.RUNNING))
+        assertThat(slices(events, TraceGroup.RUNNING))
                 .containsExactly("axpy 0.02+0.05 lane 0", "axpy 0.05+0.05 lane 1", "axpy 0.07+0.05 lane 0");
     }
 
@@ -54,9 +54,9 @@ class TraceWriterTest {
         reported.setReportedNs(2000L);
         JsonNode events = trace(reported, reported, verdict("a\"},", 1000L), verdict("b", null), verdict("c", 500L));
 
-        assertThat(slices(events, Track.UNSTAMPED))
+        assertThat(slices(events, TraceGroup.UNSTAMPED))
                 .containsExactly("read_buffer 0.0+2.0 lane 0", "read_buffer 2.0+2.0 lane 0");
-        assertThat(slices(events, Track.TEST))
+        assertThat(slices(events, TraceGroup.TEST))
                 .containsExactly("a\"}, 0.0+1.0 lane 0", "b 1.0+0.0 lane 0", "c 1.0+0.5 lane 0");
     }
 
@@ -82,7 +82,7 @@ class TraceWriterTest {
         return verdict;
     }
 
-    private static List<String> slices(JsonNode events, Track track) {
+    private static List<String> slices(JsonNode events, TraceGroup track) {
         return events.valueStream()
                 .filter(event ->
                         event.get("ph").asText().equals("X") && event.get("pid").asInt() == track.processId())

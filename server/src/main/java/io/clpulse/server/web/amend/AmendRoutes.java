@@ -6,9 +6,9 @@ import io.clpulse.query.amend.Relabelling;
 import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.server.pipeline.Pipeline;
 import io.clpulse.server.web.http.Json;
-import io.clpulse.server.web.http.Limits;
 import io.clpulse.server.web.http.Query;
 import io.clpulse.server.web.http.Refusal;
+import io.clpulse.server.web.http.ServerLimits;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.time.Duration;
@@ -22,9 +22,9 @@ public final class AmendRoutes {
     private static final Duration POLL = Duration.ofMillis(50);
 
     private final Pipeline pipeline;
-    private final Limits limits;
+    private final ServerLimits limits;
 
-    public AmendRoutes(Pipeline pipeline, Limits limits) {
+    public AmendRoutes(Pipeline pipeline, ServerLimits limits) {
         this.pipeline = pipeline;
         this.limits = limits;
     }

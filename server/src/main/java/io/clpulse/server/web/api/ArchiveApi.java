@@ -4,7 +4,7 @@ import io.clpulse.query.archive.ArchiveQuestions;
 import io.clpulse.query.questions.Questions;
 import io.clpulse.server.pipeline.Pipeline;
 import io.clpulse.server.web.http.Json;
-import io.clpulse.server.web.http.Limits;
+import io.clpulse.server.web.http.ServerLimits;
 import io.clpulse.server.web.live.RecentRuns;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
@@ -21,14 +21,14 @@ public final class ArchiveApi implements AutoCloseable {
     private static final int QUERY_THREADS = 4;
 
     private final WorkerExecutor queries;
-    private final Limits limits;
+    private final ServerLimits limits;
     private final RunRoutes runs;
     private final TestRoutes tests;
     private final LogRoutes logs;
     private final QuestionRoutes questions;
     private final AlertRoutes alerts;
 
-    public ArchiveApi(Pipeline pipeline, RecentRuns recent, Limits limits) {
+    public ArchiveApi(Pipeline pipeline, RecentRuns recent, ServerLimits limits) {
         Questions archived = new ArchiveQuestions(pipeline.database());
         this.queries = pipeline.vertx().createSharedWorkerExecutor("clpulse-web-query", QUERY_THREADS);
         this.limits = limits;

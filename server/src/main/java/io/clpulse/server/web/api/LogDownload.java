@@ -2,8 +2,8 @@ package io.clpulse.server.web.api;
 
 import io.clpulse.query.questions.LogPiece;
 import io.clpulse.server.web.http.Connections;
-import io.clpulse.server.web.http.Limits;
 import io.clpulse.server.web.http.Query;
+import io.clpulse.server.web.http.ServerLimits;
 import io.vertx.core.WorkerExecutor;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
@@ -18,11 +18,11 @@ final class LogDownload {
     private final RoutingContext context;
     private final LogRoutes logs;
     private final WorkerExecutor queries;
-    private final Limits limits;
+    private final ServerLimits limits;
     private final Deque<LogPiece> pieces = new ArrayDeque<>();
     private long sentSeq = -1;
 
-    LogDownload(RoutingContext context, LogRoutes logs, WorkerExecutor queries, Limits limits) {
+    LogDownload(RoutingContext context, LogRoutes logs, WorkerExecutor queries, ServerLimits limits) {
         this.context = context;
         this.logs = logs;
         this.queries = queries;

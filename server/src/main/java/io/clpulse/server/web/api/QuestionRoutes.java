@@ -9,7 +9,7 @@ import io.clpulse.query.questions.Run;
 import io.clpulse.query.questions.RunDetails;
 import io.clpulse.query.questions.RunLabel;
 import io.clpulse.query.questions.Scope;
-import io.clpulse.query.questions.Series;
+import io.clpulse.query.questions.SeriesName;
 import io.clpulse.query.questions.Slice;
 import io.clpulse.query.questions.Trend;
 import io.clpulse.schemas.Names;
@@ -77,7 +77,7 @@ final class QuestionRoutes {
             String id,
             String suite,
             String device,
-            Series series,
+            SeriesName series,
             String unit,
             List<Point> points,
             List<Trend.Step> steps) {

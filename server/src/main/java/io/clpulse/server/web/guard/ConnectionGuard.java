@@ -3,8 +3,8 @@ package io.clpulse.server.web.guard;
 import static java.util.Objects.requireNonNull;
 
 import io.clpulse.server.web.http.Connections;
-import io.clpulse.server.web.http.Limits;
 import io.clpulse.server.web.http.Refusal;
+import io.clpulse.server.web.http.ServerLimits;
 import io.vertx.core.Context;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
@@ -20,10 +20,10 @@ public final class ConnectionGuard implements Handler<RoutingContext> {
     private static final long SURPLUS_GRACE_MS = 1000;
 
     private final Vertx vertx;
-    private final Limits limits;
+    private final ServerLimits limits;
     private final Map<HttpConnection, Long> idleTimers = new HashMap<>();
 
-    public ConnectionGuard(Vertx vertx, Limits limits) {
+    public ConnectionGuard(Vertx vertx, ServerLimits limits) {
         this.vertx = vertx;
         this.limits = limits;
     }

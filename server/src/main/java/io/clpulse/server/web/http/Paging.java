@@ -28,8 +28,9 @@ public record Paging(int limit, int offset) {
 
     /** How many rows to read of a ranking, which is held in memory from its top. */
     public int rowsFromStart() {
-        if ((long) offset + limit > Limits.RANKED_ROWS) {
-            throw Refusal.badRequest("this list ends after " + Limits.RANKED_ROWS + " items; narrow it with a filter");
+        if ((long) offset + limit > ServerLimits.RANKED_ROWS) {
+            throw Refusal.badRequest(
+                    "this list ends after " + ServerLimits.RANKED_ROWS + " items; narrow it with a filter");
         }
         return offset + rowsToRead();
     }

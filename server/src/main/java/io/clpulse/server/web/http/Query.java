@@ -93,7 +93,8 @@ public final class Query {
 
     public Paging paging() {
         return new Paging(
-                integer("limit", 1, Limits.PAGE_SIZE, DEFAULT_PAGE_SIZE), integer("offset", 0, Integer.MAX_VALUE, 0));
+                integer("limit", 1, ServerLimits.PAGE_SIZE, DEFAULT_PAGE_SIZE),
+                integer("offset", 0, Integer.MAX_VALUE, 0));
     }
 
     public static List<String> namesOf(Enum<?>[] symbols) {

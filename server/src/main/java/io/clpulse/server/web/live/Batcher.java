@@ -101,10 +101,11 @@ final class Batcher {
         return text.length() >= FULL_BYTES;
     }
 
-    Batch take() {
-        progress.values().forEach(event -> append(MessageType.PROGRESS, event.getRunId(), Data.progress(event)));
+    MessageBatch take() {
+        progress.values()
+                .forEach(event -> append(MessageType.PROGRESS, event.getRunId(), MessageContent.progress(event)));
         progress.clear();
-        Batch batch = new Batch(from, cursor(), messages, text.copy(), whole);
+        MessageBatch batch = new MessageBatch(from, cursor(), messages, text.copy(), whole);
         from = batch.to();
         messages = new ArrayList<>();
         text = Buffer.buffer();
@@ -126,21 +127,21 @@ final class Batcher {
         if (payload instanceof Launch || payload instanceof TestStarted) {
             progress.put(runId, event);
         } else if (payload instanceof Verdict verdict) {
-            append(MessageType.VERDICT, runId, Data.verdict(event, verdict));
+            append(MessageType.VERDICT, runId, MessageContent.verdict(event, verdict));
         } else if (payload instanceof RunStarted started) {
             runs.add(runId);
-            append(MessageType.STARTED, runId, Data.event(event, started.getInfo()));
+            append(MessageType.STARTED, runId, MessageContent.event(event, started.getInfo()));
         } else if (payload instanceof Notice notice) {
-            append(MessageType.NOTICE, runId, Data.event(event, notice));
+            append(MessageType.NOTICE, runId, MessageContent.event(event, notice));
         } else if (payload instanceof RunFinished finished) {
             progress.remove(runId);
-            append(MessageType.FINISHED, runId, Data.event(event, finished));
+            append(MessageType.FINISHED, runId, MessageContent.event(event, finished));
         }
     }
 
     private void add(Summary summary) {
         if (summary.getPayload() instanceof RunSummary run) {
-            Map<String, @Nullable Object> data = Data.run(summary, run);
+            Map<String, @Nullable Object> data = MessageContent.run(summary, run);
             if (runs.update(summary.getRunId(), summary.getVersion(), data)) {
                 append(MessageType.RUN, summary.getRunId(), data);
             }
@@ -149,11 +150,11 @@ final class Batcher {
 
     private void add(Judgement judgement) {
         if (judgement.getPayload() instanceof RunJudged judged) {
-            append(MessageType.JUDGED, judgement.getRunId(), Data.judged(judgement, judged));
+            append(MessageType.JUDGED, judgement.getRunId(), MessageContent.judged(judgement, judged));
         } else if (judgement.getPayload() instanceof Alert alert
                 && alert.getPart() == 0
                 && alert.getKind() != AlertKind.SPEEDUP) {
-            append(MessageType.ALERT, judgement.getRunId(), Data.alert(judgement, alert));
+            append(MessageType.ALERT, judgement.getRunId(), MessageContent.alert(judgement, alert));
         }
     }
 

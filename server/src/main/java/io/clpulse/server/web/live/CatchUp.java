@@ -22,7 +22,7 @@ final class CatchUp {
     /** The client. */
     interface Receiver {
         /** Returns once the client has taken the batch, with whether to go on. */
-        boolean take(Batch batch);
+        boolean take(MessageBatch batch);
     }
 
     private static final Duration POLL = Duration.ofMillis(100);
@@ -75,7 +75,7 @@ final class CatchUp {
             } else if (!readTo(head, batcher)) {
                 return false;
             }
-            Batch last = batcher.take();
+            MessageBatch last = batcher.take();
             if (!receiver.take(last)) {
                 return false;
             }

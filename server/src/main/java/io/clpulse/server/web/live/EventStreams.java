@@ -1,9 +1,9 @@
 package io.clpulse.server.web.live;
 
 import io.clpulse.server.pipeline.Pipeline;
-import io.clpulse.server.web.http.Limits;
 import io.clpulse.server.web.http.Query;
 import io.clpulse.server.web.http.Refusal;
+import io.clpulse.server.web.http.ServerLimits;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.vertx.core.Context;
@@ -33,7 +33,7 @@ public final class EventStreams implements AutoCloseable {
     private final Follower follower;
     private final long keepAliveTimer;
 
-    public EventStreams(Pipeline pipeline, Limits limits) {
+    public EventStreams(Pipeline pipeline, ServerLimits limits) {
         MeterRegistry metrics = pipeline.metrics();
         RecentBatches recent = new RecentBatches(limits.recentEventBytes());
         vertx = pipeline.vertx();

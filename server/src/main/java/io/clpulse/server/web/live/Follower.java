@@ -135,7 +135,7 @@ final class Follower implements AutoCloseable {
     }
 
     private void publish(Batcher batcher) {
-        Batch batch = batcher.take();
+        MessageBatch batch = batcher.take();
         if (!batch.to().equals(batch.from())) {
             recent.add(batch);
             audience.wake();

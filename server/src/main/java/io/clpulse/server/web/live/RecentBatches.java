@@ -15,7 +15,7 @@ final class RecentBatches {
     record Head(FollowedPartitions layout, Cursor cursor) {}
 
     private final int capacityBytes;
-    private final Map<Cursor, Batch> byStart = new LinkedHashMap<>();
+    private final Map<Cursor, MessageBatch> byStart = new LinkedHashMap<>();
     private @Nullable Head head;
     private long bytes;
 
@@ -29,11 +29,11 @@ final class RecentBatches {
         head = start;
     }
 
-    synchronized void add(Batch batch) {
+    synchronized void add(MessageBatch batch) {
         byStart.put(batch.from(), batch);
         bytes += batch.text().length() + BATCH_OVERHEAD_BYTES;
         head = new Head(head().layout(), batch.to());
-        Iterator<Batch> oldestFirst = byStart.values().iterator();
+        Iterator<MessageBatch> oldestFirst = byStart.values().iterator();
         while (bytes > capacityBytes && byStart.size() > 1) {
             bytes -= oldestFirst.next().text().length() + BATCH_OVERHEAD_BYTES;
             oldestFirst.remove();
@@ -48,9 +48,9 @@ final class RecentBatches {
     }
 
     /** What follows the cursor: an empty batch at the head, and nothing when only Kafka has it. */
-    synchronized Optional<Batch> after(Cursor cursor, Filter filter) {
+    synchronized Optional<MessageBatch> after(Cursor cursor, Filter filter) {
         if (cursor.equals(head().cursor())) {
-            return Optional.of(Batch.empty(cursor));
+            return Optional.of(MessageBatch.empty(cursor));
         }
         return Optional.ofNullable(byStart.get(cursor)).filter(next -> next.whole() || !filter.wantsEventsTopic());
     }

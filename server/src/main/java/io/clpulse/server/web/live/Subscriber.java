@@ -2,7 +2,7 @@ package io.clpulse.server.web.live;
 
 import io.clpulse.ingest.kafka.KafkaAccess;
 import io.clpulse.server.web.http.Connections;
-import io.clpulse.server.web.http.Limits;
+import io.clpulse.server.web.http.ServerLimits;
 import io.micrometer.core.instrument.Counter;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -27,7 +27,7 @@ import org.slf4j.LoggerFactory;
  */
 final class Subscriber {
     /** What all streams share. */
-    record Feed(KafkaAccess kafka, RecentBatches recent, Executor catchUps, Limits limits, Counter drops) {}
+    record Feed(KafkaAccess kafka, RecentBatches recent, Executor catchUps, ServerLimits limits, Counter drops) {}
 
     private static final Logger LOG = LoggerFactory.getLogger(Subscriber.class);
 
@@ -80,7 +80,7 @@ final class Subscriber {
     void pump() {
         while (isOpen() && !catchingUp) {
             Cursor from = cursor;
-            Optional<Batch> next = feed.recent().after(from, filter);
+            Optional<MessageBatch> next = feed.recent().after(from, filter);
             boolean stalled = unsentBytes > MOST_UNSENT_BYTES;
             if (next.isEmpty() && stalled) {
                 drop();
@@ -132,7 +132,7 @@ final class Subscriber {
         Connections.cut(request.connection());
     }
 
-    private Future<Void> write(Batch batch) {
+    private Future<Void> write(MessageBatch batch) {
         for (Message message : batch.messages()) {
             if (message.runId().equals(filter.runId())) {
                 noteOwnRun(message, batch.from());
@@ -190,7 +190,7 @@ final class Subscriber {
                         filter,
                         batch -> handOver(batch) && System.nanoTime() - endOfTurnNs < 0);
                 Cursor from = start.apply(reader);
-                boolean caughtUp = handOver(Batch.empty(from)) && reader.readFrom(from);
+                boolean caughtUp = handOver(MessageBatch.empty(from)) && reader.readFrom(from);
                 eventLoop.runOnContext(now -> endTurn(caughtUp));
             } catch (RuntimeException e) {
                 LOG.warn("A stream could not catch up; its client will resume", e);
@@ -209,7 +209,7 @@ final class Subscriber {
     }
 
     /** Called on a catch-up thread. The wait is bounded, since a stalled stream is dropped. */
-    private boolean handOver(Batch batch) {
+    private boolean handOver(MessageBatch batch) {
         CompletableFuture<Boolean> taken = new CompletableFuture<>();
         eventLoop.runOnContext(now -> {
             if (isOpen()) {

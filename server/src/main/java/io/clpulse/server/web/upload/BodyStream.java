@@ -1,7 +1,7 @@
 package io.clpulse.server.web.upload;
 
-import io.clpulse.server.web.http.Limits;
 import io.clpulse.server.web.http.Refusal;
+import io.clpulse.server.web.http.ServerLimits;
 import io.vertx.core.Context;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
@@ -24,7 +24,7 @@ final class BodyStream extends InputStream {
 
     private final HttpServerRequest request;
     private final Context eventLoop;
-    private final Limits limits;
+    private final ServerLimits limits;
     private final BlockingQueue<Buffer> pieces = new LinkedBlockingQueue<>();
     private volatile @Nullable Refusal cut;
     private volatile boolean discarding;
@@ -34,7 +34,7 @@ final class BodyStream extends InputStream {
     private int position;
 
     /** Call on the request's event loop. */
-    BodyStream(HttpServerRequest request, Context eventLoop, Limits limits) {
+    BodyStream(HttpServerRequest request, Context eventLoop, ServerLimits limits) {
         this.request = request;
         this.eventLoop = eventLoop;
         this.limits = limits;
@@ -45,7 +45,7 @@ final class BodyStream extends InputStream {
                 .fetch(PIECES_AHEAD);
     }
 
-    static Refusal tooLarge(Limits limits) {
+    static Refusal tooLarge(ServerLimits limits) {
         return new Refusal(
                 413, "the body is over the limit of %d bytes; compress or split it".formatted(limits.uploadBytes()));
     }

@@ -7,9 +7,9 @@ import io.clpulse.schemas.avro.Outcome;
 import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.server.pipeline.Pipeline;
 import io.clpulse.server.web.http.Json;
-import io.clpulse.server.web.http.Limits;
 import io.clpulse.server.web.http.Query;
 import io.clpulse.server.web.http.Refusal;
+import io.clpulse.server.web.http.ServerLimits;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -34,7 +34,7 @@ public final class Uploads implements Handler<RoutingContext>, AutoCloseable {
     private static final Duration CLOSING_WAIT = Duration.ofSeconds(10);
 
     private final Pipeline pipeline;
-    private final Limits limits;
+    private final ServerLimits limits;
     private final Set<BodyStream> reading = ConcurrentHashMap.newKeySet();
     private final ExecutorService readers =
             Executors.newCachedThreadPool(new DefaultThreadFactory("clpulse-upload", true));
@@ -47,7 +47,7 @@ public final class Uploads implements Handler<RoutingContext>, AutoCloseable {
             Map<String, Long> testCounts,
             @JsonUnwrapped @Nullable Receipt receipt) {}
 
-    public Uploads(Pipeline pipeline, Limits limits) {
+    public Uploads(Pipeline pipeline, ServerLimits limits) {
         this.pipeline = pipeline;
         this.limits = limits;
         pipeline.metrics().gaugeCollectionSize("clpulse.web.uploads", List.of(), reading);

@@ -1,0 +1,8 @@
+package io.clpulse.cli.questions;
+
+/** A part of a run's report that is a table of its own. */
+enum ReportSection {
+    GROUPS,
+    TIMING,
+    TESTS
+}

@@ -1,8 +1,0 @@
-package io.clpulse.cli.questions;
-
-/** A part of a run's report that is a table of its own. */
-enum Section {
-    GROUPS,
-    TIMING,
-    TESTS
-}

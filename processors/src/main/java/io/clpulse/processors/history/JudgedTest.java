@@ -1,0 +1,88 @@
+package io.clpulse.processors.history;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.clpulse.schemas.avro.FailureText;
+import io.clpulse.schemas.avro.Notice;
+import io.clpulse.schemas.avro.Status;
+import io.clpulse.schemas.avro.TestSummary;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A test or subtest in the run that is being judged.
+ *
+ * @param tickNs the tick of the clock behind its duration; 0 when that is fine
+ * @param failure null unless it failed
+ */
+record JudgedTest(
+        Subject subject,
+        long cell,
+        Status status,
+        boolean declaredFlake,
+        long tickNs,
+        List<Long> rerunDurationsNs,
+        @Nullable String message,
+        @Nullable String location,
+        @Nullable String program,
+        @Nullable Failure failure) {
+    /** Its failure's company is left for {@link #among} to settle. */
+    static JudgedTest of(TestSummary test) {
+        List<FailureText> texts = requireNonNullElse(
+                test.getCauses(), List.of(new FailureText(test.getStatus(), test.getMessage(), test.getLocation())));
+        Failure.Company company = Failure.Company.of(Boolean.TRUE.equals(test.getNothingPassed()), 1);
+        return new JudgedTest(
+                new Subject(test.getTest(), test.getSubtest(), null),
+                Result.of(test).cell(),
+                test.getStatus(),
+                test.getDeclaredFlake() && !test.getFailsRun(),
+                requireNonNullElse(test.getDurationResolutionNs(), 0L),
+                requireNonNullElse(test.getRerunDurationsNs(), List.of()),
+                test.getMessage(),
+                test.getLocation(),
+                test.getProgram(),
+                test.getFailures() > 0 ? Failure.of(texts, company) : null);
+    }
+
+    /** All that a run does outside its tests, given the first notice of a failure there. */
+    static JudgedTest outsideTests(@Nullable Notice notice) {
+        long cell = Result.once(notice != null).cell();
+        return notice == null
+                ? new JudgedTest(Subject.OUTSIDE_TESTS, cell, Status.PASS, false, 0, List.of(), null, null, null, null)
+                : new JudgedTest(
+                        Subject.OUTSIDE_TESTS,
+                        cell,
+                        Status.FAIL,
+                        false,
+                        0,
+                        List.of(),
+                        notice.getMessage(),
+                        notice.getLocation(),
+                        null,
+                        Failure.UNTOLD);
+    }
+
+    JudgedTest among(Failure.Company company) {
+        return failure == null || failure.company() == company
+                ? this
+                : new JudgedTest(
+                        subject,
+                        cell,
+                        status,
+                        declaredFlake,
+                        tickNs,
+                        rerunDurationsNs,
+                        message,
+                        location,
+                        program,
+                        new Failure(failure.causes(), company));
+    }
+
+    Failure.Company company() {
+        return failure == null ? Failure.Company.PASSES : failure.company();
+    }
+
+    Result result() {
+        return Result.of(cell);
+    }
+}
