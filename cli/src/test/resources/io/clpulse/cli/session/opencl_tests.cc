@@ -29,6 +29,12 @@ static void expect_doubling(const char *name) {
     EXPECT_EQ(value, 42) << name;
 }
 
-TEST(Doubling, ByAdding) { expect_doubling("by_adding"); }
-TEST(Doubling, ByShifting) { expect_doubling("by_shifting"); }
-TEST(Doubling, ByMultiplying) { expect_doubling("by_multiplying"); }
+TEST(Doubling, ByAdding) {
+    expect_doubling("by_adding");
+}
+TEST(Doubling, ByShifting) {
+    expect_doubling("by_shifting");
+}
+TEST(Doubling, ByMultiplying) {
+    expect_doubling("by_multiplying");
+}
