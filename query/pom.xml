@@ -32,6 +32,11 @@
     </dependency>
   </dependencies>
 
+  <properties>
+    <!-- No other module is built beside this one, so its tests take two cores. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <build>
     <plugins>
       <plugin>
