@@ -42,7 +42,7 @@ class IngestIT {
         Launcher.Result again = clpulse.run("ingest", "--device", "A1", "./failing.log");
 
         assertThat(first.status()).as(first.err()).isEqualTo(2);
-        assertThat(first.err()).contains("cannot read notes.txt: it holds no test results (tried gtest,");
+        assertThat(first.err()).contains("cannot read notes.txt: its format is none that clpulse knows (tried gtest,");
         assertThat(again.status()).as(again.err()).isZero();
         assertThat(again.err()).contains("./failing.log adds nothing: it is already stored, as run ");
         assertThat(clpulse.sql("SELECT source, device, outcome FROM runs ORDER BY source"))

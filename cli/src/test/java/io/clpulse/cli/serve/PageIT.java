@@ -172,7 +172,7 @@ class PageIT {
                 dataTransfer.items.add(new File(["milk, eggs"], "shopping.txt"));
                 document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
                 """, LOG);
-        browser.awaitText("tbody tr", "holds no test results");
+        browser.awaitText("tbody tr", "none that clpulse knows");
         browser.press("dropped.log");
         browser.awaitText("tbody tr", "Dropped.Test");
     }

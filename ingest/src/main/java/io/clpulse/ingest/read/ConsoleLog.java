@@ -1,10 +1,15 @@
 package io.clpulse.ingest.read;
 
 import io.clpulse.ingest.harness.Results;
+import io.clpulse.ingest.text.Excerpt;
+import io.clpulse.ingest.text.KnownFrames;
+import io.clpulse.ingest.text.LavaEntry;
 import io.clpulse.ingest.text.Line;
 import io.clpulse.ingest.text.LineCleaner;
 import io.clpulse.ingest.text.LineSplitter;
+import io.clpulse.ingest.text.UnreadableText;
 import io.clpulse.schemas.avro.Ending;
+import io.clpulse.schemas.avro.Severity;
 import io.clpulse.schemas.avro.Status;
 import java.util.List;
 import java.util.Optional;
@@ -17,9 +22,14 @@ final class ConsoleLog {
 
     private final Results results;
     private final @Nullable ConsoleFormat forced;
-    private final Programs programs;
-    private final LineCleaner cleaner = new LineCleaner();
+    private final PrefixedLog programs;
+    private final UnreadableText unreadable = new UnreadableText();
+    private final KnownFrames frames = new KnownFrames();
     private final LineSplitter splitter;
+    private long lineNumber;
+    private boolean fromLava;
+    private boolean saidUnreadable;
+    private boolean warnedUnreadable;
     private int leadingLines;
     private boolean recognised;
     private long settled;
@@ -28,7 +38,7 @@ final class ConsoleLog {
     ConsoleLog(Results results, @Nullable ConsoleFormat forced, Runnable onOverlongLine) {
         this.results = results;
         this.forced = forced;
-        this.programs = new Programs(results, forced == null ? ConsoleFormat.IN_LOGS : List.of(forced));
+        this.programs = new PrefixedLog(results, forced == null ? ConsoleFormat.IN_LOGS : List.of(forced));
         this.splitter = new LineSplitter(this::read, onOverlongLine);
     }
 
@@ -48,6 +58,8 @@ final class ConsoleLog {
 
     Ending finish() {
         splitter.finish();
+        programs.release();
+        recognise();
         if (forced != null && !recognised) {
             programs.switchTo(forced);
         }
@@ -57,19 +69,76 @@ final class ConsoleLog {
     }
 
     private void read(Line raw) {
-        String line = cleaner.clean(raw.text());
+        lineNumber++;
+        results.at(raw);
+        if (isSaved() && LavaEntry.starts(raw.text())) {
+            readLava(raw);
+        } else {
+            read(raw, raw.text());
+        }
+        settled = raw.end();
+    }
+
+    private void readLava(Line raw) {
+        LavaEntry entry = LavaEntry.of(raw.text()).orElse(null);
+        if (entry != null) {
+            fromLava = true;
+            entry.deviceLines().forEach(text -> read(raw, text));
+            entry.jobFailure()
+                    .ifPresent(why -> results.notice(Severity.INCOMPLETE, "the LAVA job failed: " + Excerpt.clip(why)));
+        } else if (fromLava) {
+            sayUnreadable("is a LAVA entry that is cut short or malformed");
+        } else {
+            read(raw, raw.text());
+        }
+    }
+
+    /** Within a program, odd bytes are what it printed; if they hide its end, it is incomplete for that. */
+    private void read(Line raw, String text) {
+        if (isSaved()
+                && !saidUnreadable
+                && (programs.isBetweenPrograms() || text.indexOf('\0') >= 0 || !raw.terminated())) {
+            unreadable.cause(text).ifPresent(this::noteUnreadable);
+        }
+        String line = LineCleaner.clean(text);
         results.at(raw.withText(line));
-        if (!recognised && opensTable(line)) {
+        if (!recognised && opensTable(frames.strip(line))) {
             programs.switchTo(ConsoleFormat.DEQP_CSV);
         }
         programs.read(line);
-        settled = raw.end();
+        recognise();
+    }
+
+    private void noteUnreadable(String cause) {
+        if (programs.isBetweenPrograms() || !results.line().terminated()) {
+            sayUnreadable(cause);
+        } else if (!warnedUnreadable) {
+            warnedUnreadable = true;
+            results.notice(Severity.WARNING, "line %d %s".formatted(lineNumber, cause));
+        }
+    }
+
+    private void sayUnreadable(String cause) {
+        if (!saidUnreadable) {
+            saidUnreadable = true;
+            results.notice(
+                    Severity.INCOMPLETE,
+                    "a part of the log cannot be read for sure: line %d %s".formatted(lineNumber, cause));
+        }
+    }
+
+    private void recognise() {
         if (!recognised && programs.firstFormat().isPresent()) {
             recognised = true;
-            if (results.command().isEmpty()) {
-                cleaner.lastDate().ifPresent(results.facts()::startedAt);
+            if (isSaved()) {
+                frames.lastDate().ifPresent(results.facts()::startedAt);
             }
         }
+    }
+
+    /** A live program's exit status says what its odd bytes cannot. */
+    private boolean isSaved() {
+        return results.command().isEmpty();
     }
 
     private boolean opensTable(String line) {
@@ -77,6 +146,6 @@ final class ConsoleLog {
             return false;
         }
         leadingLines++;
-        return results.command().isEmpty() && ConsoleFormat.DEQP_CSV.opens().test(line);
+        return isSaved() && ConsoleFormat.DEQP_CSV.opens().test(line);
     }
 }

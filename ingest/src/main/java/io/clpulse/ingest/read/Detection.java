@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.clpulse.ingest.harness.Results;
 import io.clpulse.ingest.text.Limits;
+import io.clpulse.ingest.text.UnreadableText;
 import io.clpulse.schemas.RunSink;
 import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.problem.InputException;
@@ -21,9 +22,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds a stream's format from its content. What it throws is a reason that lacks the input's name. */
 final class Detection {
-    /** Programs, images and archives have a zero byte this early. A log's may come later, where a test printed it. */
-    private static final int TEXT_BYTES = 128;
+    /** Programs and images have many control bytes this early, where a serial line leaves a few. */
+    private static final int HEAD_BYTES = 1024;
 
+    private static final int BINARY_CONTROL_BYTES = 24;
+    /** A test program holds the words that it prints. */
+    private static final String PROGRAM_MAGIC = "\177ELF";
+
+    private static final String UNKNOWN = "its format is none that clpulse knows";
     private static final int CHUNK_BYTES = 1 << 16;
 
     private final @Nullable Format forced;
@@ -47,6 +53,9 @@ final class Detection {
         }
         if (forced == Format.RECORDING || (forced == null && start.head().equals(Replay.MAGIC))) {
             return Replay.open(start.whole(), results, sink);
+        }
+        if (forced == null && start.head().startsWith(PROGRAM_MAGIC)) {
+            throw refusal("it is binary: a program, which 'clpulse exec' runs");
         }
         Lookahead text = new Lookahead(withoutByteOrderMark(start.whole()));
         Optional<ConsoleFormat> console = Optional.ofNullable(forced).flatMap(ConsoleFormat::of);
@@ -79,21 +88,24 @@ final class Detection {
                     "a line is longer than the limit of %d MiB".formatted(Limits.LINE_BYTES / Limits.MIB));
         });
         long offset = 0;
+        int controlBytes = 0;
         while (log.format().isEmpty()) {
             int count = stream.read(chunk);
             if (count < 0) {
                 return ofWholeLog(log);
             }
-            for (int index = 0; forced == null && index < Math.min(count, TEXT_BYTES - offset); index++) {
-                if (chunk[index] == 0) {
-                    throw refusal("it is binary; if it is an archive, unpack it and name the files inside");
-                }
+            for (int index = 0; index < Math.min(count, HEAD_BYTES - offset); index++) {
+                controlBytes += UnreadableText.isControl(chunk[index]) ? 1 : 0;
+            }
+            if (forced == null && controlBytes >= BINARY_CONTROL_BYTES) {
+                throw refusal("it is binary");
             }
             logCopy.accept(chunk, count);
             log.accept(chunk, 0, count);
             offset += count;
             if (offset > Limits.PREAMBLE_BYTES) {
-                throw refusal("its first %d MiB hold no test results".formatted(Limits.PREAMBLE_BYTES / Limits.MIB));
+                throw refusal("its first %d MiB are in no format that clpulse knows"
+                        .formatted(Limits.PREAMBLE_BYTES / Limits.MIB));
             }
         }
         return new Reading(log.format().orElseThrow(), () -> {
@@ -108,12 +120,15 @@ final class Detection {
     private Reading ofWholeLog(ConsoleLog log) {
         Ending ending = log.finish();
         if (log.format().isEmpty() || (forced != null && results.payloads() == 0)) {
-            throw refusal("it holds no test results");
+            throw refusal(forced == null ? UNKNOWN : "no results in that format were found");
         }
         return new Reading(log.format().orElseThrow(), () -> ending);
     }
 
     private InputException refusal(String reason) {
-        return new InputException("%s (tried %s)".formatted(reason, forced == null ? Format.labels() : forced.label()));
+        return new InputException(
+                forced == null
+                        ? "%s (tried %s); if it is one of these, name it with --from".formatted(reason, Format.labels())
+                        : "%s (tried %s)".formatted(reason, forced.label()));
     }
 }

@@ -36,6 +36,9 @@ final class Reports {
     }
 
     private static final int HEAD_BYTES = Limits.MIB;
+    /** A log's line may start with a brace, where JSON goes on with a quoted name. */
+    private static final Pattern BRACED_PREFIX = Pattern.compile("\\{\\s*+[^\"]");
+
     private static final Pattern XML_HEAD_END = Pattern.compile("<testcase[\\s>/]|</testsuites?>");
 
     /** Of several XML dialects, the last is the default. */
@@ -85,7 +88,11 @@ final class Reports {
         List<Report> candidates = ALL.stream()
                 .filter(report -> report.opening() == opening && (forced == null || report.format() == forced))
                 .toList();
-        if (candidates.isEmpty()) {
+        while (opening == '{' && head.substring(1).isBlank() && input.grow(HEAD_BYTES)) {
+            head = input.head().stripLeading();
+        }
+        if (candidates.isEmpty()
+                || (forced == null && BRACED_PREFIX.matcher(head).lookingAt())) {
             return Optional.empty();
         }
         Optional<Report> found = Optional.empty();

@@ -3,6 +3,7 @@ package io.clpulse.ingest.text;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Lines kept until it is clear who should read them. When it is full, the oldest go. */
 public final class HeldLines {
@@ -13,7 +14,7 @@ public final class HeldLines {
 
     public void add(Line line) {
         while (isFull()) {
-            characters -= lines.remove().text().length();
+            takeFirst();
         }
         lines.add(line);
         characters += line.text().length();
@@ -30,6 +31,16 @@ public final class HeldLines {
     /** The offset of the first, or the greatest number when there is none. */
     public long start() {
         return lines.isEmpty() ? Long.MAX_VALUE : lines.getFirst().start();
+    }
+
+    public void forEach(Consumer<Line> action) {
+        lines.forEach(action);
+    }
+
+    public Line takeFirst() {
+        Line first = lines.remove();
+        characters -= first.text().length();
+        return first;
     }
 
     /** Removes and returns them all. */

@@ -72,7 +72,7 @@ class InputTest {
         assertThat(Read.of(stream(both), Format.PIGLIT).verdicts())
                 .isEqualTo(Read.ofSample("piglit.log").verdicts());
         assertThatThrownBy(() -> Read.of(stream(both), Format.ACL))
-                .hasMessage("cannot read input.log: it holds no test results (tried acl)");
+                .hasMessage("cannot read input.log: no results in that format were found (tried acl)");
         assertThatThrownBy(() -> Read.of(stream(both), Format.JUNIT))
                 .hasMessage("cannot read input.log: it is in another format (tried junit)");
     }
@@ -83,12 +83,12 @@ class InputTest {
             value = {
                 "''| it is empty",
                 "'ELF [ RUN      ] A.b'| it is binary",
-                "dear reader| it holds no test results",
-                "{\"name\": \"a package\"}| it holds no test results",
-                "<html><body/></html>| it holds no test results"
+                "dear reader| its format is none that clpulse knows",
+                "{\"name\": \"a package\"}| its format is none that clpulse knows",
+                "<html><body/></html>| its format is none that clpulse knows"
             })
     void otherInputIsRefusedByNameWithTheFormatsTried(String content, String reason) {
-        assertThatThrownBy(() -> Input.open(stream(content.replace("ELF", "ELF\0")), "odd.txt", null))
+        assertThatThrownBy(() -> Input.open(stream(content.replace("ELF", "\177ELF\0")), "odd.txt", null))
                 .isInstanceOf(InputException.class)
                 .hasMessageStartingWith("cannot read odd.txt: " + reason)
                 .hasMessageContaining("tried gtest, gtest-json,");
@@ -177,7 +177,7 @@ class InputTest {
     @Test
     void endlessTextWithoutResultsIsRefused() {
         assertThatThrownBy(() -> Read.of(endless("", "x".repeat(999) + "\n"), null))
-                .hasMessageContaining("its first 64 MiB hold no test results");
+                .hasMessageContaining("its first 64 MiB are in no format that clpulse knows");
     }
 
     @Test

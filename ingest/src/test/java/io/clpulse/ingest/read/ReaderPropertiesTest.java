@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.clpulse.schemas.avro.LogChunk;
 import io.clpulse.schemas.avro.Outcome;
 import io.clpulse.schemas.problem.InputException;
 import java.io.ByteArrayOutputStream;
@@ -19,6 +20,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -142,6 +144,27 @@ class ReaderPropertiesTest {
     }
 
     @ParameterizedTest
+    @FieldSource("LOGS")
+    void noGeneratedPrefixChangesAnyEvent(String sample) {
+        Read clean = Read.ofSample(sample);
+        List<String> lines = Read.sample(sample).lines().toList();
+        Random random = new Random(sample.hashCode());
+        for (int round = 0; round < Integer.getInteger("prefixes", 300); round++) {
+            GeneratedPrefix prefix = new GeneratedPrefix(random);
+            String log = IntStream.range(0, lines.size())
+                    .mapToObj(line -> prefix.before(line) + lines.get(line) + "\n")
+                    .collect(Collectors.joining());
+            Read prefixed = Read.of(log);
+
+            assertThat(events(prefixed)).as(log).containsExactlyElementsOf(events(clean));
+            assertThat(prefixed.ending()).as(log).isEqualTo(clean.ending());
+            // A log with no date of its own takes its prefix's.
+            prefixed.info().setStartedAt(clean.info().getStartedAt());
+            assertThat(prefixed.info()).as(log).isEqualTo(clean.info());
+        }
+    }
+
+    @ParameterizedTest
     @FieldSource("HARNESS_LOGS")
     void ctestPrefixChangesNothing(String sample) {
         assertSame(Read.of(dressed(sample, line -> "12: " + line)), Read.ofSample(sample));
@@ -209,6 +232,13 @@ class ReaderPropertiesTest {
             assertThat(refusal).hasMessageContaining("input.log");
             return Optional.empty();
         }
+    }
+
+    /** Without the raw text, which is kept as it came. */
+    private static List<Object> events(Read read) {
+        return read.sink().all(Object.class).stream()
+                .filter(event -> !(event instanceof LogChunk))
+                .toList();
     }
 
     private static void assertSame(Read actual, Read expected) {
