@@ -1,5 +1,6 @@
 package io.clpulse.benchmarks.readers;
 
+import java.util.stream.IntStream;
 import io.clpulse.ingest.delivery.DataFolder;
 import io.clpulse.ingest.read.Input;
 import io.clpulse.schemas.RunSink;
@@ -8,6 +9,8 @@ import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.schemas.avro.Verdict;
 import io.clpulse.storage.Database;
 import io.clpulse.storage.Sql;
+import java.io.BufferedReader;
+import java.io.BufferedWriter;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -51,18 +54,32 @@ public final class Main {
             print(
                     "log: %.0f MB, %d verdicts, %d launches",
                     contents.bytes() / MEGA, contents.verdicts(), contents.launches());
-            double[] rates = new double[rounds];
-            for (int round = 0; round < rounds; round++) {
-                rates[round] = read(log, contents);
-            }
-            Arrays.sort(rates);
-            rate = rates[rounds / 2];
+            rate = medianRate(log, contents, rounds);
             print("reader alone, median: %.0f MB/s (target %.0f)", rate, TARGET_MB_PER_S);
+            Path prefixed = folder.resolve("logcat.log");
+            print("behind a prefix, median: %.0f MB/s", medianRate(prefixed, prefixedCopy(log, contents, prefixed), rounds));
+            Files.delete(prefixed);
             ingest(log, folder.resolve("data"), contents);
         } finally {
             FileUtils.deleteDirectory(folder.toFile());
         }
         System.exit(rate >= TARGET_MB_PER_S ? 0 : 1);
+    }
+
+    private static double medianRate(Path log, TraceLog.Contents contents, int rounds) {
+        return IntStream.range(0, rounds).mapToDouble(round -> read(log, contents)).sorted().toArray()[rounds / 2];
+    }
+
+    /** As adb logcat saves it, with another time on every line. */
+    private static TraceLog.Contents prefixedCopy(Path log, TraceLog.Contents contents, Path copy) throws IOException {
+        try (BufferedReader lines = Files.newBufferedReader(log);
+                BufferedWriter out = Files.newBufferedWriter(copy)) {
+            int number = 0;
+            for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+                out.write("03-01 10:00:01." + (100 + number++ % 900) + "  4120  4120 I tests: " + line + '\n');
+            }
+        }
+        return new TraceLog.Contents(Files.size(copy), contents.verdicts(), contents.launches());
     }
 
     /** Returns MB/s by the wall clock. The thread's own time shows how much of a slow round was the machine's doing. */

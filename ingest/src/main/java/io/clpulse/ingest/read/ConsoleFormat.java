@@ -44,9 +44,7 @@ record ConsoleFormat(
                             Landmark.of("Initializing random seed to "),
                                     Landmark.of(" device based on ", "Requesting \\S++ device based on "),
                             Landmark.of("Compute Device Name = "),
-                                    Landmark.of(
-                                            "Khronos OpenCL CTS",
-                                            "(?:\\| *+)?Suite[ |\\t]++Khronos OpenCL CTS[ |]*+$"))),
+                                    Landmark.of("Khronos OpenCL CTS", "Suite[ |\\t]++Khronos OpenCL CTS[ |]*+$"))),
             new ConsoleFormat(
                     Format.PIGLIT,
                     PiglitConsole::opens,
@@ -93,7 +91,7 @@ record ConsoleFormat(
                     Format.PIGLIT_PAGE,
                     PiglitPage::opens,
                     PiglitPage::new,
-                    List.of(Landmark.of("Returncode", "(?:\\| *+)?Returncode[ |\\t]++(?:-?\\d++|None)[ |]*+$"))));
+                    List.of(Landmark.of("Returncode", "Returncode[ |\\t]++(?:-?\\d++|None)[ |]*+$"))));
 
     /** Its rows look too much like other text to be sought within a log. */
     static final ConsoleFormat DEQP_CSV = new ConsoleFormat(Format.DEQP_CSV, DeqpCsv::opens, DeqpCsv::new, List.of());

@@ -27,7 +27,13 @@ record Landmark(String keyword, Pattern text) {
                 first = start >= 0 && (first < 0 || start < first) ? start : first;
             }
         }
-        return first;
+        return first < 0 ? first : withBorder(line, first);
+    }
+
+    /** In a table's row, the border before the landmark is the row's own. */
+    private static int withBorder(String line, int start) {
+        String before = line.substring(0, start).stripTrailing();
+        return line.endsWith("|") && before.endsWith("|") ? before.length() - 1 : start;
     }
 
     private int in(String line) {
