@@ -8,6 +8,7 @@ import io.clpulse.ingest.delivery.ServerDestination;
 import io.clpulse.ingest.kafka.KafkaSettings;
 import io.clpulse.schemas.problem.InputException;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +42,10 @@ public final class DeliveryOptions {
 
     public Delivery open(ConfigFile config) {
         return spooled(config);
+    }
+
+    public Path dataFolder() {
+        return data.folder().root();
     }
 
     SpooledDelivery spooled(ConfigFile config) {

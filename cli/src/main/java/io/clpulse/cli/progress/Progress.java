@@ -8,6 +8,7 @@ import io.clpulse.schemas.avro.Event;
 import io.clpulse.schemas.avro.Launch;
 import io.clpulse.schemas.avro.Verdict;
 import java.time.Duration;
+import java.util.function.DoubleSupplier;
 
 /** Shows a command's runs as they go: a line that is redrawn on a terminal, and a plain line now and then elsewhere. */
 public final class Progress implements AutoCloseable {
@@ -35,6 +36,11 @@ public final class Progress implements AutoCloseable {
         if (!(event.getPayload() instanceof Launch)) {
             note(event);
         }
+    }
+
+    /** The fraction of the command's input that has been read, or NaN if that is unknown. Another thread asks it. */
+    public synchronized void measureBy(DoubleSupplier fractionRead) {
+        count.measureBy(fractionRead);
     }
 
     @Override

@@ -10,19 +10,29 @@ import io.clpulse.schemas.avro.Verdict;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.DoubleSupplier;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** How far a command's runs have got, taken together. */
 final class ProgressCount {
     private final LongSupplier nanoTime;
     private final Map<String, Long> plannedByRun = new HashMap<>();
     private long beganNs;
+    private double fractionAtStart;
     private long done;
     private long failed;
     private String current = "";
+    private boolean planGrows;
+    private @Nullable DoubleSupplier fractionRead;
 
     ProgressCount(LongSupplier nanoTime) {
         this.nanoTime = nanoTime;
+    }
+
+    void measureBy(DoubleSupplier fractionRead) {
+        this.fractionRead = fractionRead;
     }
 
     void add(Event event) {
@@ -33,7 +43,10 @@ final class ProgressCount {
         } else if (payload instanceof TestStarted started) {
             current = started.getTest();
         } else if (payload instanceof RunStarted started) {
-            beganNs = hasBegun() ? beganNs : nanoTime.getAsLong();
+            if (!hasBegun()) {
+                beganNs = nanoTime.getAsLong();
+                fractionAtStart = fractionRead == null ? 0 : fractionRead.getAsDouble();
+            }
             plan(event.getRunId(), started.getInfo());
         } else if (payload instanceof RunUpdated updated) {
             plan(event.getRunId(), updated.getInfo());
@@ -50,19 +63,26 @@ final class ProgressCount {
 
     /** As in: 12/200 tests, 1 failed, 0:03, ETA 0:47, calls. */
     String line() {
-        long planned = plannedByRun.values().stream().mapToLong(Long::longValue).sum();
+        long planned = fractionRead != null || planGrows
+                ? 0
+                : plannedByRun.values().stream().mapToLong(Long::longValue).sum();
         long elapsedNs = nanoTime.getAsLong() - beganNs;
         String line = "%d%s tests, %d failed, %s"
                 .formatted(done, planned >= Math.max(done, 1) ? "/" + planned : "", failed, clock(elapsedNs));
-        if (done > 0 && planned > done) {
-            line += ", ETA " + clock((long) ((double) elapsedNs / done * (planned - done)));
+        double reached = fractionRead == null ? (double) done / planned : fractionRead.getAsDouble();
+        if (reached > fractionAtStart && reached < 1) {
+            double secondsLeft = elapsedNs / 1e9 / (reached - fractionAtStart) * (1 - reached);
+            line += ", ETA " + clock((long) (Math.max(1, Math.rint(secondsLeft)) * 1e9));
         }
         return current.isEmpty() ? line : line + ", " + current;
     }
 
+    /** A plan that is raised once it has been met, as at each round of --gtest_repeat, says nothing of the end. */
     private void plan(String runId, RunInfo info) {
-        Long planned = info.getPlannedTests();
-        plannedByRun.put(runId, planned == null ? 0 : planned);
+        long planned = Objects.requireNonNullElse(info.getPlannedTests(), 0L);
+        long before = plannedByRun.getOrDefault(runId, 0L);
+        planGrows |= before > 0 && planned > before && done >= before;
+        plannedByRun.put(runId, planned);
     }
 
     private static String clock(long nanoseconds) {

@@ -10,6 +10,7 @@ import io.clpulse.cli.summary.Purpose;
 import io.clpulse.ingest.expectations.Expectations;
 import io.clpulse.schemas.Table;
 import io.clpulse.schemas.problem.InputException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Mixin;
@@ -63,6 +64,10 @@ public final class PublishOptions {
         Gate gate = Gate.of(failOn);
         Expectations expected = expectations.read();
         return new RunSession(spooled(), expected, new Conclusion(Purpose.INGEST, gate, format));
+    }
+
+    public Path dataFolder() {
+        return delivery.dataFolder();
     }
 
     private Delivery spooled() {

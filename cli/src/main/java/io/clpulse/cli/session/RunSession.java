@@ -25,6 +25,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The runs of one command, from their start to the command's exit status. Ctrl-C keeps what has finished. */
@@ -108,6 +109,11 @@ public final class RunSession implements AutoCloseable {
     /** For tests that a broker starting beside them would slow. Call it before the first run starts. */
     public void keepMachineQuiet() {
         delivery.startLate();
+    }
+
+    /** Takes the time left from how much of the input has been read, from 0 to 1 or NaN if unknown, and not from tests. */
+    public void measureProgressBy(DoubleSupplier fractionRead) {
+        progress.measureBy(fractionRead);
     }
 
     /** For a command whose program writes to the terminal itself. */

@@ -8,7 +8,11 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -67,6 +71,42 @@ class IngestIT {
             assertThat(again.status()).as(again.err()).isEqualTo(1);
             assertThat(again.err()).contains("cut.log adds nothing");
         }
+    }
+
+    @Test
+    void logsOfAnArtifactAreOneBuildAndACutArtifactFailsTheGate() throws IOException {
+        Launcher clpulse = Launcher.in(folder);
+        String shard = """
+                [==========] Running 2 tests from 1 test suite.
+                [ RUN      ] Buffer.OWN
+                [       OK ] Buffer.OWN (1 ms)
+                [ RUN      ] Buffer.Maps
+                [  FAILED  ] Buffer.Maps (1 ms)
+                [==========] 2 tests from 1 test suite ran. (2 ms total)
+                [  PASSED  ] 1 test.
+                [  FAILED  ] 1 test, listed below:
+                """;
+        try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(folder.resolve("ci.zip")))) {
+            for (String name : List.of("One", "Two", "\033[2J")) {
+                zip.putNextEntry(new ZipEntry(name + ".log"));
+                zip.write((name.length() == 3 ? shard.replace("OWN", name) : "notes").getBytes(UTF_8));
+            }
+        }
+
+        Launcher.Result first = clpulse.run("ingest", "--device", "A1", "--fail-on", "regression", "ci.zip");
+        byte[] whole = Files.readAllBytes(folder.resolve("ci.zip"));
+        Files.write(folder.resolve("ci.zip"), Arrays.copyOf(whole, whole.length - 30));
+        Launcher.Result cut = clpulse.run("ingest", "--device", "A1", "--fail-on", "regression", "ci.zip");
+
+        assertThat(first.status()).as(first.err()).isEqualTo(1);
+        assertThat(first.err()).contains("Passed over ci.zip!/\\u001b[2J.log: its format is none");
+        assertThat(first.out()).doesNotContain("missing", "has failed like this");
+        assertThat(cut.status()).as(cut.err()).isEqualTo(2);
+        assertThat(cut.err()).contains("ci.zip!/One.log adds nothing", "ci.zip!/Two.log adds nothing", "cut short");
+        assertThat(cut.out()).contains("1 input could not be read");
+        assertThat(clpulse.sql("SELECT job, count(*) AS runs FROM runs GROUP BY job"))
+                .singleElement()
+                .satisfies(row -> assertThat(row.toString()).contains("job=ci.zip@", "runs=2"));
     }
 
     @Test

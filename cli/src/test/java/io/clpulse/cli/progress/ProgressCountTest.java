@@ -6,6 +6,7 @@ import io.clpulse.schemas.Payloads;
 import io.clpulse.schemas.avro.Event;
 import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.schemas.avro.RunStarted;
+import io.clpulse.schemas.avro.RunUpdated;
 import io.clpulse.schemas.avro.Status;
 import io.clpulse.schemas.avro.TestStarted;
 import java.time.Duration;
@@ -33,6 +34,29 @@ class ProgressCountTest {
     void withoutAPlanThereIsNoEstimate() {
         add("run", new RunStarted(new RunInfo()));
         add("run", Payloads.verdict("a", null, 1, Status.PASS));
+
+        assertThat(count.line()).isEqualTo("1 tests, 0 failed, 0:00");
+    }
+
+    @Test
+    void whileFilesAreReadTheEstimateGoesByBytesAndNotByTheirPlans() {
+        double[] fraction = {0.1};
+        count.measureBy(() -> fraction[0]);
+        add("run", new RunStarted(RunInfo.newBuilder().setPlannedTests(2L).build()));
+        add("run", Payloads.verdict("a", null, 1, Status.PASS));
+        nowNs = Duration.ofSeconds(10).toNanos();
+
+        fraction[0] = 0.2;
+        assertThat(count.line()).isEqualTo("1 tests, 0 failed, 0:10, ETA 1:20");
+        fraction[0] = Double.NaN;
+        assertThat(count.line()).isEqualTo("1 tests, 0 failed, 0:10");
+    }
+
+    @Test
+    void planThatGrowsWithEachRepeatGivesNoEstimate() {
+        add("run", new RunStarted(RunInfo.newBuilder().setPlannedTests(1L).build()));
+        add("run", Payloads.verdict("a", null, 1, Status.PASS));
+        add("run", new RunUpdated(RunInfo.newBuilder().setPlannedTests(2L).build()));
 
         assertThat(count.line()).isEqualTo("1 tests, 0 failed, 0:00");
     }

@@ -104,8 +104,9 @@ final class Detection {
             log.accept(chunk, 0, count);
             offset += count;
             if (offset > Limits.PREAMBLE_BYTES) {
-                throw refusal("its first %d MiB are in no format that clpulse knows"
-                        .formatted(Limits.PREAMBLE_BYTES / Limits.MIB));
+                // Results may follow, so an artifact must not pass this over.
+                throw new InputException("its first %d MiB are in no format that clpulse knows%s"
+                        .formatted(Limits.PREAMBLE_BYTES / Limits.MIB, advice()));
             }
         }
         return new Reading(log.format().orElseThrow(), () -> {
@@ -125,10 +126,13 @@ final class Detection {
         return new Reading(log.format().orElseThrow(), () -> ending);
     }
 
-    private InputException refusal(String reason) {
-        return new InputException(
-                forced == null
-                        ? "%s (tried %s); if it is one of these, name it with --from".formatted(reason, Format.labels())
-                        : "%s (tried %s)".formatted(reason, forced.label()));
+    private NoLogException refusal(String reason) {
+        return new NoLogException(reason, advice());
+    }
+
+    private String advice() {
+        return forced == null
+                ? " (tried %s); if it is one of these, name it with --from".formatted(Format.labels())
+                : " (tried %s)".formatted(forced.label());
     }
 }

@@ -1,14 +1,12 @@
 package io.clpulse.ingest.read;
 
 import io.clpulse.ingest.expectations.Expectations;
-import io.clpulse.ingest.piglit.PiglitFolder;
 import io.clpulse.schemas.avro.RunInfo;
+import java.io.BufferedInputStream;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.io.InputStream;
 import java.security.MessageDigest;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.Optional;
 import org.apache.avro.Schema;
 import org.apache.commons.codec.digest.DigestUtils;
@@ -16,11 +14,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells an input that has been ingested before. */
 public final class Fingerprint {
+    private static final int BUFFER_BYTES = 1 << 16;
+
     private Fingerprint() {}
 
     /** A digest of the path, the bytes, the labels and any forced format. Empty for what cannot be read twice, such as a pipe. */
-    public static Optional<String> of(Path path, RunInfo labels, @Nullable Format forced) {
-        if (!Files.isRegularFile(path) && !Files.isDirectory(path)) {
+    public static Optional<String> of(Member member, RunInfo labels, @Nullable Format forced) {
+        if (member.files().isEmpty() || member.files().get(0).name().absolute() == null) {
             return Optional.empty();
         }
         MessageDigest digest = DigestUtils.getSha256Digest();
@@ -31,13 +31,16 @@ public final class Fingerprint {
         }
         DigestUtils.updateDigest(digest, forced == null ? "" : forced.label() + '\0');
         try {
-            for (Path file : files(path)) {
+            for (MemberFile file : member.files()) {
                 DigestUtils.updateDigest(
-                        digest, "%s\0%d\0".formatted(file.toAbsolutePath().normalize(), Files.size(file)));
-                DigestUtils.updateDigest(digest, file);
+                        digest, "%s\0%d\0".formatted(file.name().absolute(), file.bytes()));
+                try (InputStream bytes = new BufferedInputStream(file.source().get(), BUFFER_BYTES)) {
+                    DigestUtils.updateDigest(digest, bytes);
+                }
+                DigestUtils.updateDigest(digest, file.damage() == null ? "" : "\0damaged");
             }
         } catch (IOException e) {
-            throw Input.unreadable(path.toString(), e);
+            throw Input.unreadable(member.name(), e);
         }
         return Optional.of(HexFormat.of().formatHex(digest.digest()));
     }
@@ -48,14 +51,7 @@ public final class Fingerprint {
     }
 
     /** A digest of the path and the bytes alone. */
-    public static Optional<String> ofLog(Path path) {
-        return of(path, new RunInfo(), null);
-    }
-
-    private static List<Path> files(Path path) throws IOException {
-        if (PiglitFolder.isInterrupted(path)) {
-            return PiglitFolder.files(path);
-        }
-        return List.of(Files.isDirectory(path) ? ResultsFolder.resultsIn(path) : path);
+    public static Optional<String> ofLog(Member member) {
+        return of(member, new RunInfo(), null);
     }
 }

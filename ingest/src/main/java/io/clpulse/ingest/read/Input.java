@@ -15,45 +15,39 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** A log or report whose format is known. Opening refuses bad input, so that no run need be opened for it. */
+/**
+ * A log or report whose format is known. Opening refuses bad input, so that no run need be opened for it. A console
+ * log's text stays with its run.
+ */
 public final class Input implements AutoCloseable {
     private final String name;
     private final HeldSink held = new HeldSink();
     private final Results results = new Results(held, List.of());
-    private final @Nullable InputStream source;
-    private final @Nullable Unpacked unpacked;
-    private final @Nullable RawLog rawLog;
+    private final RawLog rawLog = new RawLog(held, RawLog.MAX_COMPRESSED_BYTES, System.nanoTime());
+    private final @Nullable Contents contents;
     private final Reading reading;
 
-    private Input(Path interrupted) {
-        this.name = interrupted.toString();
-        this.source = null;
-        this.unpacked = null;
-        this.rawLog = null;
-        this.reading = new Reading(Format.PIGLIT_JSON, () -> PiglitFolder.read(interrupted, results));
-    }
-
-    private Input(InputStream source, String name, @Nullable Format format, boolean keepLog) throws IOException {
+    private Input(String name, List<IOSupplier<InputStream>> piglitFiles) {
         this.name = name;
-        this.source = source;
-        this.unpacked = new Unpacked(source);
-        this.rawLog = keepLog ? new RawLog(held, RawLog.MAX_COMPRESSED_BYTES, System.nanoTime()) : null;
+        this.contents = null;
+        this.reading = new Reading(Format.PIGLIT_JSON, () -> PiglitFolder.read(piglitFiles, results));
+    }
+
+    private Input(Contents contents, String name, @Nullable Format format) throws IOException {
+        this.name = name;
+        this.contents = contents;
         try {
-            this.reading = new Detection(format, results, held, this::copyToLog).open(unpacked);
+            this.reading = new Detection(format, results, held, this::copyToLog).open(contents.bytes());
         } catch (InputException refusal) {
-            unpacked.close();
-            throw unpacked.damage().map(InputException::new).orElse(refusal);
+            throw contents.damage().map(InputException::new).orElse(refusal);
         }
     }
 
-    /** Opens a file, or the results folder of piglit or deqp-runner. A null format is detected. */
-    public static Input open(Path path, @Nullable Format format) {
-        if (PiglitFolder.isInterrupted(path)) {
-            return new Input(path);
-        }
-        Path file = Files.isDirectory(path) ? ResultsFolder.resultsIn(path) : path;
+    /** Opens one file; {@link Artifact} opens folders and archives too. A null format is detected. */
+    public static Input open(Path file, @Nullable Format format) {
         try {
             return open(Files.newInputStream(file), file.toString(), format);
         } catch (IOException e) {
@@ -63,21 +57,27 @@ public final class Input implements AutoCloseable {
 
     /** Reads no more of the stream than it takes to tell its format, and owns it. The name is only for messages. */
     public static Input open(InputStream stream, String name, @Nullable Format format) {
-        return open(stream, name, format, false);
-    }
-
-    /** As {@link #open}, and a console log's text stays with its run: for a stream of which there is no other copy. */
-    public static Input openKeepingLog(InputStream stream, String name, @Nullable Format format) {
-        return open(stream, name, format, true);
-    }
-
-    private static Input open(InputStream stream, String name, @Nullable Format format, boolean keepLog) {
+        Contents contents;
         try {
-            return new Input(stream, name, format, keepLog);
+            contents = new Contents(stream);
         } catch (IOException | InputException e) {
             IOUtils.closeQuietly(stream);
             throw unreadable(name, e);
         }
+        return open(contents, name, format);
+    }
+
+    static Input open(Contents contents, String name, @Nullable Format format) {
+        try {
+            return new Input(contents, name, format);
+        } catch (IOException | InputException e) {
+            contents.close();
+            throw unreadable(name, e);
+        }
+    }
+
+    static Input ofInterruptedPiglit(String name, List<IOSupplier<InputStream>> files) {
+        return new Input(name, files);
     }
 
     public Format format() {
@@ -90,36 +90,30 @@ public final class Input implements AutoCloseable {
         try {
             Ending ending = reading.rest().read();
             results.flush();
-            Optional<String> damage = unpacked == null ? Optional.empty() : unpacked.damage();
+            Optional<String> damage = contents == null ? Optional.empty() : contents.damage();
             damage.ifPresent(reason -> results.notice(Severity.INCOMPLETE, "the input ends early: " + reason));
             return damage.isPresent() ? Ending.TRUNCATED : ending;
         } catch (IOException | InputException e) {
             results.notice(Severity.INCOMPLETE, "the rest of the input was refused: " + Problems.reason(e));
             throw unreadable(name, e);
         } finally {
-            if (rawLog != null) {
-                rawLog.finish();
-            }
+            rawLog.finish();
         }
     }
 
     /** Hands on the kept log's latest text. A stream that has gone quiet may call it, on the thread that reads. */
     public void flushLog() {
-        if (rawLog != null) {
-            rawLog.flushIfDue(System.nanoTime());
-        }
+        rawLog.flushIfDue(System.nanoTime());
     }
 
     @Override
     public void close() {
-        IOUtils.closeQuietly(unpacked, source);
+        IOUtils.closeQuietly(contents);
     }
 
     private void copyToLog(byte[] bytes, int length) {
-        if (rawLog != null) {
-            rawLog.append(bytes, length);
-            flushLog();
-        }
+        rawLog.append(bytes, length);
+        flushLog();
     }
 
     static InputException unreadable(String name, Exception cause) {

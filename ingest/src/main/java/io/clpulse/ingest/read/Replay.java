@@ -43,7 +43,7 @@ final class Replay {
             throw new InputException("it is not a recording, or its header is damaged", e);
         }
         if (!events.getSchema().getFullName().equals(Event.getClassSchema().getFullName())) {
-            throw new InputException("it is an Avro file, but not a recording made with --out");
+            throw new NoLogException("it is an Avro file, but not a recording made with --out", "");
         }
         return new Reading(Format.RECORDING, new Replay(events, results, sink)::play);
     }

@@ -6,18 +6,23 @@ import io.clpulse.schemas.problem.InputException;
 import io.clpulse.schemas.problem.Problems;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;
-import java.util.zip.GZIPInputStream;
-import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
+import java.util.regex.Pattern;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 import org.tukaani.xz.XZInputStream;
 
 /** A stream without its compression, if it has any. Where it breaks off or is damaged, it simply ends, and says why. */
 final class Unpacked extends InputStream {
+    static final String MORE_FOLLOWS = "something else follows its compressed data, and was not read";
+
+    private static final String CUT = "it is cut short";
+    private static final String GZIP = "\u001f\u008b";
+    private static final Pattern BZIP2 = Pattern.compile(Bzip2Streams.MAGIC + "[1-9]");
+    private static final String XZ = "\u00fd7zX";
+    private static final String ZSTANDARD = "(\u00b5/\u00fd";
     private static final int MAGIC_BYTES = 4;
     private static final int BUFFER_BYTES = 1 << 16;
     private static final int XZ_MEMORY_KIB = 200 << 10;
@@ -30,13 +35,42 @@ final class Unpacked extends InputStream {
 
     Unpacked(InputStream source) throws IOException {
         Lookahead start = new Lookahead(source);
-        start.fill(MAGIC_BYTES);
+        try {
+            start.fill(MAGIC_BYTES);
+        } catch (IOException e) {
+            damage = reason(e);
+        }
         packed = BoundedInputStream.builder().setInputStream(start.whole()).get();
         try {
             unpacked = decompressor(start.head());
         } catch (IOException e) {
             damage = reason(e);
         }
+    }
+
+    static boolean isCompressed(String head) {
+        return head.startsWith(GZIP)
+                || BZIP2.matcher(head).lookingAt()
+                || head.startsWith(XZ)
+                || head.startsWith(ZSTANDARD);
+    }
+
+    /** Whether the rest of a stream is zeros, with which tar and dd fill their last block. */
+    static boolean isPadding(InputStream rest) throws IOException {
+        byte[] block = new byte[1 << 12];
+        for (int count = rest.read(block); count >= 0; count = rest.read(block)) {
+            for (int index = 0; index < count; index++) {
+                if (block[index] != 0) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    /** Whether what it gave before the damage may be wrong too. */
+    boolean isCorrupt() {
+        return compressed && damage != null && !damage.equals(CUT) && !damage.equals(MORE_FOLLOWS);
     }
 
     /** Why it ended early, if it did. */
@@ -69,16 +103,16 @@ final class Unpacked extends InputStream {
     }
 
     private InputStream decompressor(String magic) throws IOException {
-        if (magic.startsWith("\u001f\u008b")) {
-            return new GZIPInputStream(new AlwaysMore(packed), BUFFER_BYTES);
+        if (magic.startsWith(GZIP)) {
+            return new GzipMembers(packed, BUFFER_BYTES);
         }
-        if (magic.matches("BZh[1-9]")) {
-            return new BZip2CompressorInputStream(new BufferedInputStream(packed, BUFFER_BYTES), true);
+        if (BZIP2.matcher(magic).matches()) {
+            return new Bzip2Streams(new BufferedInputStream(packed, BUFFER_BYTES));
         }
-        if (magic.equals("\u00fd7zX")) {
+        if (magic.equals(XZ)) {
             return new XZInputStream(new BufferedInputStream(packed, BUFFER_BYTES), XZ_MEMORY_KIB);
         }
-        if (magic.equals("(\u00b5/\u00fd")) {
+        if (magic.equals(ZSTANDARD)) {
             return new ZstdInputStreamNoFinalizer(packed);
         }
         compressed = false;
@@ -90,26 +124,15 @@ final class Unpacked extends InputStream {
             throw new InputException("it unpacks to more than the limit of %d GiB; unpack it first"
                     .formatted(Limits.DECOMPRESSED_BYTES >> 30));
         }
-        if (unpackedBytes > Limits.FREELY_DECOMPRESSED_BYTES
-                && unpackedBytes / Limits.COMPRESSION_RATIO > packed.getCount()) {
-            throw new InputException("it unpacks to more than the limit of %d times its size; unpack it first"
-                    .formatted(Limits.COMPRESSION_RATIO));
-        }
+        Expansion.checkRatio(unpackedBytes, packed.getCount());
     }
 
     private static String reason(IOException failure) {
-        return failure instanceof EOFException ? "it is cut short" : Problems.reason(failure);
-    }
-
-    /** GZIPInputStream looks for a further member only if bytes are available, which a slow upload's may not be. */
-    private static final class AlwaysMore extends FilterInputStream {
-        AlwaysMore(InputStream stream) {
-            super(stream);
+        String said = Problems.reason(failure);
+        if (failure instanceof EOFException || said.startsWith("Truncated")) {
+            return CUT;
         }
-
-        @Override
-        public int available() {
-            return 1;
-        }
+        // The words of the xz and Zstandard libraries.
+        return said.startsWith("Garbage after") || said.endsWith("Unknown frame descriptor") ? MORE_FOLLOWS : said;
     }
 }

@@ -21,5 +21,14 @@ public final class Limits {
 
     public static final int FREELY_DECOMPRESSED_BYTES = 128 * MIB;
 
+    /** The files of an artifact that may each be a run. A results folder is one. */
+    public static final int ARTIFACT_MEMBERS = 10_000;
+    /** All its files and folders, of which an interrupted piglit run has one for each test. */
+    public static final int ARTIFACT_ENTRIES = 100_000;
+    /** What all its archives unpack to, with their members' own compression undone. */
+    public static final long ARTIFACT_BYTES = 4L << 30;
+
+    public static final int ARCHIVE_NESTING = 3;
+
     private Limits() {}
 }

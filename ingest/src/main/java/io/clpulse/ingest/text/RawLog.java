@@ -8,10 +8,17 @@ import io.clpulse.schemas.avro.LogChunk;
 import io.clpulse.schemas.avro.Severity;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.zip.GZIPOutputStream;
+import java.util.Arrays;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinTask;
+import java.util.zip.Deflater;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorOutputStream;
+import org.apache.commons.compress.compressors.gzip.GzipParameters;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps a run's output with the run. Past its limit it keeps only the end, where a crash shows. */
 public final class RawLog {
@@ -29,6 +36,7 @@ public final class RawLog {
     private long compressedBytes;
     private long bytesPastLimit;
     private long flushedAtNs;
+    private @Nullable ForkJoinTask<byte[]> compressing;
 
     public RawLog(RunSink sink, long maxCompressedBytes, long nowNs) {
         this.sink = sink;
@@ -38,7 +46,7 @@ public final class RawLog {
 
     public void append(byte[] bytes, int length) {
         if (length > chunk.remaining()) {
-            flush();
+            compressAside();
         }
         if (compressedBytes < maxCompressedBytes) {
             chunk.put(bytes, 0, length);
@@ -67,22 +75,52 @@ public final class RawLog {
         emit(end, end.length);
     }
 
+    /** Compressing takes as long as reading does, so a full chunk goes to another core while the next one fills. */
+    private void compressAside() {
+        collect();
+        byte[] full = Arrays.copyOf(chunk.array(), chunk.position());
+        chunk.clear();
+        compressing = ForkJoinPool.commonPool().submit(() -> compress(full, full.length));
+        if (compressedBytes + full.length >= maxCompressedBytes) {
+            collect();
+        }
+    }
+
+    private void collect() {
+        if (compressing != null) {
+            byte[] member = compressing.join();
+            compressing = null;
+            emitMember(member);
+        }
+    }
+
     private void flush() {
+        collect();
         emit(chunk.array(), chunk.position());
         chunk.clear();
     }
 
     private void emit(byte[] bytes, int length) {
-        if (length == 0) {
-            return;
+        if (length > 0) {
+            emitMember(compress(bytes, length));
         }
+    }
+
+    private void emitMember(byte[] member) {
+        compressedBytes += member.length;
+        sink.emit(new LogChunk(ByteBuffer.wrap(member)));
+    }
+
+    private static byte[] compress(byte[] bytes, int length) {
+        GzipParameters fastest = new GzipParameters();
+        fastest.setCompressionLevel(Deflater.BEST_SPEED);
+        fastest.setBufferSize(1 << 13);
         ByteArrayOutputStream member = new ByteArrayOutputStream();
-        try (GZIPOutputStream gzip = new GZIPOutputStream(member)) {
+        try (OutputStream gzip = new GzipCompressorOutputStream(member, fastest)) {
             gzip.write(bytes, 0, length);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        compressedBytes += member.size();
-        sink.emit(new LogChunk(ByteBuffer.wrap(member.toByteArray())));
+        return member.toByteArray();
     }
 }

@@ -3,8 +3,8 @@ package io.clpulse.ingest.piglit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import io.clpulse.ingest.read.Input;
 import io.clpulse.ingest.read.Read;
+import io.clpulse.ingest.read.Visit;
 import io.clpulse.schemas.avro.Launch;
 import io.clpulse.schemas.avro.Outcome;
 import io.clpulse.schemas.avro.RunInfo;
@@ -129,7 +129,7 @@ class PiglitTest {
         Files.writeString(tests.resolve("11.json"), "{\"a\": {\"result\": \"fa");
         Files.writeString(tests.resolve("12.json.tmp"), "{\"b\": {\"result\": \"fail\"}}");
 
-        Read read = Read.of(Input.open(folder, null));
+        Read read = Visit.of(folder).only();
 
         assertThat(read.verdicts()).containsExactly("a: pass");
         assertThat(read.outcome()).isEqualTo(Outcome.INCOMPLETE);
@@ -139,7 +139,7 @@ class PiglitTest {
     void finishedFolderStandsForItsResultsFile(@TempDir Path folder) throws IOException {
         Files.writeString(folder.resolve("results.json"), Read.sample("piglit.json"));
 
-        assertThat(Read.of(Input.open(folder, null)).verdicts())
+        assertThat(Visit.of(folder).only().verdicts())
                 .isEqualTo(Read.ofSample("piglit.json").verdicts());
     }
 

@@ -95,10 +95,9 @@ class InputTest {
     }
 
     @Test
-    void missingFileAndFolderWithoutResultsAreRefusedByName(@TempDir Path folder) {
+    void missingFileIsRefusedByName(@TempDir Path folder) {
         assertThatThrownBy(() -> Input.open(folder.resolve("gone.log"), null))
                 .hasMessageEndingWith("gone.log: no such file or folder");
-        assertThatThrownBy(() -> Input.open(folder, null)).hasMessageContaining("name the files inside it");
     }
 
     @Test
@@ -199,16 +198,16 @@ class InputTest {
         Path file = Files.writeString(folder.resolve("a.log"), STARTED);
         RunInfo labelled = new RunInfo();
         labelled.setRevision("r2");
-        Optional<String> first = Fingerprint.of(file, new RunInfo(), null);
+        Optional<String> first = fingerprint(file, new RunInfo());
 
-        assertThat(Fingerprint.of(folder.resolve("./a.log"), new RunInfo(), null))
+        assertThat(fingerprint(folder.resolve("./a.log"), new RunInfo()))
                 .isPresent()
                 .isEqualTo(first);
         assertThat(List.of(
                         first,
-                        Fingerprint.of(file, labelled, null),
-                        Fingerprint.of(Files.copy(file, folder.resolve("b.log")), new RunInfo(), null),
-                        Fingerprint.of(Files.writeString(file, STARTED.replace('A', 'B')), new RunInfo(), null)))
+                        fingerprint(file, labelled),
+                        fingerprint(Files.copy(file, folder.resolve("b.log")), new RunInfo()),
+                        fingerprint(Files.writeString(file, STARTED.replace('A', 'B')), new RunInfo())))
                 .doesNotHaveDuplicates();
     }
 
@@ -231,6 +230,10 @@ class InputTest {
                                 "plain",
                                 Expectations.read(none, List.of(Files.writeString(list.get(0), "b\n")), none))))
                 .doesNotHaveDuplicates();
+    }
+
+    private static Optional<String> fingerprint(Path file, RunInfo labels) {
+        return Fingerprint.of(Visit.of(file).members().get(0), labels, null);
     }
 
     private static InputStream stream(String text) {

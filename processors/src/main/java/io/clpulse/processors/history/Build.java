@@ -1,5 +1,6 @@
 package io.clpulse.processors.history;
 
+import io.clpulse.schemas.ArtifactJob;
 import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.schemas.avro.RunReference;
 import java.util.Collection;
@@ -75,9 +76,9 @@ public final class Build {
         return sameLog
                 && one.isChange() == other.isChange()
                 && !(isLabelled(one) && isLabelled(other))
-                && (first.getJob() == null
-                        || second.getJob() == null
-                        || first.getJob().equals(second.getJob()));
+                && (!ArtifactJob.isChosen(first.getJob())
+                        || !ArtifactJob.isChosen(second.getJob())
+                        || Objects.equals(first.getJob(), second.getJob()));
     }
 
     /** A run of 0.1.0 has a fingerprint alone, which is the log's digest if it had no labels. */

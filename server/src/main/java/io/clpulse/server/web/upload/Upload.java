@@ -67,7 +67,7 @@ final class Upload {
 
     private Input open(BodyStream body) {
         try {
-            return Input.openKeepingLog(body, requireNonNullElse(labels.getSource(), NAME), format);
+            return Input.open(body, requireNonNullElse(labels.getSource(), NAME), format);
         } catch (InputException e) {
             throw body.whyCut().orElseGet(() -> Refusal.badRequest(Problems.reason(e)));
         }
