@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.clpulse.cli.Launcher;
 import java.io.File;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -85,6 +86,10 @@ final class Browser implements AutoCloseable {
             driver.findElement(target).sendKeys(keys);
             return true;
         });
+    }
+
+    void attach(String selector, Path file) {
+        driver.findElement(By.cssSelector(selector)).sendKeys(file.toString());
     }
 
     void typeWhereFocused(CharSequence keys) {

@@ -14,11 +14,16 @@ import io.clpulse.server.web.WebRole;
 import io.clpulse.server.web.WebSettings;
 import io.clpulse.server.web.guard.Tokens;
 import io.clpulse.storage.Sql;
+import java.io.IOException;
 import java.net.InetAddress;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -175,6 +180,45 @@ class PageIT {
         browser.awaitText("tbody tr", "none that clpulse knows");
         browser.press("dropped.log");
         browser.awaitText("tbody tr", "Dropped.Test");
+    }
+
+    @Test
+    void aZipIsListedUnderItsExpectationsAndStoredOnceWithoutWebCrypto(@TempDir Path folder) throws IOException {
+        Path logs = folder.resolve("logs.zip");
+        try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(logs))) {
+            zip.putNextEntry(new ZipEntry("zipped.log"));
+            zip.write(LOG.replace("Dropped", "Zipped").getBytes(StandardCharsets.UTF_8));
+            zip.putNextEntry(new ZipEntry("notes.txt"));
+            zip.write("milk, eggs".getBytes(StandardCharsets.UTF_8));
+        }
+        Path flakes = Files.writeString(folder.resolve("flakes.txt"), "Zipped\n");
+        Path broken = Files.writeString(folder.resolve("broken.txt"), "(\n");
+        open("/ingest");
+        browser.awaitText("h2", "Expectation files");
+        browser.run("delete Crypto.prototype.subtle");
+        browser.attach("[name=flakes]", flakes);
+        browser.attach(".drop-zone input", logs);
+        browser.awaitText("tbody tr", "logs.zip!/zipped.log");
+        browser.awaitText("tbody tr", "logs.zip!/notes.txt");
+        assertThat(browser.texts("tbody tr")).noneMatch(row -> row.contains("Stored before"));
+
+        browser.attach(".drop-zone input", logs);
+        browser.awaitText("tbody tr", "Stored before");
+
+        browser.attach("[name=skips]", broken);
+        browser.attach(".drop-zone input", logs);
+        browser.awaitText("tbody tr", "broken.txt:1");
+    }
+
+    @Test
+    void theTimeLeftIgnoresTheDateInAnOldLog() {
+        open("/runs");
+        Object text = browser.run("""
+                return import("/assets/parts/results.js").then(({ progressText }) => progressText({
+                  run_id: "00000000-2710-7000-8000-000000000000", started_at: "1960-01-01T00:00:00Z",
+                  last_event_at: "1970-01-01T00:00:20Z", planned_tests: 4, test_counts: { pass: 1 } }));
+                """);
+        assertThat(text).asString().startsWith("1 of 4, about 30");
     }
 
     @Test

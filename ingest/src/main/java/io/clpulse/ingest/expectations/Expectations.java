@@ -31,6 +31,12 @@ public final class Expectations {
 
     /** Throws an InputException that names the file and line of anything wrong. */
     public static Expectations read(List<Path> baselines, List<Path> flakes, List<Path> skips) {
+        return parse(textsOf(baselines), textsOf(flakes), textsOf(skips));
+    }
+
+    /** As {@link #read}, for files that are not on this machine's disk. */
+    public static Expectations parse(
+            List<ExpectationText> baselines, List<ExpectationText> flakes, List<ExpectationText> skips) {
         return new Expectations(linesOf(baselines), linesOf(flakes), linesOf(skips));
     }
 
@@ -60,7 +66,11 @@ public final class Expectations {
         return baseline.isEmpty() && flakes.isEmpty() && skips.isEmpty();
     }
 
-    private static List<List<ListLine>> linesOf(List<Path> files) {
+    private static List<ExpectationText> textsOf(List<Path> files) {
+        return files.stream().map(ExpectationText::read).toList();
+    }
+
+    private static List<List<ListLine>> linesOf(List<ExpectationText> files) {
         return files.stream().map(ListLine::readAll).toList();
     }
 }

@@ -5,25 +5,30 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
 /** One time limit for several waits. */
-record Deadline(BooleanSupplier passed) {
+public record Deadline(BooleanSupplier passed) {
     private static final Duration POLL = Duration.ofMillis(10);
 
-    static Deadline after(Duration limit) {
+    public static Deadline after(Duration limit) {
         long dueNs = System.nanoTime() + limit.toNanos();
         return new Deadline(() -> System.nanoTime() - dueNs > 0);
     }
 
-    Deadline orWhen(BooleanSupplier hopeless) {
+    public Deadline orWhen(BooleanSupplier hopeless) {
         return new Deadline(() -> passed.getAsBoolean() || hopeless.getAsBoolean());
     }
 
     /** Returns whether the condition came true in time. */
     boolean await(BooleanSupplier condition) {
+        return await(condition, POLL);
+    }
+
+    /** As above, with this pause between two tries. */
+    public boolean await(BooleanSupplier condition, Duration pause) {
         while (!condition.getAsBoolean()) {
             if (passed.getAsBoolean()) {
                 return false;
             }
-            LockSupport.parkNanos(POLL.toNanos());
+            LockSupport.parkNanos(pause.toNanos());
         }
         return true;
     }

@@ -53,11 +53,16 @@ paths:
 
   /api/v1/ingest:
     post:
-      summary: Make a run of a log or report
+      summary: Make a run of a log or report, or of each in a zip or tar
       description: |
-        The body is the file itself, plain or compressed. A chunked body is read as it arrives. The answer comes once
-        Kafka has the run. An error that has a `run_id` means that the server kept what it had read.
+        The body is the file itself, plain or compressed, or a form of expectation files and then that file. It is read as
+        it arrives. The answer comes once Kafka has the runs. An error that has a `run_id` means that the server kept
+        what it had read.
       parameters:
+        - name: Idempotency-Key
+          in: header
+          schema: {type: string, minLength: 1, maxLength: 255}
+          description: A repeat stores nothing and gets the first answer. With another body or other labels it gets 422.
         - {name: suite, in: query, schema: {type: string}, description: Overrides what the file says; so do the other labels.}
         - {name: device, in: query, schema: {type: string}}
         - {name: revision, in: query, schema: {type: string}}
@@ -68,15 +73,31 @@ paths:
         - {name: source, in: query, schema: {type: string, default: upload}, description: The file's name.}
         - {name: from, in: query, schema: {type: string}, description: The format as in `clpulse ingest --from`.}
         - {name: wait, in: query, schema: {type: boolean}, description: Answer once the run is judged and archived.}
-      requestBody: {required: true, content: {application/octet-stream: {}}}
+      requestBody:
+        required: true
+        content:
+          application/octet-stream: {}
+          multipart/form-data:
+            schema:
+              type: object
+              required: [log]
+              properties:
+                baseline: {type: array, items: {type: string, format: binary}, description: As `--baseline`.}
+                flakes: {type: array, items: {type: string, format: binary}, description: As `--flakes`.}
+                skips: {type: array, items: {type: string, format: binary}, description: As `--skips`.}
+                log: {type: string, format: binary, description: The last part. Its file name is the default source.}
       responses:
         "200":
-          description: The run is stored, whatever its verdicts.
+          description: |
+            The runs are stored, whatever their verdicts. Of several, `run_id`, `format`, `outcome` and `base` are the
+            worst run's, and the numbers and lists cover them all.
+          headers:
+            Idempotent-Replayed: {schema: {type: boolean}, description: Present when an earlier request stored the runs.}
           content:
             application/json:
               schema:
                 type: object
-                required: [run_id, format, outcome, test_counts]
+                required: [run_id, format, outcome, test_counts, runs, passed_over]
                 properties:
                   run_id: {type: string}
                   format: {type: string}
@@ -89,6 +110,8 @@ paths:
                   marks: {$ref: "#/components/schemas/MarkedFailures"}
                   notes: {type: array, items: {type: string}, description: Only with wait. What the run was compared with.}
                   base: {$ref: "#/components/schemas/CitedRun"}
+                  runs: {$ref: "#/components/schemas/UploadedRuns"}
+                  passed_over: {$ref: "#/components/schemas/PassedOver"}
         default: {$ref: "#/components/responses/Error"}
   /api/v1/events:
     get:
@@ -658,7 +681,14 @@ components:
       description: The cause and the remedy, in one line.
       content:
         application/json:
-          schema: {type: object, required: [error], properties: {error: {type: string}, run_id: {type: string}}}
+          schema:
+            type: object
+            required: [error]
+            properties:
+              error: {type: string}
+              run_id: {type: string}
+              runs: {$ref: "#/components/schemas/UploadedRuns"}
+              passed_over: {$ref: "#/components/schemas/PassedOver"}
     Events:
       description: Server-sent events, each with one line of JSON as its data.
       content: {text/event-stream: {}}
@@ -675,6 +705,29 @@ components:
     CitedRun:
       type: [object, "null"]
       properties: {run_id: {type: string}, position: {type: [integer, "null"]}, revision: {type: [string, "null"]}}
+    UploadedRuns:
+      type: array
+      description: What an upload's answer says of all its runs, for each of them.
+      items:
+        type: object
+        required: [run_id, source, format, outcome, test_counts]
+        properties:
+          run_id: {type: string}
+          source: {type: string}
+          format: {type: string}
+          outcome: {$ref: "#/components/schemas/Outcome"}
+          test_counts: {$ref: "#/components/schemas/Counts"}
+          regressions: {type: integer}
+          findings: {type: array, items: {type: string}}
+          new_skips: {type: integer}
+          excused: {type: integer}
+          marks: {$ref: "#/components/schemas/MarkedFailures"}
+          notes: {type: array, items: {type: string}}
+          base: {$ref: "#/components/schemas/CitedRun"}
+    PassedOver:
+      type: array
+      description: The members of a zip or tar that made no run.
+      items: {type: object, properties: {name: {type: string}, reason: {type: string}}}
     MarkedFailures:
       type: [array, "null"]
       description: The first 100 failures that are new, then the first 100 that are excused. Null for a run that 0.1.0 judged.

@@ -70,8 +70,12 @@ record ApiClient(URI server, HttpClient http, List<String> headers) {
 
     /** The route is what follows /api/v1. */
     Answer call(String method, String route, String body) {
+        return call(method, route, body.getBytes(UTF_8));
+    }
+
+    Answer call(String method, String route, byte[] body) {
         HttpResponse<String> response =
-                send(method, "/api/v1" + route, BodyPublishers.ofString(body), BodyHandlers.ofString());
+                send(method, "/api/v1" + route, BodyPublishers.ofByteArray(body), BodyHandlers.ofString());
         JsonNode json = parse(response.body());
         OpenApi.check(method, response.uri().getRawPath(), response.statusCode(), json);
         return new Answer(response.statusCode(), json);

@@ -124,7 +124,7 @@ class StreamsIT {
             assertThat(answer.status()).isEqualTo(400);
             assertThat(answer.json().has("run_id")).isFalse();
         }
-        assertThat(api.with("Content-Type", "multipart/form-data; boundary=x")
+        assertThat(api.with("Content-Type", "multipart/mixed; boundary=x")
                         .call("POST", "/ingest", LOG)
                         .status())
                 .isEqualTo(415);

@@ -22,6 +22,12 @@ public record ServerLimits(
     public static final ServerLimits STANDARD = new ServerLimits(
             1024, 256, 64, 16L << 30, Duration.ofHours(2), Duration.ofMinutes(5), Duration.ofSeconds(60), 32 << 20);
 
+    /** How long an upload may send nothing while a retry of it waits. */
+    public static final Duration RETRY_PATIENCE = Duration.ofSeconds(10);
+
+    public static final int KEY_CHARS = 255;
+    public static final int EXPECTATION_FILES = 100;
+    public static final int EXPECTATION_BYTES = 16 << 20;
     public static final int PAGE_SIZE = 1000;
     public static final int RANKED_ROWS = 10_000;
     public static final int HEADER_BYTES = 64 << 10;

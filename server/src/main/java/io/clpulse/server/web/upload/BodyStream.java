@@ -8,6 +8,7 @@ import io.vertx.core.http.HttpServerRequest;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -28,6 +29,7 @@ final class BodyStream extends InputStream {
     private final BlockingQueue<Buffer> pieces = new LinkedBlockingQueue<>();
     private volatile @Nullable Refusal cut;
     private volatile boolean discarding;
+    private volatile Duration silence = Duration.ZERO;
     private Runnable onQuiet = () -> {};
     private long receivedBytes;
     private Buffer piece = Buffer.buffer();
@@ -61,6 +63,11 @@ final class BodyStream extends InputStream {
     /** Runs the action on the reader's thread, for each second that it waits. */
     void whenQuiet(Runnable action) {
         onQuiet = action;
+    }
+
+    /** Whether the reader has been waiting for the sender that long. Any thread may ask. */
+    boolean hasBeenSilentFor(Duration time) {
+        return silence.compareTo(time) >= 0;
     }
 
     /** Why the reader met the end early, if it did. */
@@ -132,8 +139,10 @@ final class BodyStream extends InputStream {
             for (long waited = 0; waited < limits.uploadSilence().toSeconds(); waited++) {
                 Buffer next = pieces.poll(1, TimeUnit.SECONDS);
                 if (next != null) {
+                    silence = Duration.ZERO;
                     return next;
                 }
+                silence = Duration.ofSeconds(waited + 1);
                 onQuiet.run();
             }
             cut(new Refusal(

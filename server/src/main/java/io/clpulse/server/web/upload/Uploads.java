@@ -1,9 +1,7 @@
 package io.clpulse.server.web.upload;
 
-import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.clpulse.ingest.delivery.Receipt;
 import io.clpulse.ingest.read.Format;
-import io.clpulse.schemas.avro.Outcome;
 import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.server.pipeline.Pipeline;
 import io.clpulse.server.web.http.Json;
@@ -18,7 +16,9 @@ import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -29,27 +29,22 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a log or report as a request's body, and makes a run of it while it arrives. Each has a thread. */
+/** Takes logs or reports as a request's body, and makes runs of them while they arrive. Each has a thread. */
 public final class Uploads implements Handler<RoutingContext>, AutoCloseable {
     private static final Duration CLOSING_WAIT = Duration.ofSeconds(10);
+    private static final String REPLAYED = "Idempotent-Replayed";
 
     private final Pipeline pipeline;
     private final ServerLimits limits;
+    private final KeyClaims claims;
     private final Set<BodyStream> reading = ConcurrentHashMap.newKeySet();
     private final ExecutorService readers =
             Executors.newCachedThreadPool(new DefaultThreadFactory("clpulse-upload", true));
 
-    /** @param receipt null unless the client waited for it */
-    private record Accepted(
-            String runId,
-            String format,
-            Outcome outcome,
-            Map<String, Long> testCounts,
-            @JsonUnwrapped @Nullable Receipt receipt) {}
-
     public Uploads(Pipeline pipeline, ServerLimits limits) {
         this.pipeline = pipeline;
         this.limits = limits;
+        this.claims = new KeyClaims(pipeline, limits);
         pipeline.metrics().gaugeCollectionSize("clpulse.web.uploads", List.of(), reading);
     }
 
@@ -58,7 +53,11 @@ public final class Uploads implements Handler<RoutingContext>, AutoCloseable {
         Query query = Query.of(
                 context, "suite", "device", "revision", "position", "job", "branch", "base", "source", "from", "wait");
         String from = query.text("from");
-        Upload upload = new Upload(pipeline.publisher(), labels(query), from == null ? null : Format.parse(from));
+        Upload.Request request = new Upload.Request(
+                labels(query),
+                from == null ? null : Format.parse(from),
+                UploadKey.parse(context.request().headers().getAll(UploadKey.HEADER)),
+                formType(context.request()));
         boolean wait = query.flag("wait");
         admit(context.request());
         Context eventLoop = context.vertx().getOrCreateContext();
@@ -70,7 +69,7 @@ public final class Uploads implements Handler<RoutingContext>, AutoCloseable {
         CompletableFuture<Upload.Result> read = CompletableFuture.supplyAsync(
                 () -> {
                     try (body) {
-                        return upload.read(body);
+                        return new Upload(pipeline, claims, request, body).read();
                     } finally {
                         reading.remove(body);
                     }
@@ -100,9 +99,6 @@ public final class Uploads implements Handler<RoutingContext>, AutoCloseable {
         if (length != null && Long.parseLong(length) > limits.uploadBytes()) {
             throw BodyStream.tooLarge(limits);
         }
-        if (String.valueOf(request.getHeader(HttpHeaders.CONTENT_TYPE)).startsWith("multipart/")) {
-            throw new Refusal(415, "send the file itself as the body, not a form: curl -T FILE -X POST URL");
-        }
         if (reading.size() >= limits.uploads()) {
             throw Refusal.tooMany(limits.uploads(), "uploads");
         }
@@ -113,37 +109,66 @@ public final class Uploads implements Handler<RoutingContext>, AutoCloseable {
     }
 
     private void answerOnceSafe(RoutingContext context, Context eventLoop, Upload.Result result, boolean wait) {
+        boolean keyed = context.request().headers().contains(UploadKey.HEADER);
         Refusal cut = result.cut();
         if (cut != null) {
             refuse(
                     context,
                     cut.status(),
-                    cut.getMessage() + "; what was read is kept as a run that cannot pass",
+                    cut.getMessage() + "; what was read is kept, with a run that cannot pass",
                     result);
             return;
         }
-        CompletableFuture<?> safe = wait
-                ? pipeline.judged(result.runId(), result.summary().getLastSeq())
-                : pipeline.acknowledged(result.runId()).copy();
-        Future.fromCompletionStage(safe.orTimeout(limits.answerWait().toMillis(), TimeUnit.MILLISECONDS), eventLoop)
-                .onSuccess(receipt -> Json.send(
+        List<CompletableFuture<Receipt>> receipts = new ArrayList<>();
+        List<CompletableFuture<?>> safe = new ArrayList<>();
+        for (UploadedRun run : result.runs()) {
+            if (wait) {
+                receipts.add(pipeline.judged(run.runId(), run.summary().getLastSeq()));
+            } else {
+                safe.add(pipeline.acknowledged(run.runId()));
+            }
+        }
+        safe.addAll(receipts);
+        CompletableFuture<Void> all = CompletableFuture.allOf(safe.stream()
+                .map(each -> each.orTimeout(limits.answerWait().toMillis(), TimeUnit.MILLISECONDS))
+                .toArray(CompletableFuture<?>[]::new));
+        if (result.repeated()) {
+            context.response().putHeader(REPLAYED, "true");
+        }
+        Future.fromCompletionStage(all, eventLoop)
+                .onSuccess(done -> Json.send(
                         context.response(),
-                        new Accepted(
-                                result.runId(),
-                                result.format().label(),
-                                result.summary().getOutcome(),
-                                result.summary().getTestCounts(),
-                                receipt instanceof Receipt judged ? judged : null)))
+                        UploadAnswer.of(
+                                result,
+                                receipts.stream().map(CompletableFuture::join).toList())))
                 .onFailure(failure -> refuse(
                         context,
                         504,
-                        "the run is not %s yet; the server keeps it and will go on, so do not send it again"
-                                .formatted(wait ? "judged" : "in Kafka"),
+                        "the run is not %s yet; the server keeps it and will go on, so %s"
+                                .formatted(
+                                        wait ? "judged" : "in Kafka",
+                                        keyed ? "repeat the request for the answer" : "do not send it again"),
                         result));
     }
 
     private static void refuse(RoutingContext context, int status, String message, Upload.Result result) {
-        Json.send(context.response().setStatusCode(status), Map.of("error", message, "run_id", result.runId()));
+        String lastRun = result.runs().get(result.runs().size() - 1).runId();
+        List<UploadAnswer.OfLog> runs = UploadAnswer.of(result, List.of()).runs();
+        Json.send(
+                context.response().setStatusCode(status),
+                Map.of("error", message, "run_id", lastRun, "runs", runs, "passed_over", result.passedOver()));
+    }
+
+    private static @Nullable String formType(HttpServerRequest request) {
+        String type = String.valueOf(request.getHeader(HttpHeaders.CONTENT_TYPE));
+        String lowerCase = type.toLowerCase(Locale.ROOT);
+        if (lowerCase.startsWith("multipart/form-data")) {
+            return type;
+        }
+        if (lowerCase.startsWith("multipart/")) {
+            throw new Refusal(415, "send the file itself as the body, or multipart/form-data: curl -F log=@FILE URL");
+        }
+        return null;
     }
 
     private static RunInfo labels(Query query) {

@@ -16,14 +16,19 @@ export function get(path, parameters, signal) {
 }
 
 /** Resolves to the answer's JSON, or rejects with the server's own one-line reason. */
-export async function send(method, path, parameters, options = {}) {
+export async function send(method, path, parameters, options) {
+  return (await exchange(method, path, parameters, options)).answer;
+}
+
+/** As send, with the answer's headers. */
+export async function exchange(method, path, parameters, options = {}) {
   const response = await fetch(apiUrl(path, parameters), { method, ...options }).catch((cause) => {
     throw new Error("The server cannot be reached.", { cause });
   });
   if (response.status === 401 && session.access !== "none") location.reload();
   const answer = await response.json().catch(() => ({ error: `The server answered ${response.status}.` }));
   if (!response.ok || answer.error) throw Object.assign(new Error(answer.error), answer);
-  return answer;
+  return { answer, headers: response.headers };
 }
 
 /** How to send this server a test's output while it runs. */

@@ -85,11 +85,17 @@ export function countsText(counts, href) {
   return h("span.counts", total(counts) === 0 ? h("span.quiet", "no verdicts") : present(counts).map(part));
 }
 
+/** When its events began, which a version 7 UUID tells. A log's own start may be days before it is read. */
+function openedAtMs(run) {
+  const time = /^([0-9a-f]{8})-([0-9a-f]{4})-7/.exec(run.run_id);
+  return time ? Number.parseInt(time[1] + time[2], 16) : Date.parse(run.started_at);
+}
+
 /** How far a running run has got, and how long the rest will take at its pace so far. */
 export function progressText(run) {
   const done = total(run.test_counts);
   if (!run.planned_tests || done > run.planned_tests) return `${plural(done, "test")} so far`;
-  const elapsedMs = Date.parse(run.last_event_at) - Date.parse(run.started_at);
+  const elapsedMs = Date.parse(run.last_event_at) - openedAtMs(run);
   const leftSeconds = Math.ceil((elapsedMs / 1000 / done) * (run.planned_tests - done));
   const eta = Number.isFinite(leftSeconds) && leftSeconds > 0 ? `, about ${duration(leftSeconds * 1e9)} left` : "";
   return `${count(done)} of ${count(run.planned_tests)}${eta}`;
