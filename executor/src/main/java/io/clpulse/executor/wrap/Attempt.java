@@ -100,7 +100,7 @@ final class Attempt implements ProcessSupervisor.Observer {
         return limit != null && System.nanoTime() - stepStartNs > limit.toNanos() ? limit : null;
     }
 
-    private Result conclude(Exit exit) {
+    private Result conclude(Exit exit) throws IOException {
         long endNs = System.nanoTime();
         boolean completed = reading.finish() == Ending.COMPLETED;
         boolean died = !(exit instanceof Exit.Returned);
@@ -112,7 +112,7 @@ final class Attempt implements ProcessSupervisor.Observer {
         }
         boolean inTest = reading.endTestsInFlight(verdict -> {
             // A shell may have reported the crash, and gone on.
-            if (verdict.getStatus() == Status.CRASH && !(exit instanceof Exit.Signalled)) {
+            if (verdict.getStatus() == Status.CRASH && exit instanceof Exit.Returned) {
                 verdict.setMessage(verdict.getMessage() + inFlight);
                 return;
             }
@@ -120,10 +120,21 @@ final class Attempt implements ProcessSupervisor.Observer {
             verdict.setMessage(fate + " during this test" + inFlight);
             verdict.setDurationNs(verdict.getSubtest() == null ? Math.max(0, endNs - stepStartNs) : null);
         });
-        if (!inTest && !(exit instanceof Exit.Cancelled)) {
+        boolean told = reading.settleHearsay(believesWords(exit, inTest));
+        if (!inTest && !told && !(exit instanceof Exit.Cancelled)) {
             explain(exit, completed, inFlight);
         }
         return reading.result((completed && !died) || isOnePiglitTest(inTest), !inTest && !completed, died);
+    }
+
+    /**
+     * A signal outside tests is a failure already, and after status 0 the words were about some child. But a script's
+     * status says nothing of the programs that it ran.
+     */
+    private boolean believesWords(Exit exit, boolean inTest) throws IOException {
+        return exit instanceof Exit.Returned returned
+                ? returned.status() != 0 || context.program().isScript()
+                : inTest;
     }
 
     private void explain(Exit exit, boolean completed, String inFlight) {

@@ -96,6 +96,16 @@ final class OutputMerger implements RunSink {
         return log.finish();
     }
 
+    /** Emits the failures that only words show, or warnings in their place. Returns whether it gave a failure. */
+    boolean settleHearsay(boolean believed) {
+        List<Notice> told = log.hearsay();
+        for (Notice notice : told) {
+            notice.setSeverity(believed ? Severity.FAILURE : Severity.WARNING);
+            emit(notice);
+        }
+        return believed && !told.isEmpty();
+    }
+
     /** Emits the last launches, and returns the commands that were in flight. */
     List<Launch> endTrace() {
         return trace.drainAll(scope());

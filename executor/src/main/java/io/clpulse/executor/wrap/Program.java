@@ -128,6 +128,11 @@ public final class Program {
         }
     }
 
+    /** A program that cannot be read is a binary, since an interpreter would have to read it. */
+    boolean isScript() throws IOException {
+        return isInterpreter() || (Files.isReadable(file) && !isBinary());
+    }
+
     boolean isInterpreter() {
         return INTERPRETER.matcher(name()).matches();
     }

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.Launch;
+import io.clpulse.schemas.avro.Notice;
 import io.clpulse.schemas.avro.Outcome;
 import io.clpulse.schemas.avro.RunInfo;
+import io.clpulse.schemas.avro.Severity;
 import io.clpulse.schemas.avro.Status;
 import io.clpulse.schemas.avro.Verdict;
 import java.io.IOException;
@@ -68,6 +70,32 @@ class OtherHarnessesIT {
                 .extracting(Launch::getSubtest)
                 .containsExactly("far");
         assertThat(run.ending()).isEqualTo(Ending.COMPLETED);
+    }
+
+    @Test
+    void wordsOfADeathAreHeldAgainstTheRealStatusAndCountOnce(@TempDir Path folder) throws Exception {
+        String log = Files.writeString(folder.resolve("log"), """
+                PIGLIT: {"result": "pass" }
+                free(): invalid pointer
+                """).toString();
+        String death = "a program died outside any test: free(): invalid pointer";
+
+        Exec.Run healthy = new Exec().run("cat", log);
+        assertThat(healthy.notices()).contains(death);
+        assertThat(healthy.outcome()).isEqualTo(Outcome.PASSED);
+        assertThat(failures(new Exec().run("sh", "-c", "cat $0; exit 134", log)))
+                .hasSize(1);
+        assertThat(failures(new Exec().run("sh", "-c", "cat $0; exit 1", log))).containsExactly(death);
+        assertThat(failures(new Exec().run("sh", "-c", "cat $0; true", log))).containsExactly(death);
+        assertThat(failures(new Exec().run("sh", "-c", "cat $0; kill -ABRT $$", log)))
+                .containsExactly("the program was ended by SIGABRT outside any test");
+    }
+
+    private static List<String> failures(Exec.Run run) {
+        return run.sink().all(Notice.class).stream()
+                .filter(notice -> notice.getSeverity() == Severity.FAILURE)
+                .map(Notice::getMessage)
+                .toList();
     }
 
     @Test

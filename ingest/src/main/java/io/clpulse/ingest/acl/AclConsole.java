@@ -75,6 +75,7 @@ public final class AclConsole implements LineReader {
     /** Measurements are printed when a test is over, so one that has them is not in flight. */
     @Override
     public boolean finish(Status fate) {
+        results.origin().stopProgram();
         if (open != null && !open.signs().isMeasured()) {
             results.emit(open.signs().unfinished(fate));
             open = null;

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One test's lines, from its start to the next test's. */
 final class CtsExecution {
-    private static final Pattern LOUD = Pattern.compile("\\bERROR\\b");
+    private static final Pattern LOUD = Pattern.compile("\\bERROR\\b(?! SUMMARY: )");
     private static final Pattern ERROR = Pattern.compile("\\bFAILED\\b|\\b[Ee]rror\\b|\\bfailed\\b|[Mm]ismatch");
     private static final Pattern LOCATION =
             Pattern.compile(" from (\\S[^()]{0,300}:\\d{1,9})\\)|\\((\\S{1,300}:\\d{1,9})\\)");

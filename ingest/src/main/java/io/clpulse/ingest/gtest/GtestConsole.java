@@ -244,9 +244,10 @@ public final class GtestConsole implements LineReader {
     }
 
     private void giveUpOnOpenTest() {
-        abandon(Status.INCOMPLETE);
         Line current = results.line();
         List<Line> lines = held.take();
+        results.at(lines.get(0));
+        abandon(Status.INCOMPLETE);
         startsWithVerdicts = OpenTest.startsWithVerdicts(lines);
         for (Line line : lines) {
             results.at(line);

@@ -79,9 +79,14 @@ public final class GtestParallelLog implements LineReader {
 
     @Override
     public boolean finish(Status fate) {
-        boolean inFailure = pending != null && pending.getStatus() != Status.PASS;
+        boolean whole = hasEnded();
         flush();
-        return planned >= 0 && ended >= planned && !inFailure;
+        return whole;
+    }
+
+    @Override
+    public boolean hasEnded() {
+        return planned >= 0 && ended >= planned && (pending == null || pending.getStatus() == Status.PASS);
     }
 
     /** Only a test that did not pass has its output shown. */

@@ -9,6 +9,11 @@ public interface LineReader {
     /** Whether the last program has ended, so that another harness's output could follow. */
     boolean isBetweenPrograms();
 
+    /** Whether the last program has ended, even if no other harness may follow it. */
+    default boolean hasEnded() {
+        return isBetweenPrograms();
+    }
+
     /** Whether this line proves that the program still runs, so that it printed any other harness's lines before it. */
     default boolean claims(String line) {
         return false;

@@ -1,11 +1,13 @@
 package io.clpulse.ingest.harness;
 
+import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Tells apart the programs that print one after another in a log, or in one entry of a runner's log. */
 public final class Origin {
     private final @Nullable String label;
     private final @Nullable String entryArguments;
+    private @Nullable PayloadWatcher watcher;
     private int ordinal = 1;
     private boolean begun;
     private @Nullable String announced;
@@ -22,8 +24,28 @@ public final class Origin {
         announced = next;
     }
 
+    public void watchBy(PayloadWatcher next) {
+        watcher = next;
+    }
+
+    /** For a reader that gives a test's verdict only once it sees that nothing more comes. */
+    public void stopProgram() {
+        if (watcher != null) {
+            watcher.programStopped();
+        }
+    }
+
+    void show(SpecificRecord payload) {
+        if (watcher != null) {
+            watcher.beforeEmitting(payload);
+        }
+    }
+
     /** What follows is another program's. One that showed no test is not counted. */
     public void endProgram() {
+        if (watcher != null) {
+            watcher.programEnded();
+        }
         ordinal += begun ? 1 : 0;
         begun = false;
     }

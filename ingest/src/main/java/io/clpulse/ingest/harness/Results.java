@@ -4,13 +4,18 @@ import io.clpulse.ingest.command.TestCommand;
 import io.clpulse.ingest.text.Excerpt;
 import io.clpulse.ingest.text.Line;
 import io.clpulse.schemas.Names;
+import io.clpulse.schemas.OutcomeRule;
 import io.clpulse.schemas.Payloads;
 import io.clpulse.schemas.RunSink;
 import io.clpulse.schemas.Statuses;
+import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.Notice;
+import io.clpulse.schemas.avro.Outcome;
 import io.clpulse.schemas.avro.Severity;
+import io.clpulse.schemas.avro.Status;
 import io.clpulse.schemas.avro.Totals;
 import io.clpulse.schemas.avro.Verdict;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -34,12 +39,15 @@ public final class Results {
     private final Map<Severity, Set<Notice>> notices = new EnumMap<>(Severity.class);
     private final Map<String, String> firstArguments = new HashMap<>();
     private final Set<String> contested = new TreeSet<>();
+    private final OutcomeRule outcome = new OutcomeRule();
+    private final List<Notice> hearsay = new ArrayList<>();
     private Origin origin = new Origin(null, null);
     private Totals totals = new Totals();
     private Line line = new Line("", 0, 0, true);
     private long payloads;
     private long verdicts;
     private long problems;
+    private boolean anyNotRun;
 
     /** The command is that of a live program, and empty for a file. */
     public Results(RunSink sink, List<String> command) {
@@ -144,10 +152,13 @@ public final class Results {
     }
 
     public void emit(SpecificRecord payload) {
+        origin.show(payload);
         payloads++;
         if (payload instanceof Verdict verdict) {
             verdict.setProgram(verdict.getProgram() != null ? verdict.getProgram() : origin.program());
             verdicts++;
+            outcome.add(verdict);
+            anyNotRun |= verdict.getStatus() == Status.NOT_RUN;
             problems += Statuses.isUnexpectedFailure(verdict.getStatus()) ? 1 : 0;
         }
         flush();
@@ -170,6 +181,7 @@ public final class Results {
     public void notice(Notice notice) {
         if (notice.getSeverity() == Severity.FAILURE) {
             problems++;
+            outcome.add(notice);
         }
         Set<Notice> given = notices.computeIfAbsent(notice.getSeverity(), severity -> new HashSet<>());
         if (given.size() < MOST_NOTICES_OF_A_SEVERITY && given.add(notice)) {
@@ -179,6 +191,32 @@ public final class Results {
                         Severity.INFO, "further %s notices are left out".formatted(Names.of(notice.getSeverity()))));
             }
         }
+    }
+
+    /** A failure that only others' words show. In a live program's output, it waits for the real exit status. */
+    public void hearsay(Notice failure) {
+        if (!isLive()) {
+            notice(failure);
+            return;
+        }
+        problems++;
+        outcome.add(failure);
+        if (hearsay.size() < MOST_NOTICES_OF_A_SEVERITY) {
+            hearsay.add(failure);
+        }
+    }
+
+    public List<Notice> heldHearsay() {
+        return List.copyOf(hearsay);
+    }
+
+    public boolean isLive() {
+        return !command.isEmpty();
+    }
+
+    /** Whether a harness would end with a bad status for what it has shown. A failure whose retry passed is no cause. */
+    public boolean explainsBadStatus() {
+        return anyNotRun || outcome.outcome(Ending.COMPLETED) == Outcome.FAILED;
     }
 
     public long payloads() {

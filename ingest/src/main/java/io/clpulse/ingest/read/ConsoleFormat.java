@@ -99,6 +99,11 @@ record ConsoleFormat(
     static final List<ConsoleFormat> IN_LOGS =
             Stream.concat(RUNNERS.stream(), HARNESSES.stream()).toList();
 
+    /** Whether its lines are the harness's own, and not those of a runner that states each program's fate itself. */
+    boolean isHarness() {
+        return HARNESSES.contains(this);
+    }
+
     static Optional<ConsoleFormat> of(Format format) {
         return Stream.concat(IN_LOGS.stream(), Stream.of(DEQP_CSV))
                 .filter(console -> console.format == format)

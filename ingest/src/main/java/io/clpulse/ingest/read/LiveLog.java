@@ -3,6 +3,7 @@ package io.clpulse.ingest.read;
 import io.clpulse.ingest.harness.Results;
 import io.clpulse.schemas.RunSink;
 import io.clpulse.schemas.avro.Ending;
+import io.clpulse.schemas.avro.Notice;
 import java.util.List;
 import java.util.Optional;
 
@@ -45,7 +46,12 @@ public final class LiveLog {
         return log.format();
     }
 
-    /** Ends the output. A test still in flight gets the verdict incomplete, or crash if a shell reported its death. */
+    /** The failures that only the words of a runtime, checker or shell show. The sink is not given them. */
+    public List<Notice> hearsay() {
+        return results.heldHearsay();
+    }
+
+    /** Ends the output. A test still in flight gets the verdict incomplete, or crash if the output tells of its death. */
     public Ending finish() {
         return log.finish();
     }

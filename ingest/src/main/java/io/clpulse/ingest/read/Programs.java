@@ -3,12 +3,11 @@ package io.clpulse.ingest.read;
 import io.clpulse.ingest.command.CommandWords;
 import io.clpulse.ingest.command.OptionStyle;
 import io.clpulse.ingest.command.TestCommand;
+import io.clpulse.ingest.death.Deaths;
 import io.clpulse.ingest.harness.LineReader;
 import io.clpulse.ingest.harness.Results;
-import io.clpulse.ingest.text.Excerpt;
 import io.clpulse.ingest.text.HeldLines;
 import io.clpulse.ingest.text.Line;
-import io.clpulse.schemas.avro.Severity;
 import io.clpulse.schemas.avro.Status;
 import java.util.List;
 import java.util.Optional;
@@ -24,27 +23,25 @@ import org.jspecify.annotations.Nullable;
  * died. The lines from there on are held until its reader claims one, which proves the first, or there are too many.
  */
 final class Programs implements LineReader {
-    /** A shell's word of a death concerns a program that ended no more than this many lines earlier. */
-    private static final int LINES_TO_DEATH = 10;
-
     /** A program's path and arguments, as "set -x" and CI jobs show them before it runs. */
     private static final Pattern ECHO = Pattern.compile("(?:\\++|\\$) ([^\\s/=]*+/.*)");
 
     private final Results results;
     private final List<ConsoleFormat> formats;
+    private final Deaths deaths;
     private final HeldLines preamble = new HeldLines();
     private final HeldLines doubted = new HeldLines();
     private @Nullable ConsoleFormat first;
     private @Nullable ConsoleFormat format;
     private @Nullable LineReader reader;
-    private long payloadsAtDeath = -1;
-    private int linesBetweenPrograms;
+    private boolean readsHarness;
     private boolean givingUp;
     private boolean complete = true;
 
     Programs(Results results, List<ConsoleFormat> formats) {
         this.results = results;
         this.formats = formats;
+        this.deaths = new Deaths(results);
     }
 
     Optional<Format> firstFormat() {
@@ -58,6 +55,8 @@ final class Programs implements LineReader {
         first = first == null ? next : first;
         format = next;
         reader = opened;
+        readsHarness = next.isHarness();
+        results.origin().watchBy(deaths);
         replay(preamble, opened::read);
     }
 
@@ -100,10 +99,11 @@ final class Programs implements LineReader {
 
     private void pass(String line) {
         if (reader != null) {
-            boolean between = reader.isBetweenPrograms();
-            linesBetweenPrograms = between ? Math.min(linesBetweenPrograms + 1, LINES_TO_DEATH + 1) : 0;
-            reader.read(line);
-            noteDeath(line, between);
+            passTo(reader, line);
+        } else if (first == null) {
+            deaths.readBeforePrograms(line);
+        } else {
+            deaths.readAfterProgram(line);
         }
         if (!isBetweenPrograms()) {
             preamble.clear();
@@ -122,14 +122,16 @@ final class Programs implements LineReader {
         }
     }
 
-    private void noteDeath(String line, boolean betweenPrograms) {
-        if (!LastWords.are(line)) {
-            return;
-        }
-        if (!betweenPrograms) {
-            payloadsAtDeath = results.payloads();
-        } else if (linesBetweenPrograms <= LINES_TO_DEATH) {
-            results.notice(Severity.FAILURE, "a program died outside any test: " + Excerpt.clip(line.strip()));
+    private void passTo(LineReader running, String line) {
+        deaths.endPrelude();
+        boolean ended = running.hasEnded();
+        running.read(line);
+        if (ended && running.hasEnded()) {
+            deaths.readAfterProgram(line);
+        } else if (running.hasEnded()) {
+            deaths.reachSummary();
+        } else if (readsHarness) {
+            deaths.readInProgram(line, running.heldFrom());
         }
     }
 
@@ -151,8 +153,8 @@ final class Programs implements LineReader {
 
     private void finishReader(Status fate) {
         if (reader != null) {
-            boolean died = fate == Status.INCOMPLETE && payloadsAtDeath == results.payloads();
-            complete &= reader.finish(died ? Status.CRASH : fate);
+            complete &= reader.finish(fate);
+            deaths.end();
             results.origin().endProgram();
             reader = null;
             format = null;
