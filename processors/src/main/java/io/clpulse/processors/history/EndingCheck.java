@@ -63,7 +63,7 @@ final class EndingCheck {
     private Optional<Incident> raiseLost() {
         LaneRun lost = run.facts();
         Cause cause = causeOf(lost);
-        if (!run.isOnMainBranch()
+        if (lost.isChange()
                 || trial.window().runs().stream().anyMatch(other -> makesUpFor(other, lost.reference(), cause))) {
             return Optional.empty();
         }

@@ -64,7 +64,7 @@ final class Findings {
     }
 
     private static Group groupOf(Trial trial, Symptom symptom) {
-        Incident alert = trial.run().isOnMainBranch()
+        Incident alert = !trial.facts().isChange()
                 ? trial.alerts().covering(symptom.kind(), symptom.subject()).stream()
                         .max(comparing(incident -> incident.has(symptom.cause())))
                         .orElse(null)

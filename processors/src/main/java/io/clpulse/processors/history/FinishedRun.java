@@ -65,10 +65,6 @@ public record FinishedRun(LaneRun facts, RunSummary summary, List<JudgedTest> te
         return summary.getEnding() == Ending.LOST;
     }
 
-    boolean isOnMainBranch() {
-        return !facts.isChange();
-    }
-
     Optional<Notice> notice(Severity severity) {
         return firstNotice(summary, severity);
     }

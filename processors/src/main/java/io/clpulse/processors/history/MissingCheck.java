@@ -92,9 +92,10 @@ final class MissingCheck {
                 && sameBuild.stream().noneMatch(track::has);
     }
 
-    /** Without its base, a change cannot show that a test was skipped before. One that comes and goes alerts nobody. */
+    /** Without its base or its device, a run cannot show that a test was skipped before. One that comes and goes alerts nobody. */
     private Optional<Symptom> newSkip(Subject subject) {
-        if (trial.placement().kind() == Placement.Kind.BASELESS) {
+        if (trial.placement().kind() == Placement.Kind.BASELESS
+                || trial.otherDevices().leaveItsDeviceInDoubt()) {
             return Optional.of(symptom(subject, Cause.SKIPPED, null, Weight.NOTE, false));
         }
         Track track = trial.track(subject);

@@ -86,6 +86,19 @@ class AbsenceAlertsTest {
     }
 
     @Test
+    void skipsAreNewInARunThatFoundNoDeviceThoughItsSuiteHasOne() {
+        lane.otherDevices.add(
+                FinishedRun.of(lane.run(1).with(info -> info.setDevice("gpu")).parts())
+                        .facts());
+
+        for (int position = 2; position <= 3; position++) {
+            assertThat(lane.judge(lane.run(position).pass("host").verdict("kernel", Status.SKIP))
+                            .getNewSkips())
+                    .isOne();
+        }
+    }
+
+    @Test
     void aFilteredOrTruncatedRunMissesNothingAndIsNoBaseline() {
         lane.judge(lane.run(1).pass("a", "b"));
         assertThat(lane.isGreen(lane.run(2).shard("a*").pass("a", "extra"))).isTrue();
