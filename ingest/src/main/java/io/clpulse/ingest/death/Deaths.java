@@ -35,8 +35,9 @@ public final class Deaths implements PayloadWatcher {
     private static final int MOST_WAITING = 10_000;
     private static final int MOST_SUSPICIONS = 5;
 
-    /** Heads the indented names that --gtest_list_tests prints. */
-    private static final Pattern LISTED_SUITE = Pattern.compile("[\\w/]++\\.(?:  # .*)?");
+    /** Heads indented names of tests, as in the output of --gtest_list_tests. */
+    private static final Pattern LIST_HEADING =
+            Pattern.compile("[\\w/]++\\.(?:  # .*)?|[\\w ]{0,40}[Tt]ests[\\w ]{0,40}:");
 
     private record Heard(Telling telling, long offset) {}
 
@@ -258,8 +259,8 @@ public final class Deaths implements PayloadWatcher {
             return true;
         }
         listing = (listing && line.startsWith("  "))
-                || ((line.endsWith(".") || line.contains(".  # "))
-                        && LISTED_SUITE.matcher(line).matches());
+                || ((line.endsWith(".") || line.endsWith(":") || line.contains(".  # "))
+                        && LIST_HEADING.matcher(line).matches());
         return false;
     }
 

@@ -24,11 +24,20 @@ final class Tellings {
     /** Of a longer line only the two ends are read, which bounds the patterns' work. */
     private static final int LONGEST = 1000;
 
-    private static final String SIGNAL = "(?:Segmentation fault|Abort(?:ed| trap)|Bus error|Illegal instruction"
-            + "|Floating(?:[ -]point)? exception|Arithmetic exception|Memory fault|Killed|Terminated|Bad system call"
-            + "|Trace/(?:breakpoint|BPT) trap|Alarm clock|Hangup|(?:CPU time|File size) limit exceeded)(?:: \\d++)?";
+    /** macOS adds the signal's number. Any other number is a count. */
+    private static final String SIGNAL =
+            "(?:Segmentation [Ff]ault(?:: 11)?|Aborted|Abort trap(?:: 6)?|Bus error(?:: 10)?"
+                    + "|Illegal instruction(?:: 4)?|Floating(?:[ -]point)? exception(?:: 8)?|Arithmetic exception|Memory fault"
+                    + "|Killed(?:: 9)?|Terminated(?:: 15)?|Bad system call(?:: 12)?|Trace/(?:breakpoint|BPT) trap(?:: 5)?"
+                    + "|Alarm clock(?:: 14)?|Hangup|User defined signal [12]|(?:CPU time|File size) limit exceeded)";
+
     private static final String SIGNAL_CUES = "Segmentation|Abort|Bus error|Illegal |Floating|Arithmetic|Memory fault"
-            + "|Killed|Terminated|Bad system|Trace/|Alarm clock|Hangup|limit exceeded";
+            + "|Killed|Terminated|Bad system|Trace/|Alarm clock|Hangup|defined signal|limit exceeded|(core dump";
+
+    /** What a shell puts after the signal, if anything: the core, the command, or both. */
+    private static final String AFTER_SIGNAL = "(?: *+\\(core ?dump(?:ed)?\\)(?:\\.?$| ++\\S*[/$]| \\S++$|  )|$"
+            + "|  ++(?!(?i:ok|pass|skip))(?:\\.{0,2}/|[A-Za-z_\"$]))";
+
     private static final String SHELL = "\\S+?(?:: line \\d++|: ?\\d++|\\[\\d++])?: ++";
     private static final String MAKE = "(?:\\S*make(?:\\.exe)?(?:\\[\\d++])?: )?\\*\\*\\* (?:\\[.*] )?";
     private static final String STATUS = "(-?\\d{1,10}+|0[xX]\\p{XDigit}{1,8}+)(?!\\w)";
@@ -79,14 +88,15 @@ final class Tellings {
                             + "|munmap_chunk|malloc_consolidate|mremap_chunk|tcache_thread|malloc: |Scudo ",
                     "\\*\\*\\* (?:Error in [`']|(?:stack smashing|buffer overflow|glibc) detected \\*)|Fatal glibc error"
                             + "|double free or corruption|corrupted (?:size vs|double-linked|top size|unsorted)"
-                            + "|(?:free|malloc|realloc|calloc|munmap_chunk|mremap_chunk|malloc_consolidate|tcache_thread_shutdown)\\(\\): "
+                            + "|(?:.*\\.\\.\\. ?)?(?:free|malloc|realloc|calloc|munmap_chunk|mremap_chunk|malloc_consolidate|tcache_thread_shutdown)\\(\\): "
                             + "(?:invalid|double|corrupt|unaligned|unsorted|memory corr|mismatch|smallbin|largebin|too many)"
                             + "|.*malloc: (?:\\*\\*\\* error for object|Heap corruption|Incorrect checksum|Double free)"
                             + "|Scudo ERROR: "),
             wording(
                     DEATH,
                     "ssertion ",
-                    "(?>.*?:\\d++: )(?>.*?Assertion [`'‘\"]).*['’\"] failed\\.?$|Assertion failed: \\S"
+                    "(?>.*?:\\d++: )(?>.*?Assertion [`'‘\"]).*['’\"] failed[.!]?$"
+                            + "|Inconsistency detected by ld\\.so: |Assertion (?:`.*' failed\\.$|failed!$|failed: (?!\\d++$)\\S)"
                             + "|(?>.*?:\\d++: )(?>.*?assertion )(?:\".*\" failed$|.* failed: )|Debug Assertion Failed!"),
             wording(
                     DEATH,
@@ -142,12 +152,18 @@ final class Tellings {
             wording(
                     DEATH,
                     SIGNAL_CUES,
-                    "(?:\\[\\d++][+-]? ++(?:\\d++ )?|(?:ba|da|a|k|z|c)?sh: )?" + SIGNAL
-                            + "(?:$| *+\\(core ?dump(?:ed)?\\)|  )|(?:" + SHELL + "(?:line \\d++: ++)?)?\\d++:? "
-                            + SIGNAL
-                            + "(?: *+\\(core|$|  | \\S*/)|\\S+: line \\d++: ++\\d++ " + SIGNAL + " |" + MAKE + SIGNAL
-                            + "(?: \\(core dumped\\))?$|(?:Abort|.*[^\\s'\"]" + SIGNAL + ") \\(core dumped\\)$"
+                    "(?:\\[\\d++][+-]? ++(?:\\d++ )?|(?:ba|da|a|k|z|c)?sh: )?" + SIGNAL + AFTER_SIGNAL
+                            + "|(?:(?>.*?: line \\d++: ++)|" + SHELL + ")\\d++:? " + SIGNAL + "(?:$|[ (])"
+                            + "|\\d++ " + SIGNAL + "(?!$)" + AFTER_SIGNAL
+                            + "|" + MAKE + SIGNAL + "(?: \\(core dumped\\))?$"
+                            + "|(?:Abort|Quit|.*[^\\s'\":]" + SIGNAL + ") \\(core dumped\\)$"
                             + "|.*\\.\\.\\. ?Segmentation fault$"),
+            wording(
+                    DEATH,
+                    "aught signal|received signal|*** Aborted|Stack dump|SIGSEGV: |GPU core dump|futex facility|: terminated",
+                    "(?:\\[\\S++ )?(?:(?:Tracer c|C)aught signal (?:4|6|7|8|11)\\b|\\*\\*\\* Process received signal)"
+                            + "|\\*\\*\\* Aborted at \\d|Stack dump:$|SIGSEGV: segmentation violation|GPU core dump "
+                            + "(?:created|failed)|The futex facility returned an|\\*\\*\\* .* \\*\\*\\*: terminated$"),
             wording(
                     DEATH,
                     "segmentation|abort|bus error|illegal |floating point|killed|trace trap",
@@ -169,10 +185,11 @@ final class Tellings {
             wording(
                     UNLOADED,
                     "while loading|lookup error|' not found|Library not loaded|Symbol not found|CANNOT LINK|Error loading"
-                            + "|Error relocating|failed to run|cannot execute|format error",
+                            + "|Error relocating|failed to run|cannot execute|format error|exec .|exec /|exec user",
                     "\\S+: (?:error while loading shared libraries|symbol lookup error|\\S+ version `\\S+' not found)"
                             + "|dyld(?:\\[\\d++])?: (?:Library not loaded|Symbol not found)|CANNOT LINK EXECUTABLE"
                             + "|Error (?:loading shared library .*\\(needed by|relocating \\S+: .*symbol not found)"
+                            + "|\\S+: cannot execute: |exec \\S+: (?:no such file|exec format error)|\\S+ exec user process caused"
                             + "|timeout: failed to run command|" + SHELL
                             + "\\S+: (?:cannot execute|Exec format error)"),
             wording(
@@ -181,6 +198,7 @@ final class Tellings {
                     "(?:\\S*sh|\\S+?(?:: line |: ?)\\d++|make(?:\\[\\d++])?|env): '?(?!/(?:dev|proc|sys|etc)/)\\S*/"
                             + "[\\w+-]++(?:\\.(?:sh|py|exe|bin))?'?: (?:No such file or directory|(?:[Cc]ommand "
                             + "|inaccessible or )?not found|Permission denied)$"
+                            + "|\\S*env: \\S+: No such file or directory$"
                             + "|zsh(?::\\d++)?: (?:no such file or directory|permission denied): "),
             wording(
                     UNKNOWN_COMMAND,
@@ -190,7 +208,7 @@ final class Tellings {
                             + "not found$|zsh(?::\\d++)?: command not found: |fish: Unknown command"
                             + "|.*' is not recognized as (?:an internal|(?:the|a) name of a cmdlet)"),
             // Build tools
-            wording(BAD_STATUS, "Error ", MAKE + "Error (?:code )?" + STATUS + "$"),
+            wording(BAD_STATUS, "Error ", MAKE + "Error (?:code )?" + STATUS + "(?: \\(core dumped\\))?$"),
             wording(
                     BAD_STATUS,
                     "FAILED: [code|exit status|exit code|exited with|return code|Exit status",
@@ -214,14 +232,18 @@ final class Tellings {
                             + "|The command .*(?:returned a non-zero code:|exited with) |[\\w.-]+[-_]\\d++ exited with code "
                             + "|(?:\\S++ )?Error: The command exited with status |Exited with code (?:exit status )?"
                             + "|(?:\\[Step \\S++ )?Process (?:exited with|finished with exit) code "
-                            + "|[Cc]ommand (?:exited with (?:non-zero status|code)|terminated with exit code) "
-                            + "|Exit [Cc]ode:? |exit (?:code|status):? )" + STATUS),
+                            + "|(?:error: )?[Cc]ommand (?:exited with (?:non-zero status|code)|terminated with exit code) "
+                            + "|(?:Exit [Cc]ode|exit (?:code|status)):? (?=\\S++$))" + STATUS),
+            wording(
+                    BAD_STATUS,
+                    "Job failed|was canceled",
+                    "ERROR: Job failed\\b|##\\[error]The operation was canceled"),
             wording(
                     SUSPICION,
                     "error|Error|ERROR|fatal|Fatal|FATAL|panic|xception|ailed|FAILED|annot |nable to|Traceback|fault"
                             + "|corrupt|crash|SIGSEGV|SIGABRT|core dump",
                     "(?!\\d++ FAILED |The following tests |FAILED TESTS|\\d++% tests |.*\\b(?:0|[Nn]o|without) (?:error|fail))"
-                            + ".*?(?:(?<![\\w/.-])(?:(?i:error|fatal|panic)(?:[:!\\]]| [-A-Z]*+\\d*[1-9])|ERROR\\b|FATAL\\b"
+                            + ".*?(?:(?<![\\w/.-])(?:CMake Error|(?i:error|fatal|panic)(?:[:!\\]]| [-A-Z]*+\\d*[1-9])|ERROR\\b|FATAL\\b"
                             + "|[Ff]ailed (?:to|with)\\b|[Cc]annot |[Uu]nable to |Traceback \\(|SIGSEGV\\b|SIGABRT\\b"
                             + "|core dumped|crashed\\b|corrupt(?:ed|ion)\\b|(?:[Ss]egmentation|[Pp]age) fault(?! handl| test)|segfault\\b"
                             + "|(?:failed|FAILED)(?:[.!]?$|: (?!0\\b)))|(?:Error|[Ee]xception): )(?! *+(?:0|none)$)"));

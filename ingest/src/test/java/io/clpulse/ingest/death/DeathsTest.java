@@ -276,7 +276,8 @@ class DeathsTest {
                 "+ clinfo\nSegmentation fault (core dumped)\n+ ./blur\n",
                 "Illegal instruction\n-- Performing Test HAVE_AVX512 - Failed\n",
                 "make: *** [docs] Error 2\nerror: no such remote\n",
-                "Fft.\n  Aborted\n  Killed\n"
+                "Fft.\n  Aborted\n  Killed\n",
+                "Selected tests:\n  Aborted\n"
             })
     void earlierStepsTroublesDoNot(String before) {
         assertThat(Read.of(before + GTEST.passing()).notices()).isEmpty();
