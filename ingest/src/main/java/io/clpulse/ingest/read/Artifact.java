@@ -103,7 +103,9 @@ public final class Artifact implements AutoCloseable {
     }
 
     private static Artifact of(String name, Inventory inventory) {
-        List<Member> members = ResultsFolder.group(inventory);
+        List<MemberFile> files = inventory.files();
+        boolean oneFile = files.size() == 1 && files.get(0).name().shown().equals(name);
+        List<Member> members = oneFile ? List.of(Member.of(name, files.get(0))) : ResultsFolder.group(inventory);
         if (members.size() > Limits.ARTIFACT_MEMBERS) {
             throw new InputException(
                     "it has more members than the limit of %d; name the logs in it".formatted(Limits.ARTIFACT_MEMBERS));

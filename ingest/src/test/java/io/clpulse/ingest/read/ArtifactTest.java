@@ -252,6 +252,17 @@ class ArtifactTest {
     }
 
     @Test
+    void resultsFileOrFolderThatIsNamedItselfKeepsThatNameAndGetsNoJob() throws IOException {
+        Path folder = write(files("results.json", Read.sample("piglit.json")));
+
+        for (Path named : List.of(folder, folder.resolve("results.json"))) {
+            Visit visit = Visit.of(named);
+            assertThat(visit.logs).containsOnlyKeys(named.toString());
+            assertThat(visit.job).isNull();
+        }
+    }
+
+    @Test
     void artifactWithoutALogIsRefused() throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (TarArchiveOutputStream tar = new TarArchiveOutputStream(bytes)) {
