@@ -86,7 +86,7 @@ public final class Artifact implements AutoCloseable {
     public static Artifact open(InputStream stream, String name, Path scratch) {
         Inventory inventory = new Inventory(scratch);
         try {
-            Optional<Contents> log = inventory.addStream(new MemberName(name, null), stream);
+            Optional<Unwrapped> log = inventory.addStream(new MemberName(name, null), stream);
             return log.isPresent()
                     ? new Artifact(name, inventory, List.of(Member.streamed(name, log.get())))
                     : of(name, inventory);

@@ -27,7 +27,7 @@ public final class Input implements AutoCloseable {
     private final HeldSink held = new HeldSink();
     private final Results results = new Results(held, List.of());
     private final RawLog rawLog = new RawLog(held, RawLog.MAX_COMPRESSED_BYTES, System.nanoTime());
-    private final @Nullable Contents contents;
+    private final @Nullable Unwrapped contents;
     private final Reading reading;
 
     private Input(String name, List<IOSupplier<InputStream>> piglitFiles) {
@@ -36,7 +36,7 @@ public final class Input implements AutoCloseable {
         this.reading = new Reading(Format.PIGLIT_JSON, () -> PiglitFolder.read(piglitFiles, results));
     }
 
-    private Input(Contents contents, String name, @Nullable Format format) throws IOException {
+    private Input(Unwrapped contents, String name, @Nullable Format format) throws IOException {
         this.name = name;
         this.contents = contents;
         try {
@@ -57,9 +57,9 @@ public final class Input implements AutoCloseable {
 
     /** Reads no more of the stream than it takes to tell its format, and owns it. The name is only for messages. */
     public static Input open(InputStream stream, String name, @Nullable Format format) {
-        Contents contents;
+        Unwrapped contents;
         try {
-            contents = new Contents(stream);
+            contents = new Unwrapped(stream);
         } catch (IOException | InputException e) {
             IOUtils.closeQuietly(stream);
             throw unreadable(name, e);
@@ -67,7 +67,7 @@ public final class Input implements AutoCloseable {
         return open(contents, name, format);
     }
 
-    static Input open(Contents contents, String name, @Nullable Format format) {
+    static Input open(Unwrapped contents, String name, @Nullable Format format) {
         try {
             return new Input(contents, name, format);
         } catch (IOException | InputException e) {

@@ -32,7 +32,7 @@ final class Inventory implements Closeable {
     private final Expansion expansion = new Expansion();
     private final byte[] buffer = new byte[1 << 16];
     private @Nullable Scratch scratch;
-    private @Nullable Contents streamed;
+    private @Nullable Unwrapped streamed;
     private int depth;
 
     Inventory(Path scratchFolder) {
@@ -42,7 +42,7 @@ final class Inventory implements Closeable {
     /** A file on disk stays there, unless it is an archive. */
     void addFile(MemberName name, Path file) throws IOException {
         try (BoundedInputStream packed = counted(Files.newInputStream(file));
-                Contents contents = new Contents(packed)) {
+                Unwrapped contents = new Unwrapped(packed)) {
             if (contents.isArchive()) {
                 expansion.readFrom(packed);
                 unpack(name, contents);
@@ -53,9 +53,9 @@ final class Inventory implements Closeable {
     }
 
     /** Unpacks an archive. Anything else is given back to be read, and is closed with the inventory. */
-    Optional<Contents> addStream(MemberName name, InputStream stream) throws IOException {
+    Optional<Unwrapped> addStream(MemberName name, InputStream stream) throws IOException {
         BoundedInputStream packed = counted(stream);
-        Contents contents = new Contents(packed);
+        Unwrapped contents = new Unwrapped(packed);
         streamed = contents;
         if (!contents.isArchive()) {
             return Optional.of(contents);
@@ -71,7 +71,7 @@ final class Inventory implements Closeable {
             return true;
         }
         int times = timesNamed.merge(given.shown(), 1, Integer::sum);
-        try (Contents contents = new Contents(CloseShieldInputStream.wrap(stream))) {
+        try (Unwrapped contents = new Unwrapped(CloseShieldInputStream.wrap(stream))) {
             unpack(times == 1 ? given : given.plus(" (%d)".formatted(times)), contents);
             return contents.damage().isEmpty();
         }
@@ -119,8 +119,8 @@ final class Inventory implements Closeable {
         IOUtils.closeQuietly(scratch, streamed);
     }
 
-    private void unpack(MemberName name, Contents contents) throws IOException {
-        if (contents.kind() == Contents.Kind.OTHER) {
+    private void unpack(MemberName name, Unwrapped contents) throws IOException {
+        if (contents.kind() == Unwrapped.Kind.OTHER) {
             keep(name, contents);
             return;
         }
@@ -135,7 +135,7 @@ final class Inventory implements Closeable {
                     case ZIP -> ZipEntries.unpack(name, contents.bytes(), scratchFolder, depth > 1, this);
                     case TAR -> TarEntries.unpack(name, contents.bytes(), this);
                     default -> {
-                        try (Contents inner = new Contents(contents.bytes())) {
+                        try (Unwrapped inner = new Unwrapped(contents.bytes())) {
                             unpack(name, inner);
                         }
                         yield Optional.empty();
@@ -150,7 +150,7 @@ final class Inventory implements Closeable {
         }
     }
 
-    private void keep(MemberName name, Contents contents) throws IOException {
+    private void keep(MemberName name, Unwrapped contents) throws IOException {
         if (scratch == null) {
             scratch = new Scratch(scratchFolder);
         }

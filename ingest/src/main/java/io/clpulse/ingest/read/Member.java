@@ -33,7 +33,7 @@ public final class Member {
                         Input.open(counted(file.open(), onRead), file.name().shown(), format));
     }
 
-    static Member streamed(String name, Contents contents) {
+    static Member streamed(String name, Unwrapped contents) {
         return new Member(name, List.of(), (format, onRead) -> Input.open(contents, name, format));
     }
 

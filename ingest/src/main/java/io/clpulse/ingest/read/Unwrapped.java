@@ -10,7 +10,7 @@ import org.apache.commons.compress.archivers.tar.TarUtils;
 import org.apache.commons.io.IOUtils;
 
 /** What a stream holds under its compression, and whether that is an archive. Closing it closes the stream. */
-final class Contents implements Closeable {
+final class Unwrapped implements Closeable {
     private static final int TAR_HEADER_BYTES = 512;
     private static final int TAR_MAGIC_OFFSET = 257;
 
@@ -26,7 +26,7 @@ final class Contents implements Closeable {
     private final InputStream bytes;
     private final Kind kind;
 
-    Contents(InputStream source) throws IOException {
+    Unwrapped(InputStream source) throws IOException {
         this.source = source;
         this.unpacked = new Unpacked(source);
         Lookahead start = new Lookahead(unpacked);
