@@ -53,7 +53,7 @@ final class KeyClaims {
         private final UploadKey key;
         private final BodyStream body;
         private final Deadline deadline;
-        private final List<Attempt> earlier = new ArrayList<>();
+        private final List<UploadAttempt> earlier = new ArrayList<>();
 
         private Claim(UploadKey key, BodyStream body) {
             this.key = key;
@@ -63,12 +63,12 @@ final class KeyClaims {
         }
 
         /** The attempt that has used the key up: it was read to its end, and none of its runs has been removed. */
-        Optional<Attempt> stored() {
+        Optional<UploadAttempt> stored() {
             await("is still on its way to the archive", QUERY_POLL, () -> {
                 earlier.clear();
                 earlier.addAll(attempts());
                 return earlier.stream().anyMatch(this::stands)
-                        || earlier.stream().noneMatch(Attempt::isUnderWay);
+                        || earlier.stream().noneMatch(UploadAttempt::isUnderWay);
             });
             return earlier.stream()
                     .filter(this::stands)
@@ -105,15 +105,15 @@ final class KeyClaims {
         }
 
         /** The spools first: a run leaves them only once the archive has it, so none can slip between the two. */
-        private List<Attempt> attempts() {
+        private List<UploadAttempt> attempts() {
             Map<String, RunSummary> runs = spooled.find(key.text());
-            archived.find(Attempt.KEY, key.text())
+            archived.find(UploadAttempt.KEY, key.text())
                     .forEach((runId, row) ->
                             runs.merge(runId, row, (spool, archive) -> spool.getEnding() == null ? archive : spool));
-            return Attempt.among(runs);
+            return UploadAttempt.among(runs);
         }
 
-        private boolean stands(Attempt attempt) {
+        private boolean stands(UploadAttempt attempt) {
             return attempt.fingerprint() != null
                     && !attempt.isUnderWay()
                     && attempt.runs().stream().noneMatch(this::isRemoved);

@@ -64,7 +64,7 @@ final class SpooledUploads {
             List<byte[]> events = SpoolBatch.read(spool, 0).events();
             if (!events.isEmpty() && Codec.events().decode(events.get(0)).getPayload() instanceof RunStarted started) {
                 Map<String, String> properties = started.getInfo().getProperties();
-                String key = properties == null ? "" : properties.getOrDefault(Attempt.KEY, "");
+                String key = properties == null ? "" : properties.getOrDefault(UploadAttempt.KEY, "");
                 keys.put(spool, key);
                 return key;
             }

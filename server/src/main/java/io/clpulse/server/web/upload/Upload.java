@@ -74,7 +74,7 @@ final class Upload {
 
     private Result storeOnce(UploadContent content, UploadKey key) throws IOException {
         try (KeyClaims.Claim claim = claims.claim(key, body)) {
-            Optional<Attempt> first = claim.stored();
+            Optional<UploadAttempt> first = claim.stored();
             return first.isPresent() ? repeat(content, key, first.get()) : store(content, key, claim::removeRemains);
         }
     }
@@ -120,7 +120,7 @@ final class Upload {
     }
 
     /** Nothing stores the list of the members that were passed over, but the same bytes give the same list. */
-    private Result repeat(UploadContent content, UploadKey key, Attempt first) throws IOException {
+    private Result repeat(UploadContent content, UploadKey key, UploadAttempt first) throws IOException {
         if (!first.hasLabelsOf(key)) {
             throw key.usedFor("other labels");
         }
@@ -136,7 +136,7 @@ final class Upload {
         return new Result(first.runs(), passedOver, true, null);
     }
 
-    private void requireRepeat(UploadContent content, UploadKey key, Attempt first) throws IOException {
+    private void requireRepeat(UploadContent content, UploadKey key, UploadAttempt first) throws IOException {
         if (!key.fingerprint(finish(content), content.expectations()).equals(first.fingerprint())) {
             throw key.usedFor("another body");
         }

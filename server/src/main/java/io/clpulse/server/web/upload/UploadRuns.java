@@ -76,7 +76,7 @@ final class UploadRuns implements AutoCloseable {
     private OpenRun begin(String format, RunInfo own, RunInfo defaults) {
         RunInfo given = RunInfos.merge(labels, own);
         if (key != null) {
-            given.setProperties(Attempt.properties(key, attemptId, count() + 1, format));
+            given.setProperties(UploadAttempt.properties(key, attemptId, count() + 1, format));
         }
         RunAggregate counts = RunAggregate.countsOnly();
         OpenRun run = publisher.open(given, defaults, counts::add);

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * The runs that one request with an Idempotency-Key made, in their order. Their facts are the key's only record: each
  * has the properties below from its first event, and the last gets a fingerprint once the whole body has been read.
  */
-record Attempt(List<UploadedRun> runs) {
+record UploadAttempt(List<UploadedRun> runs) {
     static final String KEY = "upload_key";
     private static final String LABELS = "upload_labels";
     private static final String ID = "upload_attempt";
@@ -37,15 +37,15 @@ record Attempt(List<UploadedRun> runs) {
     }
 
     /** Sorts the runs of one key, given by id, into their attempts. */
-    static List<Attempt> among(Map<String, RunSummary> summaries) {
+    static List<UploadAttempt> among(Map<String, RunSummary> summaries) {
         return summaries.entrySet().stream()
                 .map(run -> new UploadedRun(run.getKey(), property(run.getValue(), FORMAT), run.getValue()))
                 .filter(run -> part(run) > 0)
-                .sorted(comparingInt(Attempt::part).thenComparing(UploadedRun::runId))
+                .sorted(comparingInt(UploadAttempt::part).thenComparing(UploadedRun::runId))
                 .collect(groupingBy(run -> property(run.summary(), ID)))
                 .values()
                 .stream()
-                .map(Attempt::new)
+                .map(UploadAttempt::new)
                 .toList();
     }
 
