@@ -26,19 +26,23 @@ public final class ConformanceLog implements LineReader {
             Pattern.compile(TIME + "(?:Running Sub Test: (.+)|BEGIN +(.+?) *+:(?= |[.:]*+$|[.:]*+ ?\\())");
     private static final Pattern END = Pattern.compile(
             TIME
-                    + "(?:Test .+ (?:passed in ([\\d.e-]+)s|==> FAILED: (-?\\d+))|(PASSED|FAILED) .+?(?:: \\( *(\\d+)s, test.*)?$)");
+                    + "(?:Test .+ (?:passed in ([\\d.e-]+)s|==> FAILED: (0[xX]\\p{XDigit}+|-?\\d+))|(PASSED|FAILED) .+?(?:: \\( *(\\d+)s, test.*)?$)");
     private static final Pattern TOTAL = Pattern.compile(TIME + "Testing complete\\. +(\\d{1,9}) failures for ");
     private static final Pattern LOG_NAME =
             Pattern.compile("Logging to file .*_(\\d{4}-\\d\\d-\\d\\d)_(\\d\\d)-(\\d\\d)\\.log");
 
     private record Program(
-            String label, Origin origin, CtsConsole console, Excerpt output, long verdicts, long failures) {}
+            String label,
+            Origin origin,
+            CtsConsole console,
+            RowEnding ending,
+            Excerpt output,
+            long verdicts,
+            long failures) {}
 
     private final Results results;
     private final Map<String, Origin> rows = new HashMap<>();
     private @Nullable Program program;
-    private boolean killed;
-    private boolean skipped;
     private long failedPrograms;
     private boolean ended;
 
@@ -67,6 +71,9 @@ public final class ConformanceLog implements LineReader {
         } else if (end.find()) {
             boolean failed = end.group(2) != null || "FAILED".equals(end.group(3));
             String seconds = end.group(1) != null ? end.group(1) : Objects.toString(end.group(4), "");
+            if (end.group(2) != null && results.line().terminated()) {
+                program.ending().exit(end.group(2));
+            }
             end(program, failed ? Status.FAIL : Status.PASS, Times.secondsAsNs(seconds));
         } else if (!starts && !StringUtils.containsOnly(line, "-*")) {
             readOutput(program, indented);
@@ -98,16 +105,14 @@ public final class ConformanceLog implements LineReader {
         CtsConsole console = new CtsConsole(results, label + "/");
         Origin origin = rows.computeIfAbsent(label, key -> new Origin(label, null));
         origin.endProgram();
-        program = new Program(label, origin, console, Excerpt.ofOutput(), results.verdicts(), results.failures());
-        killed = false;
-        skipped = false;
+        program = new Program(
+                label, origin, console, new RowEnding(), Excerpt.ofOutput(), results.verdicts(), results.failures());
         ended = false;
     }
 
     /** The console echoes only the lines that hold PASSED, FAILED or ERROR, and those are too few to read tests from. */
     private void readOutput(Program running, String line) {
-        killed |= line.contains("ERROR: test killed/crashed");
-        skipped |= line.contains("Test skipped while initialization");
+        running.ending().read(line.strip());
         running.output().add(line.strip());
         if (!running.console().isIdle()
                 || (CtsConsole.opens(line) && CtsSummary.of(line).isEmpty())) {
@@ -136,19 +141,21 @@ public final class ConformanceLog implements LineReader {
 
     private void end(Program running, Status stated, @Nullable Long durationNs) {
         program = null;
-        Status status = stated == Status.FAIL && killed ? Status.CRASH : stated;
+        String death = stated == Status.FAIL ? running.ending().death() : null;
+        String skip = stated == Status.PASS ? running.ending().skip() : null;
+        Status status = death != null ? Status.CRASH : stated;
+        boolean diedOutsideTests = death != null && !running.console().isInTest();
         results.from(
                 running.origin(), () -> running.console().finish(status == Status.PASS ? Status.INCOMPLETE : status));
         failedPrograms += stated == Status.FAIL ? 1 : 0;
         boolean unexplained = stated == Status.FAIL && results.failures() == running.failures();
-        if (results.verdicts() == running.verdicts() || unexplained) {
-            Verdict verdict =
-                    results.next(running.label()).verdict(status == Status.PASS && skipped ? Status.SKIP : status);
+        if (results.verdicts() == running.verdicts() || unexplained || diedOutsideTests) {
+            Verdict verdict = results.next(running.label()).verdict(skip != null ? Status.SKIP : status, skip);
             verdict.setDurationNs(durationNs);
             verdict.setDurationResolutionNs(durationNs == null ? null : Times.SECOND_NS);
             if (status != Status.PASS) {
                 verdict.setOutput(running.output().text());
-                verdict.setMessage(running.output().firstWith("ERROR", "FAILED"));
+                verdict.setMessage(death != null ? death : running.output().firstWith("ERROR", "FAILED"));
             }
             results.from(running.origin(), () -> results.emit(verdict));
         }

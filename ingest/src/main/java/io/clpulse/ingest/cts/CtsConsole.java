@@ -83,6 +83,11 @@ public final class CtsConsole implements LineReader {
         return program.endsOpenTest(line);
     }
 
+    /** Whether a test has started and has no verdict yet. */
+    boolean isInTest() {
+        return program.isInTest();
+    }
+
     /** Whether no program has shown itself. */
     boolean isIdle() {
         return !anyProgram && !program.hasBegun();

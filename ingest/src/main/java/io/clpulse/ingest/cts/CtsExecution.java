@@ -21,7 +21,11 @@ final class CtsExecution {
     private static final Pattern LOCATION =
             Pattern.compile(" from (\\S[^()]{0,300}:\\d{1,9})\\)|\\((\\S{1,300}:\\d{1,9})\\)");
 
-    private record Stated(Status status, Line line, boolean glued) {}
+    /**
+     * @param glued the name ends a longer word, so the line may be about something else
+     * @param before what the test printed on the same line, having left out its newline
+     */
+    private record Stated(Status status, Line line, boolean glued, String before) {}
 
     private final Results results;
     private final String prefix;
@@ -64,19 +68,24 @@ final class CtsExecution {
 
     void read(String line) {
         Status status = statusIn(line);
-        if (stated != null && stated.glued()) {
+        if (stated != null && (stated.glued() || status != null)) {
+            if (!stated.before().isEmpty()) {
+                noteError(stated.line().text().strip());
+            }
             stated = null;
         }
         if (status != null) {
             int at = line.lastIndexOf(name + " ");
             boolean glued = at > 0 && (Character.isLetter(line.charAt(at - 1)) || line.charAt(at - 1) == '_');
-            stated = new Stated(status, results.line(), glued);
-            reasonToSkip = line.endsWith(" not supported") && lastLine != null ? lastLine : Excerpt.clip(line);
+            String before = textBefore(line, at);
+            stated = new Stated(status, results.line().withText(line), glued, before);
+            String reason = before.isEmpty() ? lastLine : before;
+            reasonToSkip = line.endsWith(" not supported") && reason != null ? reason : Excerpt.clip(line);
             output.add(line);
             return;
         }
         if (line.contains("Unable to create testing ")) {
-            stated = new Stated(Status.FAIL, results.line(), false);
+            stated = new Stated(Status.FAIL, results.line(), false, "");
         }
         StampLine.launch(line, execution(), name, results).ifPresent(launch -> {
             launch.setSizeBytes(StampLine.copiedBytes(name, Objects.toString(lastLine, "")));
@@ -90,15 +99,29 @@ final class CtsExecution {
     void quote(String line) {
         output.add(line);
         lastLine = Excerpt.clip(line);
-        boolean loud = lastLine.contains("ERROR") && LOUD.matcher(lastLine).find();
-        if (loud ? !printedError : error == null && ERROR.matcher(lastLine).find()) {
-            error = lastLine;
+        noteError(lastLine);
+    }
+
+    private void noteError(String whole) {
+        String line = Excerpt.clip(whole);
+        boolean loud = line.contains("ERROR") && LOUD.matcher(line).find();
+        if (loud ? !printedError : error == null && ERROR.matcher(line).find()) {
+            error = line;
         }
         printedError |= loud;
     }
 
+    /** Dots of progress say nothing, and a lone word, as in "ERROR: NAME FAILED", needs the rest of its line. */
+    private static String textBefore(String line, int verdictAt) {
+        String before = line.substring(0, Math.max(0, verdictAt));
+        if (before.chars().noneMatch(Character::isLetter)) {
+            return "";
+        }
+        return Excerpt.clip(before.indexOf(' ') == before.length() - 1 ? line : before.strip());
+    }
+
     void failLate(String message) {
-        stated = new Stated(Status.FAIL, results.line(), false);
+        stated = new Stated(Status.FAIL, results.line(), false, "");
         error = Objects.requireNonNullElse(error, message);
         output.add(message);
     }
@@ -106,6 +129,13 @@ final class CtsExecution {
     /** Emits its verdict, which is the fate if none was stated. */
     Status end(Status fate) {
         Status status = stated == null ? fate : stated.status();
+        if (stated != null && !stated.before().isEmpty() && status != Status.SKIP) {
+            noteError(stated.before());
+            if (status == Status.FAIL) {
+                error = Objects.requireNonNullElse(error, stated.before());
+                cases.read(stated.before(), execution());
+            }
+        }
         cases.end(status);
         if (stated == null) {
             results.emit(Unfinished.verdict(execution(), fate, output));

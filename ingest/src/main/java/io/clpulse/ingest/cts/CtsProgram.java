@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,7 @@ final class CtsProgram {
     private final String prefix;
     private final Tally tally = new Tally();
     private final Map<String, CtsExecution> candidates = new LinkedHashMap<>();
+    private final SuiteSkip skip = new SuiteSkip();
     private @Nullable CtsExecution open;
     private @Nullable String errorOutsideTests;
     private boolean begun;
@@ -68,6 +70,10 @@ final class CtsProgram {
         return open != null && open.isEndedBy(line);
     }
 
+    boolean isInTest() {
+        return open == null ? !ended && !candidates.isEmpty() : !open.hasVerdict();
+    }
+
     long heldFrom() {
         return open == null ? Long.MAX_VALUE : open.heldFrom();
     }
@@ -81,7 +87,10 @@ final class CtsProgram {
         if (summary.isPresent()
                 && (open == null || open.hasVerdict() || summary.get().status() == Status.FAIL)) {
             readSummary(summary.get());
-        } else if (parallel || !begun) {
+            return;
+        }
+        skip.read(line);
+        if (parallel || !begun) {
             readAmongCandidates(line);
         } else {
             readInOrder(line);
@@ -172,7 +181,9 @@ final class CtsProgram {
         Long counted = summary.counted();
         if (summary.status() == Status.SKIP) {
             results.addTotals(new Totals(counted, null, null, counted));
-            results.notice(Severity.INFO, "a whole suite skipped itself, and did not name its tests");
+            results.notice(
+                    Severity.WARNING,
+                    (prefix.isEmpty() ? "" : StringUtils.chop(prefix) + ": ") + skip.describe(summary));
             return;
         }
         long tests = counted != null ? counted : Math.max(summary.failed(), Math.min(1, tally.passed()));

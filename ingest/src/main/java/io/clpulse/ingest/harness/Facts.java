@@ -17,6 +17,7 @@ public final class Facts {
 
     private final RunInfo known = new RunInfo();
     private final Map<String, String> properties = new LinkedHashMap<>();
+    private @Nullable Supervisor supervisor;
     private boolean changed;
 
     Facts() {}
@@ -52,7 +53,13 @@ public final class Facts {
 
     /** The filter or shard that narrowed the suite. */
     public void selection(@Nullable String selection) {
-        learn(known.getSelection(), selection, known::setSelection);
+        if (supervisor == null || selection == null || !supervisor.owns(selection)) {
+            learn(known.getSelection(), selection, known::setSelection);
+        }
+    }
+
+    void supervise(@Nullable Supervisor runner) {
+        supervisor = runner;
     }
 
     /** Unlike other facts, these may be known to be empty. */

@@ -42,6 +42,7 @@ public final class Results {
     private final OutcomeRule outcome = new OutcomeRule();
     private final List<Notice> hearsay = new ArrayList<>();
     private Origin origin = new Origin(null, null);
+    private @Nullable Supervisor supervisor;
     private Totals totals = new Totals();
     private Line line = new Line("", 0, 0, true);
     private long payloads;
@@ -88,6 +89,19 @@ public final class Results {
         origin = entry;
         reading.run();
         origin = outer;
+    }
+
+    /** The same, where the runner has a say in what is found. */
+    public void from(Origin entry, Supervisor runner, Runnable reading) {
+        Supervisor outer = supervisor;
+        supervise(runner);
+        from(entry, reading);
+        supervise(outer);
+    }
+
+    private void supervise(@Nullable Supervisor runner) {
+        supervisor = runner;
+        facts.supervise(runner);
     }
 
     /** Takes the command line that the input shows. That of a live program is known better to whoever started it. */
@@ -156,6 +170,9 @@ public final class Results {
         payloads++;
         if (payload instanceof Verdict verdict) {
             verdict.setProgram(verdict.getProgram() != null ? verdict.getProgram() : origin.program());
+            if (supervisor != null) {
+                supervisor.review(verdict);
+            }
             verdicts++;
             outcome.add(verdict);
             anyNotRun |= verdict.getStatus() == Status.NOT_RUN;
@@ -182,6 +199,9 @@ public final class Results {
         if (notice.getSeverity() == Severity.FAILURE) {
             problems++;
             outcome.add(notice);
+        }
+        if (supervisor != null && supervisor.withholds(notice)) {
+            return;
         }
         Set<Notice> given = notices.computeIfAbsent(notice.getSeverity(), severity -> new HashSet<>());
         if (given.size() < MOST_NOTICES_OF_A_SEVERITY && given.add(notice)) {

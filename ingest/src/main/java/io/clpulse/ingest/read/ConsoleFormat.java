@@ -63,7 +63,7 @@ record ConsoleFormat(
             new ConsoleFormat(
                     Format.CTEST,
                     line -> CtestLog.opens(line, rest -> opening(rest, HARNESSES) != null),
-                    results -> new CtestLog(results, () -> new PrefixedLog(results, HARNESSES)),
+                    results -> new CtestLog(results, into -> new PrefixedLog(into, HARNESSES)),
                     List.of(
                             Landmark.of("Test project "),
                             Landmark.of("Start testing: "),

@@ -9,8 +9,11 @@ import io.clpulse.schemas.avro.Launch;
 import io.clpulse.schemas.avro.Outcome;
 import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.schemas.avro.Totals;
+import io.clpulse.schemas.avro.Verdict;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CtsReadersTest {
     private static final String HEADER = """
@@ -177,5 +180,84 @@ class CtsReadersTest {
 
         assertThat(read.verdicts()).containsExactly("Half Ops: pass", "Headers: pass", "Math: fail");
         assertThat(read.notices()).isEmpty();
+    }
+
+    @Test
+    void errorGluedToItsVerdictIsTheMessage() {
+        Read read = Read.of(HEADER + """
+                one...
+                ERROR: wrong CL_KERNEL_COUNT! (api.cpp:7)one FAILED
+                two...
+                lane 3 holds garbagetwo FAILED
+                three...
+                ERROR: lane 4 differs!three passed
+                four...
+                no images herefour test not supported
+                FAILED 2 of 3 tests.
+                """);
+
+        assertThat(read.sink().all(Verdict.class))
+                .extracting(Verdict::getMessage, Verdict::getLocation)
+                .containsExactly(
+                        tuple("ERROR: wrong CL_KERNEL_COUNT! (api.cpp:7)", "api.cpp:7"),
+                        tuple("lane 3 holds garbage", null),
+                        tuple(null, null),
+                        tuple("no images here", null));
+        assertThat(read.notices()).containsExactly("warning: passed, but printed ERROR: lane 4 differs!");
+    }
+
+    @Test
+    void errorThatOnlyEndsLikeAVerdictIsKeptWhole() {
+        Read read = Read.of(HEADER + "copy...\nERROR: test_copy FAILED\ncopy FAILED\nFAILED test.\n");
+
+        assertThat(read.verdict("copy").getMessage()).isEqualTo("ERROR: test_copy FAILED");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"139", "134", "-11", "-1073741819", "3221225477", "0xC0000005"})
+    void rowThatEndsBySignalIsACrashWhereverItDied(String code) {
+        assertThat(row("int...\n", "==> FAILED: " + code).verdicts()).containsExactly("Basic/int: crash");
+
+        Read late = row("int...\nint FAILED\nFAILED test.\n", "==> FAILED: " + code);
+        assertThat(late.verdicts()).containsExactly("Basic/int: fail", "Basic: crash");
+        assertThat(late.verdict("Basic").getMessage())
+                .matches("the program died of (signal (6|11)|exception 0xC0000005)");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"1", "11", "-1", "255", "226"})
+    void rowThatEndsWithAnyOtherNumberIsAFailure(String code) {
+        assertThat(row("", "==> FAILED: " + code).verdicts()).containsExactly("Basic: fail");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "==> ERROR: Test returned 0, but number of FAILED lines reported is 139.",
+                "FAILED 139 of 200 tests."
+            })
+    void countOfFailuresIsNoSignal(String count) {
+        assertThat(row("int...\nint FAILED\n" + count + "\n", "==> FAILED: 139").verdicts())
+                .containsExactly("Basic/int: fail");
+    }
+
+    @Test
+    void suiteThatSkipsItselfSaysSoWithItsCountAndReason() {
+        String skipped = "Test skipped while initialization\nSKIPPED 17 of 17 tests.\n";
+        Read read = Read.of(HEADER + skipped);
+
+        assertThat(read.notices()).containsExactly("warning: the suite skipped itself, with its 17 tests");
+        assertThat(read.totals().getSkipped()).isEqualTo(17);
+        assertThat(read.outcome()).isEqualTo(Outcome.INCOMPLETE);
+
+        Read listed = row("Device does not support pipes\n" + skipped, "passed in 1.0s");
+        assertThat(listed.verdicts()).containsExactly("Basic: skip");
+        assertThat(listed.verdict("Basic").getMessage())
+                .isEqualTo("the suite skipped itself, with its 17 tests: Device does not support pipes");
+    }
+
+    private static Read row(String output, String ending) {
+        return Read.of("(04-Mar 05:06:07) Running Sub Test: Basic\n" + HEADER + output + "(04-Mar 05:06:09) Test Basic "
+                + ending + "\n");
     }
 }

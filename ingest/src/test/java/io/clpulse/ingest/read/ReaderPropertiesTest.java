@@ -34,7 +34,13 @@ class ReaderPropertiesTest {
             List.of("gtest.log", "gtest-repeat.log", "opencv.log", "cts.log", "piglit.log", "acl.log");
     static final List<String> LOGS = Stream.concat(
                     HARNESS_LOGS.stream(),
-                    Stream.of("gtest-parallel.log", "ctest.log", "conformance.log", "cts-page.txt", "piglit-page.txt"))
+                    Stream.of(
+                            "gtest-parallel.log",
+                            "ctest.log",
+                            "ctest-last.log",
+                            "conformance.log",
+                            "cts-page.txt",
+                            "piglit-page.txt"))
             .toList();
     static final List<String> REPORTS = List.of(
             "gtest.xml",
