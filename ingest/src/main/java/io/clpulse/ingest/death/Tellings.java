@@ -217,8 +217,8 @@ final class Tellings {
                             + "|.*error MSB\\d++: .*exited with code |NMAKE : fatal error .*return code ')" + STATUS),
             wording(
                     BAD_STATUS,
-                    "build stopped|Bad exit status|Errors while|failure occurred|RESULT=fail|marked build|Finished: ",
-                    "ninja: build stopped: subcommand failed|(?:error: )?Bad exit status from |Errors while running CTest"
+                    "build stopped|Bad exit status|failure occurred|RESULT=fail|marked build|Finished: ",
+                    "ninja: build stopped: subcommand failed|(?:error: )?Bad exit status from "
                             + "|==> ERROR: A failure occurred in |<LAVA_SIGNAL_TESTCASE .*RESULT=fail\\b"
                             + "|Build step '.*' marked build as failure|Finished: FAILURE$"),
             // CI systems
