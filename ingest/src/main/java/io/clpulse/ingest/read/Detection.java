@@ -13,6 +13,7 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.nio.charset.Charset;
+import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.ObjIntConsumer;
 import org.apache.commons.io.ByteOrderMark;
@@ -31,6 +32,7 @@ final class Detection {
 
     private static final String UNKNOWN = "its format is none that clpulse knows";
     private static final int CHUNK_BYTES = 1 << 16;
+    private static final byte[] ZEROS = new byte[CHUNK_BYTES];
 
     private final @Nullable Format forced;
     private final Results results;
@@ -89,10 +91,19 @@ final class Detection {
         });
         long offset = 0;
         int controlBytes = 0;
+        long holeBytes = 0;
         while (log.format().isEmpty()) {
             int count = stream.read(chunk);
             if (count < 0) {
                 return ofWholeLog(log);
+            }
+            // A disk image begins with zeros, and so does a log that was truncated under its writer.
+            if (offset == 0 && Arrays.equals(chunk, 0, count, ZEROS, 0, count)) {
+                holeBytes += count;
+                if (holeBytes > Limits.PREAMBLE_BYTES) {
+                    throw refusal("it is binary");
+                }
+                continue;
             }
             for (int index = 0; index < Math.min(count, HEAD_BYTES - offset); index++) {
                 controlBytes += UnreadableText.isControl(chunk[index]) ? 1 : 0;

@@ -263,6 +263,16 @@ class ArtifactTest {
     }
 
     @Test
+    void fileOfZerosIsPassedOverAndALogAfterAHoleIsRead() throws IOException {
+        String hole = "\0".repeat(Limits.LINE_BYTES + Limits.MIB);
+
+        Visit visit = visit(pack("tar", files("disk.img", hole, "rotated.log", hole + FAILING)));
+
+        assertThat(visit.only().verdicts()).isEqualTo(Read.of(FAILING).verdicts());
+        assertThat(visit.passed).singleElement().asString().startsWith("a!/disk.img: ");
+    }
+
+    @Test
     void artifactWithoutALogIsRefused() throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (TarArchiveOutputStream tar = new TarArchiveOutputStream(bytes)) {
