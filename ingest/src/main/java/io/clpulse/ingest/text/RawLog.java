@@ -12,13 +12,14 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Queue;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
 import java.util.zip.Deflater;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorOutputStream;
 import org.apache.commons.compress.compressors.gzip.GzipParameters;
-import org.jspecify.annotations.Nullable;
 
 /** Keeps a run's output with the run. Past its limit it keeps only the end, where a crash shows. */
 public final class RawLog {
@@ -27,16 +28,17 @@ public final class RawLog {
     /** Stays under 256 KB even when it does not compress. */
     private static final int CHUNK_BYTES = 240_000;
 
+    private static final int MOST_CHUNKS_ASIDE = 16;
     private static final long FLUSH_PERIOD_NS = Duration.ofSeconds(2).toNanos();
 
     private final RunSink sink;
     private final long maxCompressedBytes;
     private final ByteBuffer chunk = ByteBuffer.allocate(CHUNK_BYTES);
     private final OutputTail tail = new OutputTail(CHUNK_BYTES);
+    private final Queue<ForkJoinTask<byte[]>> compressing = new ArrayDeque<>();
     private long compressedBytes;
     private long bytesPastLimit;
     private long flushedAtNs;
-    private @Nullable ForkJoinTask<byte[]> compressing;
 
     public RawLog(RunSink sink, long maxCompressedBytes, long nowNs) {
         this.sink = sink;
@@ -77,25 +79,21 @@ public final class RawLog {
 
     /** Compressing takes as long as reading does, so a full chunk goes to another core while the next one fills. */
     private void compressAside() {
-        collect();
         byte[] full = Arrays.copyOf(chunk.array(), chunk.position());
         chunk.clear();
-        compressing = ForkJoinPool.commonPool().submit(() -> compress(full, full.length));
-        if (compressedBytes + full.length >= maxCompressedBytes) {
-            collect();
-        }
+        compressing.add(ForkJoinPool.commonPool().submit(() -> compress(full, full.length)));
+        boolean nearLimit = compressedBytes + (long) compressing.size() * CHUNK_BYTES >= maxCompressedBytes;
+        collect(nearLimit ? 0 : MOST_CHUNKS_ASIDE);
     }
 
-    private void collect() {
-        if (compressing != null) {
-            byte[] member = compressing.join();
-            compressing = null;
-            emitMember(member);
+    private void collect(int chunksLeftAside) {
+        while (compressing.size() > chunksLeftAside) {
+            emitMember(compressing.remove().join());
         }
     }
 
     private void flush() {
-        collect();
+        collect(0);
         emit(chunk.array(), chunk.position());
         chunk.clear();
     }

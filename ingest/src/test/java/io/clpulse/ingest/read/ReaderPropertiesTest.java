@@ -248,7 +248,7 @@ class ReaderPropertiesTest {
     }
 
     private static void assertSame(Read actual, Read expected) {
-        assertThat(actual.sink().all(Object.class)).isEqualTo(expected.sink().all(Object.class));
+        assertThat(events(actual)).isEqualTo(events(expected));
         assertThat(actual.info()).isEqualTo(expected.info());
         assertThat(actual.ending()).isEqualTo(expected.ending());
     }
