@@ -33,12 +33,16 @@ final class UploadContent {
     private @Nullable String logDigest;
 
     private UploadContent(
-            InputStream body, @Nullable FormParts form, @Nullable String filename, Expectations expectations) {
+            InputStream body,
+            @Nullable FormParts form,
+            InputStream content,
+            @Nullable String filename,
+            Expectations expectations) {
         this.body = body;
         this.form = form;
         this.filename = filename;
         this.expectations = expectations;
-        this.log = new DigestInputStream(form == null ? body : form, digest) {
+        this.log = new DigestInputStream(content, digest) {
             /** The inherited one would leave what it skips out of the digest. */
             @Override
             public long skip(long count) throws IOException {
@@ -48,7 +52,7 @@ final class UploadContent {
     }
 
     static UploadContent plain(InputStream body) {
-        return new UploadContent(body, null, null, Expectations.NONE);
+        return new UploadContent(body, null, body, null, Expectations.NONE);
     }
 
     /** Reads up to the start of the log. */
@@ -63,14 +67,15 @@ final class UploadContent {
             FormParts.Part part = form.next()
                     .orElseThrow(() -> Refusal.badRequest("the form has no part 'log'; end it with -F log=@FILE"));
             if (part.name().equals(LOG)) {
-                return new UploadContent(body, form, part.filename(), Expectations.parse(baselines, flakes, skips));
+                return new UploadContent(
+                        body, form, part.content(), part.filename(), Expectations.parse(baselines, flakes, skips));
             }
             List<ExpectationText> kind = kinds.get(part.name());
             if (kind == null) {
                 throw Refusal.badRequest("unknown part '%s'; a form takes baseline, flakes and skips, and then log"
                         .formatted(part.name()));
             }
-            byte[] bytes = form.readNBytes(room + 1);
+            byte[] bytes = part.content().readNBytes(room + 1);
             room -= bytes.length;
             if (room < 0 || files > ServerLimits.EXPECTATION_FILES) {
                 throw new Refusal(

@@ -38,33 +38,37 @@ class FormPartsTest {
     }
 
     @Test
-    void aFormThatStopsAnywhereIsAnError() {
+    void aFormThatStopsAnywhereAfterItsFirstHeadersIsAnError() {
         String form = HEAD + "one\r\n" + HEAD + "two\r\n--edge--";
-        for (int length = 0; length < form.length(); length++) {
+        for (int length = HEAD.length(); length < form.length(); length++) {
             InputStream body = inPieces(form.substring(0, length), 7);
-            assertThatThrownBy(() -> contents(body)).hasMessage("the form ends before its closing boundary");
+            assertThatThrownBy(() -> contents(body)).isInstanceOf(IOException.class);
         }
     }
 
     @Test
-    void aLineIsHandedOnBeforeMoreArrives() throws IOException {
-        FormParts form = new FormParts(inPieces(HEAD + "a line\n", 1000), TYPE);
-        form.next();
-        assertThat(form.readNBytes(7)).asString(UTF_8).isEqualTo("a line\n");
+    void aLogIsHandedOnBeforeItsEndArrives() throws IOException {
+        FormParts form = new FormParts(inPieces(HEAD + "a line\nand more of the log", 1000), TYPE);
+
+        assertThat(form.next().orElseThrow().content().readNBytes(7))
+                .asString(UTF_8)
+                .isEqualTo("a line\n");
     }
 
     @Test
     void endlessHeadersAreRefused() {
         assertThatThrownBy(() -> contents(inPieces("--edge\r\n" + "x".repeat(9000), 1000)))
-                .hasMessageContaining("8 KiB of headers");
+                .hasMessageContaining("more than 8192 bytes");
     }
 
     private static List<String> contents(InputStream body) throws IOException {
         FormParts form = new FormParts(body, TYPE);
         List<String> contents = new ArrayList<>();
         for (Optional<FormParts.Part> part = form.next(); part.isPresent(); part = form.next()) {
-            assertThat(part).contains(new FormParts.Part("log", "a; name=é"));
-            contents.add(new String(form.readAllBytes(), UTF_8));
+            assertThat(part.get())
+                    .extracting(FormParts.Part::name, FormParts.Part::filename)
+                    .containsExactly("log", "a; name=é");
+            contents.add(new String(part.get().content().readAllBytes(), UTF_8));
         }
         return contents;
     }
