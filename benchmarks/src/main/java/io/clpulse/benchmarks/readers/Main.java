@@ -1,6 +1,5 @@
 package io.clpulse.benchmarks.readers;
 
-import java.util.stream.IntStream;
 import io.clpulse.ingest.delivery.DataFolder;
 import io.clpulse.ingest.read.Input;
 import io.clpulse.schemas.RunSink;
@@ -15,8 +14,8 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Locale;
+import java.util.stream.IntStream;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.commons.io.FileUtils;
 
@@ -57,7 +56,9 @@ public final class Main {
             rate = medianRate(log, contents, rounds);
             print("reader alone, median: %.0f MB/s (target %.0f)", rate, TARGET_MB_PER_S);
             Path prefixed = folder.resolve("logcat.log");
-            print("behind a prefix, median: %.0f MB/s", medianRate(prefixed, prefixedCopy(log, contents, prefixed), rounds));
+            print(
+                    "behind a prefix, median: %.0f MB/s",
+                    medianRate(prefixed, prefixedCopy(log, contents, prefixed), rounds));
             Files.delete(prefixed);
             ingest(log, folder.resolve("data"), contents);
         } finally {
@@ -67,7 +68,10 @@ public final class Main {
     }
 
     private static double medianRate(Path log, TraceLog.Contents contents, int rounds) {
-        return IntStream.range(0, rounds).mapToDouble(round -> read(log, contents)).sorted().toArray()[rounds / 2];
+        return IntStream.range(0, rounds)
+                .mapToDouble(round -> read(log, contents))
+                .sorted()
+                .toArray()[rounds / 2];
     }
 
     /** As adb logcat saves it, with another time on every line. */
