@@ -79,6 +79,11 @@ final class CtestConsole {
         return idle;
     }
 
+    /** Whether its last entry is over, even if the log lacks the closing summary. */
+    boolean hasEnded() {
+        return idle || (showsEntries && !resultsDue && broken == null && !entries.awaitsOutput());
+    }
+
     /** Takes note that a LastTest.log has ended. */
     void standBy() {
         idle = true;

@@ -50,6 +50,11 @@ public final class CtestLog implements LineReader {
     }
 
     @Override
+    public boolean hasEnded() {
+        return !inLastTest && console.hasEnded();
+    }
+
+    @Override
     public boolean claims(String line) {
         return true;
     }

@@ -125,9 +125,10 @@ final class Tellings {
             // Drivers and the kernel
             wording(
                     DEATH,
-                    "Memory access fault|HW Exception|aborting with|Abort was called| on: |from GPU",
+                    "Memory access fault|HW Exception|aborting with|Abort was called| on: |from GPU|HSA_STATUS_ERROR|GPU hang",
                     "Memory access fault by GPU|HW Exception by GPU|.*Queue .*aborting with error ?: HSA_STATUS"
                             + "|Abort was called at \\d++ line|SIG(?:SEGV|ABRT|ALRM|BUS|ILL|FPE) on: "
+                            + "|(?:.*: )?HSA_STATUS_ERROR_(?:MEMORY_|ILLEGAL_INSTRUCTION|EXCEPTION)\\w*+: |(?:.*: )?GPU hang detected"
                             + "|(?:FATAL: Unexpected page|Segmentation) fault from GPU"),
             wording(
                     DEATH,

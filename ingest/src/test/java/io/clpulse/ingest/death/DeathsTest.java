@@ -240,6 +240,18 @@ class DeathsTest {
     }
 
     @Test
+    void aDeathAfterCtestsLastEntryCountsThoughTheLogLacksItsSummary() {
+        String entries =
+                "    Start 1: a\n1/2 Test #1: a ....***Failed 0.01 sec\n    Start 2: b\n2/2 Test #2: b ....   Passed 0.01 sec\n";
+
+        assertThat(Read.of(entries + "Killed\n").notices())
+                .containsExactly("failure: a program died outside any test: Killed");
+        assertThat(Read.of(entries + "\n50% tests passed, 1 tests failed out of 2\n")
+                        .notices())
+                .isEmpty();
+    }
+
+    @Test
     void aDeathInACtestEntryCountsOnceAndStaysWithIt() {
         String ending = "1/1 Test #1: fft ....Subprocess aborted***Exception:   0.01 sec\n"
                 + "0% tests passed, 1 tests failed out of 1\nErrors while running CTest\nmake: *** [test] Error 8\n";
