@@ -16,7 +16,9 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +64,15 @@ public final class Deaths implements PayloadWatcher {
         if (prelude != null && !isListedName(line)) {
             prelude.read(line, Tellings.in(line, false));
         }
+    }
+
+    /** The words of a test program's death, while no harness has shown itself. */
+    public Optional<String> deathBeforePrograms() {
+        return Stream.ofNullable(prelude)
+                .flatMap(lines -> lines.relevant().stream())
+                .filter(telling -> telling.kind() != Kind.REMARK)
+                .map(Telling::words)
+                .findFirst();
     }
 
     /** A harness has shown itself. */

@@ -51,6 +51,11 @@ final class ConsoleLog {
         return programs.firstFormat();
     }
 
+    /** For a log in no format: the words with which a test program died before it printed a result. */
+    Optional<String> deathBeforePrograms() {
+        return programs.deathBeforePrograms();
+    }
+
     /** The offset before which every line has had its effect. */
     long settled() {
         return Math.min(settled, programs.heldFrom());

@@ -7,6 +7,7 @@ import io.clpulse.ingest.text.Limits;
 import io.clpulse.ingest.text.UnreadableText;
 import io.clpulse.schemas.RunSink;
 import io.clpulse.schemas.avro.Ending;
+import io.clpulse.schemas.avro.Severity;
 import io.clpulse.schemas.problem.InputException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -105,6 +106,9 @@ final class Detection {
                 }
                 continue;
             }
+            if (offset == 0 && holeBytes >= UnreadableText.HOLE_BYTES) {
+                results.notice(Severity.INCOMPLETE, "the log begins with a block of NUL bytes where text was lost");
+            }
             for (int index = 0; index < Math.min(count, HEAD_BYTES - offset); index++) {
                 controlBytes += UnreadableText.isControl(chunk[index]) ? 1 : 0;
             }
@@ -131,6 +135,10 @@ final class Detection {
 
     private Reading ofWholeLog(ConsoleLog log) {
         Ending ending = log.finish();
+        log.deathBeforePrograms().filter(words -> log.format().isEmpty()).ifPresent(words -> {
+            // An artifact must not pass over the log of a shard that died.
+            throw new InputException("it shows only that a program died or could not start: " + words);
+        });
         if (log.format().isEmpty() || (forced != null && results.payloads() == 0)) {
             throw refusal(forced == null ? UNKNOWN : "no results in that format were found");
         }

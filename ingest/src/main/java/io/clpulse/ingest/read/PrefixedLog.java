@@ -50,6 +50,10 @@ final class PrefixedLog implements LineReader {
         return programs.firstFormat();
     }
 
+    Optional<String> deathBeforePrograms() {
+        return programs.deathBeforePrograms();
+    }
+
     /** Reads on in this format, starting with the lines that no reader has taken. */
     void switchTo(ConsoleFormat format) {
         release();

@@ -48,6 +48,10 @@ final class Programs implements LineReader {
         return Optional.ofNullable(first).map(ConsoleFormat::format);
     }
 
+    Optional<String> deathBeforePrograms() {
+        return deaths.deathBeforePrograms();
+    }
+
     /** Reads on in this format, starting with the lines that no reader has taken. */
     void switchTo(ConsoleFormat next) {
         finishReader(Status.INCOMPLETE);

@@ -5,9 +5,11 @@ import java.util.function.IntPredicate;
 
 /** Tells a stretch of a log that is no text from the stray bytes of a serial line. It follows a log's lines in order. */
 public final class UnreadableText {
+    /** This many NUL bytes in a row stand where text was. */
+    public static final int HOLE_BYTES = 512;
+
     private static final char REPLACEMENT = 0xfffd;
     private static final int SPACED_CHARACTERS = 5;
-    private static final int HOLE_BYTES = 512;
     private static final int GARBLED_CHARACTERS = 48;
     private static final int PAIRED_CHARACTERS = 24;
 

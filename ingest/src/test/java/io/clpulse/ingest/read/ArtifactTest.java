@@ -273,6 +273,17 @@ class ArtifactTest {
     }
 
     @Test
+    void theLogOfAShardThatDiedBeforeItsFirstResultIsAnError() throws IOException {
+        String unloaded = "./fft: error while loading shared libraries: libOpenCL.so.1";
+
+        Visit visit = visit(pack("zip", files("1.log", PASSING, "2.log", unloaded + "\n")));
+
+        assertThat(visit.problems)
+                .containsExactly(
+                        "cannot read a!/2.log: it shows only that a program died or could not start: " + unloaded);
+    }
+
+    @Test
     void artifactWithoutALogIsRefused() throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (TarArchiveOutputStream tar = new TarArchiveOutputStream(bytes)) {

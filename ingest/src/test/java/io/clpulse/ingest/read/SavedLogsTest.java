@@ -130,6 +130,7 @@ class SavedLogsTest {
             assertUnreadable(plain, packed, "binary data");
         }
         assertUnreadable(plain, new byte[4096], "block of NUL bytes");
+        assertUnreadable(new byte[1 << 17], plain, "block of NUL bytes");
     }
 
     @Test
