@@ -38,11 +38,14 @@ class FormPartsTest {
     }
 
     @Test
-    void aFormThatStopsAnywhereAfterItsFirstHeadersIsAnError() {
-        String form = HEAD + "one\r\n" + HEAD + "two\r\n--edge--";
-        for (int length = HEAD.length(); length < form.length(); length++) {
-            InputStream body = inPieces(form.substring(0, length), 7);
-            assertThatThrownBy(() -> contents(body)).isInstanceOf(IOException.class);
+    void aFormThatStopsBeforeAPartsDelimiterIsWholeIsAnError() {
+        for (String before : List.of(HEAD, HEAD + "one\r\n" + HEAD)) {
+            String rest = "two\r\n--edge";
+            for (int length = 0; length < rest.length(); length++) {
+                InputStream body = inPieces(before + rest.substring(0, length), 7);
+
+                assertThatThrownBy(() -> contents(body)).isInstanceOf(IOException.class);
+            }
         }
     }
 
