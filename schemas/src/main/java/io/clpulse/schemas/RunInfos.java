@@ -10,6 +10,12 @@ public final class RunInfos {
     /** The property that keeps a device's own name when an alias has replaced it. */
     public static final String REPORTED_DEVICE = "reported_device";
 
+    /** Starts the name of each property that holds a driver's variable. */
+    public static final String VARIABLE_PREFIX = "env.";
+
+    /** The property that counts those variables. A run without it did not record them. */
+    public static final String VARIABLE_COUNT = "driver_variables";
+
     private RunInfos() {}
 
     /** A new record with every field that either knows. Where both do, the second wins. */

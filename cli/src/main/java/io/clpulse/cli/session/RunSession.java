@@ -8,12 +8,14 @@ import io.clpulse.cli.session.Gate.JudgedRun;
 import io.clpulse.cli.summary.Purpose;
 import io.clpulse.cli.terminal.Terminal;
 import io.clpulse.cli.terminal.TerminalText;
+import io.clpulse.executor.host.DriverVariables;
 import io.clpulse.executor.rerun.RerunAdvisor;
 import io.clpulse.ingest.delivery.IngestedRun;
 import io.clpulse.ingest.delivery.Receipt;
 import io.clpulse.ingest.expectations.Expectations;
 import io.clpulse.ingest.publish.OpenRun;
 import io.clpulse.processors.run.RunAggregate;
+import io.clpulse.schemas.RunInfos;
 import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.RunInfo;
 import java.time.Duration;
@@ -57,7 +59,7 @@ public final class RunSession implements AutoCloseable {
     public SessionRun start(RunInfo labels, RunInfo defaults) {
         RunAggregate aggregate =
                 conclusion.purpose() == Purpose.TESTS ? RunAggregate.detailed() : RunAggregate.countsOnly();
-        OpenRun open = delivery.publisher().open(labels, defaults, event -> {
+        OpenRun open = delivery.publisher().open(labels, withVariables(defaults), event -> {
             aggregate.add(event);
             progress.add(event);
         });
@@ -149,6 +151,17 @@ public final class RunSession implements AutoCloseable {
             progress.close();
             delivery.close();
         }
+    }
+
+    /** Tests inherit this process's variables, unless the command knows better. A log's environment is unknown. */
+    private RunInfo withVariables(RunInfo defaults) {
+        Map<String, String> known = defaults.getProperties();
+        if (conclusion.purpose() != Purpose.TESTS || (known != null && known.containsKey(RunInfos.VARIABLE_COUNT))) {
+            return defaults;
+        }
+        RunInfo variables = new RunInfo();
+        variables.setProperties(DriverVariables.properties(System.getenv()));
+        return RunInfos.merge(defaults, variables);
     }
 
     private void cancel() {
