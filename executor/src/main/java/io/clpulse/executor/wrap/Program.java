@@ -2,6 +2,7 @@ package io.clpulse.executor.wrap;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.clpulse.executor.host.DriverVariables;
 import io.clpulse.executor.host.Host;
 import io.clpulse.executor.host.ShellWords;
 import io.clpulse.ingest.command.OptionStyle;
@@ -65,6 +66,8 @@ public final class Program {
         defaults.setHost(Host.name());
         defaults.setSuite(name());
         defaults.setHarness("exec");
+        defaults.setProperties(
+                DriverVariables.properties(DriverVariables.of(System.getenv(), command.subList(0, index))));
         defaults.setArguments(parse(OptionStyle.COMMON, word -> false).arguments());
         return defaults;
     }
