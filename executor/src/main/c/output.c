@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdio_ext.h>
+#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -61,6 +62,10 @@ void output_open(const char *path) {
     } else {
         /* A helper whose output is captured by a test that itself prints into the pipe. */
         in_step = direct > 0 && kill(direct, 0) == 0;
+    }
+    /* pytest captures its own output, so our plug-in marks its tests in the pipe, and sets this. */
+    if (getenv("CLPULSE_TRACE_MARKED") != NULL) {
+        in_step = true;
     }
 }
 

@@ -26,8 +26,17 @@ public record Device(
         Set<String> features,
         boolean hasImages,
         boolean hasLongs,
-        Limits limits)
+        Limits limits,
+        Place place)
         implements Serializable {
+
+    /**
+     * The indexes by which other programs find it, each from 0.
+     *
+     * @param platform counts the platforms that have no device too
+     * @param amongType counts the platform's devices of its type
+     */
+    public record Place(int platform, int onPlatform, int amongType) implements Serializable {}
 
     /** The driver that a device belongs to. */
     public record Platform(String name, String version, Set<String> extensions) implements Serializable {}

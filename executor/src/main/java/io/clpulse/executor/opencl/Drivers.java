@@ -3,6 +3,7 @@ package io.clpulse.executor.opencl;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -28,9 +29,10 @@ public final class Drivers {
     public static Drivers load() {
         CL.setExceptionsEnabled(true);
         Drivers drivers = new Drivers();
-        for (cl_platform_id platform : platforms()) {
+        List<cl_platform_id> platforms = platforms();
+        for (cl_platform_id platform : platforms) {
             try {
-                drivers.addDevicesOf(platform);
+                drivers.addDevicesOf(platform, platforms.indexOf(platform));
             } catch (CLException e) {
                 drivers.problems.add(platformInfo(platform).text(CL.CL_PLATFORM_NAME) + ": " + ApiErrors.describe(e));
             }
@@ -68,7 +70,7 @@ public final class Drivers {
         return List.of(platforms);
     }
 
-    private void addDevicesOf(cl_platform_id platformId) {
+    private void addDevicesOf(cl_platform_id platformId, int platformIndex) {
         InfoQuery info = platformInfo(platformId);
         Device.Platform platform = new Device.Platform(
                 info.text(CL.CL_PLATFORM_NAME),
@@ -78,8 +80,12 @@ public final class Drivers {
         CL.clGetDeviceIDs(platformId, CL.CL_DEVICE_TYPE_ALL, 0, null, count);
         cl_device_id[] ids = new cl_device_id[count[0]];
         CL.clGetDeviceIDs(platformId, CL.CL_DEVICE_TYPE_ALL, ids.length, ids, null);
+        List<String> types = new ArrayList<>();
         for (cl_device_id id : ids) {
-            entries.add(new Entry(describe(entries.size(), platform, id), platformId, id));
+            String type = typeName(deviceInfo(id).number(CL.CL_DEVICE_TYPE));
+            Device.Place place = new Device.Place(platformIndex, types.size(), Collections.frequency(types, type));
+            types.add(type);
+            entries.add(new Entry(describe(entries.size(), platform, place, id), platformId, id));
         }
     }
 
@@ -87,8 +93,12 @@ public final class Drivers {
         return (parameter, size, value, returned) -> CL.clGetPlatformInfo(id, parameter, size, value, returned);
     }
 
-    private static Device describe(int index, Device.Platform platform, cl_device_id id) {
-        InfoQuery info = (parameter, size, value, returned) -> CL.clGetDeviceInfo(id, parameter, size, value, returned);
+    private static InfoQuery deviceInfo(cl_device_id id) {
+        return (parameter, size, value, returned) -> CL.clGetDeviceInfo(id, parameter, size, value, returned);
+    }
+
+    private static Device describe(int index, Device.Platform platform, Device.Place place, cl_device_id id) {
+        InfoQuery info = deviceInfo(id);
         String version = info.text(CL.CL_DEVICE_VERSION);
         Set<String> extensions = info.words(CL.CL_DEVICE_EXTENSIONS);
         return new Device(
@@ -110,7 +120,8 @@ public final class Drivers {
                         info.sizes(CL.CL_DEVICE_MAX_WORK_ITEM_SIZES),
                         info.number(CL.CL_DEVICE_GLOBAL_MEM_SIZE),
                         info.number(CL.CL_DEVICE_MAX_MEM_ALLOC_SIZE),
-                        info.number(CL.CL_DEVICE_PROFILING_TIMER_RESOLUTION)));
+                        info.number(CL.CL_DEVICE_PROFILING_TIMER_RESOLUTION)),
+                place);
     }
 
     /** Each entry is a cl_name_version: four bytes of version, then the name. */

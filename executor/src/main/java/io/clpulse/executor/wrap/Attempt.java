@@ -62,25 +62,28 @@ final class Attempt implements ProcessSupervisor.Observer {
 
     static Result run(Invocation invocation, Set<String> retried, ExecContext context)
             throws IOException, InterruptedException {
-        ProcessBuilder builder = invocation.builder();
-        context.trace().addTo(builder.environment());
         Attempt attempt = new Attempt(context, retried);
+        ProcessBuilder builder = attempt.reading.prepare(invocation);
+        context.trace().addTo(builder.environment());
         return attempt.conclude(context.supervisor().run(builder, attempt));
     }
 
     @Override
     public void output(byte[] bytes, int length) throws IOException {
+        long steps = reading.steps();
+        reading.accept(bytes, length, this::show);
+        if (reading.steps() != steps) {
+            stepStartNs = System.nanoTime();
+        }
+    }
+
+    private void show(byte[] bytes, int length) throws IOException {
         long beforeNs = System.nanoTime();
         context.echo().write(bytes, 0, length);
         long writeNs = System.nanoTime() - beforeNs;
         stepStartNs += writeNs > BLOCKED_NS ? writeNs : 0;
         context.rawLog().append(bytes, length);
         tail.append(bytes, length);
-        long steps = reading.steps();
-        reading.accept(bytes, length);
-        if (reading.steps() != steps) {
-            stepStartNs = System.nanoTime();
-        }
     }
 
     @Override

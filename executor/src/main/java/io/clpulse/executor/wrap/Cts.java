@@ -1,5 +1,6 @@
 package io.clpulse.executor.wrap;
 
+import io.clpulse.executor.opencl.Device;
 import io.clpulse.ingest.command.OptionStyle;
 import io.clpulse.ingest.command.TestCommand;
 import java.util.ArrayList;
@@ -12,14 +13,16 @@ import java.util.regex.Pattern;
 record Cts(Program program) implements Harness {
     static final List<String> SIGNS = List.of("CL_CONFORMANCE_RESULTS_FILENAME", "Compute Device Name = ");
 
-    private static final String REPORT = "CL_CONFORMANCE_RESULTS_FILENAME";
+    static final String REPORT = "CL_CONFORMANCE_RESULTS_FILENAME";
     private static final Pattern NAME = Pattern.compile("\\w+");
+
+    private static final Pattern TYPE = Pattern.compile("cpu|gpu|accelerator|default|all|custom|CL_DEVICE_TYPE_\\w+");
 
     /** The program reads these backwards from the end, each at most once. */
     private static final List<Pattern> TAIL = List.of(
             Pattern.compile("randomize"),
             Pattern.compile("\\d+"),
-            Pattern.compile("cpu|gpu|accelerator|default|all|custom|CL_DEVICE_TYPE_\\w+"),
+            TYPE,
             Pattern.compile("id\\d+"),
             Pattern.compile("pid\\d+"));
 
@@ -65,6 +68,22 @@ record Cts(Program program) implements Harness {
     @Override
     public TestCommand command(Predicate<String> isTest) {
         return program.parse(OptionStyle.CTS, isTest);
+    }
+
+    static boolean namesDevice(List<String> arguments) {
+        return tailStart(arguments) < arguments.size();
+    }
+
+    /** Makes the words of the tail that are there name this device. Variables say the rest. */
+    static List<String> onDevice(List<String> arguments, Device.Place place, String type) {
+        List<String> words = new ArrayList<>(arguments);
+        words.subList(tailStart(arguments), words.size()).replaceAll(word -> {
+            if (word.matches("p?id\\d+")) {
+                return word.startsWith("p") ? "pid" + place.platform() : "id" + place.amongType();
+            }
+            return TYPE.matcher(word).matches() ? type : word;
+        });
+        return words;
     }
 
     private static int tailStart(List<String> arguments) {

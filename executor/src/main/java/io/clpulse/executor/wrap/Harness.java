@@ -3,6 +3,7 @@ package io.clpulse.executor.wrap;
 import io.clpulse.ingest.command.TestCommand;
 import io.clpulse.ingest.read.Format;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -12,7 +13,7 @@ sealed interface Harness permits GoogleTest, Cts {
     /** By the program's output. */
     static Optional<Harness> of(Format format, Program program) {
         return switch (format) {
-            case GTEST -> Optional.of(new GoogleTest(program, System.getenv()));
+            case GTEST -> Optional.of(new GoogleTest(program, program.environment()));
             case CTS -> Optional.of(new Cts(program));
             default -> Optional.empty();
         };
@@ -24,6 +25,18 @@ sealed interface Harness permits GoogleTest, Cts {
             return of(Format.GTEST, program);
         }
         return program.mentions(Cts.SIGNS) ? of(Format.CTS, program) : Optional.empty();
+    }
+
+    /** Lets a harness that takes a plug-in write into the pipe that the process prints into. */
+    static void equip(ProcessBuilder builder, Path pipe) throws IOException {
+        builder.environment().put("CLPULSE_OUTPUT", pipe.toString());
+    }
+
+    Program program();
+
+    /** Whether it can be asked for a listing, and for chosen tests. */
+    default boolean canSelect() throws IOException {
+        return program().takesArguments();
     }
 
     /** What the user's command says about the run, given the tests that are known to exist. */

@@ -9,10 +9,4 @@ record Invocation(List<String> command, Set<String> unset) {
     Invocation(List<String> command) {
         this(command, Set.of());
     }
-
-    ProcessBuilder builder() {
-        ProcessBuilder builder = new ProcessBuilder(command);
-        builder.environment().keySet().removeAll(unset);
-        return builder;
-    }
 }

@@ -25,7 +25,7 @@ final class Listing implements ProcessSupervisor.Observer {
     /** Empty when the command does not pass arguments on to one harness. */
     static Optional<Suite> ask(Harness harness, ProcessSupervisor supervisor) throws IOException, InterruptedException {
         Listing listing = new Listing(harness.signOfRunning());
-        Exit exit = supervisor.run(harness.listing().builder(), listing);
+        Exit exit = supervisor.run(harness.program().builder(harness.listing()), listing);
         if (listing.refused || !(exit instanceof Exit.Returned)) {
             return Optional.empty();
         }

@@ -1,6 +1,5 @@
 package io.clpulse.executor.wrap;
 
-import io.clpulse.executor.host.ShellWords;
 import io.clpulse.executor.trace.LaunchOwner;
 import io.clpulse.executor.trace.Trace;
 import io.clpulse.ingest.read.Format;
@@ -17,6 +16,7 @@ import io.clpulse.schemas.avro.Status;
 import io.clpulse.schemas.avro.TestStarted;
 import io.clpulse.schemas.avro.Totals;
 import io.clpulse.schemas.avro.Verdict;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -60,7 +60,19 @@ final class OutputMerger implements RunSink {
         this.log = new LiveLog(this, program.ownCommand());
     }
 
-    void accept(byte[] bytes, int length) {
+    /** Takes what the program printed, for the user to see. */
+    interface Shown {
+        void write(byte[] bytes, int length) throws IOException;
+    }
+
+    /** Call this just before the process starts. */
+    ProcessBuilder prepare(Invocation invocation) throws IOException {
+        return program.builder(invocation);
+    }
+
+    /** Takes all that came through the pipe, of which a plug-in's part is not shown. */
+    void accept(byte[] bytes, int length, Shown shown) throws IOException {
+        shown.write(bytes, length);
         for (int end = length; end > 0; end--) {
             if (bytes[end - 1] == '\n') {
                 lastLineEnd = position + end;
@@ -183,7 +195,7 @@ final class OutputMerger implements RunSink {
         }
         if (Statuses.isUnexpectedFailure(verdict.getStatus())) {
             failureReported = true;
-            verdict.setRerun(ShellWords.join(rerun(test)));
+            verdict.setRerun(RerunCommand.of(program, rerun(test), List.of(ChosenDevice.Family.values())));
         }
         merger.emit(verdict);
         // Only now, because the sink's expectations may have found the failure to be a known one.
@@ -203,7 +215,7 @@ final class OutputMerger implements RunSink {
     }
 
     private Optional<GoogleTest> googleTest() {
-        return format().filter(Format.GTEST::equals).map(format -> new GoogleTest(program, System.getenv()));
+        return format().filter(Format.GTEST::equals).map(format -> new GoogleTest(program, program.environment()));
     }
 
     private void reachLine() {

@@ -48,6 +48,7 @@ final class ProcessSupervisor {
     }
 
     Exit run(ProcessBuilder builder, Observer observer) throws IOException, InterruptedException {
+        Harness.equip(builder, pipe.path());
         builder.redirectInput(ProcessBuilder.Redirect.INHERIT)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(pipe.path().toFile()))
                 .redirectErrorStream(true);

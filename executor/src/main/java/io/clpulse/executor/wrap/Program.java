@@ -5,17 +5,20 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.clpulse.executor.host.DriverVariables;
 import io.clpulse.executor.host.Host;
 import io.clpulse.executor.host.ShellWords;
+import io.clpulse.executor.source.CommandEntry;
+import io.clpulse.executor.source.Variables;
 import io.clpulse.ingest.command.OptionStyle;
 import io.clpulse.ingest.command.TestCommand;
 import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.schemas.problem.InputException;
-import java.io.File;
+import io.clpulse.schemas.problem.Problems;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -34,29 +37,88 @@ public final class Program {
     private final List<String> command;
     private final int index;
     private final Path file;
+    private final Surroundings surroundings;
 
-    private Program(List<String> command, int index, Path file) {
+    private Program(List<String> command, int index, Path file, Surroundings surroundings) {
         this.command = List.copyOf(command);
         this.index = index;
         this.file = file;
+        this.surroundings = surroundings;
     }
 
-    /** Throws an InputException when the command cannot be started. */
+    /** In our own folder and environment. Throws an InputException when the command cannot be started. */
     public static Program of(List<String> command) {
-        Program program = new Program(command, 0, executable(command.get(0)).orElseThrow(() -> refuse(command.get(0))));
+        return resolve(command, Surroundings.OURS);
+    }
+
+    /** The same for an entry of a suite. Each entry needs its own on each device, at its turn. */
+    public static Program of(CommandEntry entry) {
+        return resolve(entry.command(), Surroundings.of(entry));
+    }
+
+    private static Program resolve(List<String> command, Surroundings surroundings) {
+        String first = command.get(0);
+        Path start = surroundings.executable(first).orElseThrow(() -> refuse(first, surroundings));
+        Program program = new Program(command, 0, start, surroundings);
         for (int index = 1; index < command.size(); index++) {
             String word = command.get(index);
             Optional<Path> next = Optional.empty();
             if (PREFIXES.contains(program.name())) {
-                next = executable(word);
+                next = surroundings.executable(word);
             } else if (program.isInterpreter() && index == program.index + 1) {
-                next = file(word);
+                next = surroundings.file(word);
             }
             if (next.isPresent()) {
-                program = new Program(command, index, next.get());
+                program = new Program(command, index, next.get(), surroundings);
             }
         }
         return program;
+    }
+
+    /** The same program, told to use this device. {@link ChosenDevice#watch} sees whether it does. */
+    public Program on(ChosenDevice device) {
+        Set<String> chosen =
+                device.variables(List.of(ChosenDevice.Family.values())).keySet();
+        List<String> words = new ArrayList<>(command.subList(0, index + 1));
+        words.removeIf(word -> word.contains("=") && chosen.contains(word.substring(0, word.indexOf('='))));
+        int own = words.size() - 1;
+        try {
+            words.addAll(device.arguments(this));
+        } catch (IOException e) {
+            throw new InputException("cannot read %s: %s.".formatted(file, Problems.reason(e)), e);
+        }
+        return new Program(words, own, file, surroundings.on(device));
+    }
+
+    /** A shell command that runs the whole program again. */
+    public String rerun() {
+        try {
+            return RerunCommand.of(this, command, device().isEmpty() ? List.of() : ChosenDevice.Family.of(this));
+        } catch (IOException e) {
+            return RerunCommand.of(this, command, List.of(ChosenDevice.Family.values()));
+        }
+    }
+
+    /** Starts one of this program's invocations in its folder and environment. */
+    ProcessBuilder builder(Invocation invocation) {
+        return surroundings.builder(invocation);
+    }
+
+    /** What the command is started with, before any {@code env} in it. */
+    Map<String, String> environment() {
+        return surroundings.environment();
+    }
+
+    Variables variables() {
+        return surroundings.variables();
+    }
+
+    Optional<Path> folder() {
+        return Optional.ofNullable(surroundings.folder());
+    }
+
+    Optional<ChosenDevice> device() {
+        return Optional.ofNullable(surroundings.device());
     }
 
     /** What is known of its run before it starts. */
@@ -73,7 +135,7 @@ public final class Program {
     }
 
     TestCommand parse(OptionStyle style, Predicate<String> isTest) {
-        return TestCommand.of(ownCommand(), style, isTest, path -> new File(path).exists());
+        return TestCommand.of(ownCommand(), style, isTest, surroundings::exists);
     }
 
     String name() {
@@ -140,27 +202,8 @@ public final class Program {
         return INTERPRETER.matcher(name()).matches();
     }
 
-    private static Optional<Path> executable(String word) {
-        Stream<String> places = word.contains("/")
-                ? Stream.of(word)
-                : Pattern.compile(File.pathSeparator)
-                        .splitAsStream(System.getenv().getOrDefault("PATH", ""))
-                        .map(folder -> (folder.isEmpty() ? "." : folder) + "/" + word);
-        return places.flatMap(place -> file(place).stream())
-                .filter(Files::isExecutable)
-                .findFirst();
-    }
-
-    private static Optional<Path> file(String word) {
-        try {
-            return Optional.of(Path.of(word)).filter(Files::isRegularFile);
-        } catch (InvalidPathException e) {
-            return Optional.empty();
-        }
-    }
-
-    private static InputException refuse(String word) {
-        boolean exists = file(word).isPresent();
+    private static InputException refuse(String word, Surroundings surroundings) {
+        boolean exists = surroundings.file(word).isPresent();
         String reason;
         if (word.contains("/")) {
             reason = exists ? "it is not executable; use chmod +x" : "there is no such file";

@@ -213,7 +213,7 @@ final class Schedule {
     }
 
     private void list(Optional<Harness> harness) throws IOException, InterruptedException {
-        if (!listed && harness.isPresent() && context.program().takesArguments()) {
+        if (!listed && harness.isPresent() && harness.get().canSelect()) {
             listed = true;
             suite = Listing.ask(harness.get(), context.supervisor()).orElse(null);
         }

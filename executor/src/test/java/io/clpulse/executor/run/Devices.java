@@ -23,6 +23,7 @@ public final class Devices {
                 Set.of("__opencl_c_fp64"),
                 false,
                 true,
-                new Device.Limits(1, 64, List.of(64L, 64L, 64L), 1 << 30, 1 << 28, 1));
+                new Device.Limits(1, 64, List.of(64L, 64L, 64L), 1 << 30, 1 << 28, 1),
+                new Device.Place(index, 0, 0));
     }
 }

@@ -1,0 +1,143 @@
+package io.clpulse.executor.wrap;
+
+import io.clpulse.executor.opencl.Device;
+import io.clpulse.ingest.harness.DeviceName;
+import io.clpulse.schemas.Payloads;
+import io.clpulse.schemas.RunSink;
+import io.clpulse.schemas.avro.RunInfo;
+import io.clpulse.schemas.avro.Severity;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.avro.specific.SpecificRecord;
+
+/** Makes the harnesses that let us choose use one device, and notices a program that uses another. */
+public record ChosenDevice(Device device) {
+    /** OpenCV reads a longer number as a part of a name. */
+    private static final int OPENCV_INDEXES = 10;
+
+    /** What takes a device from variables, and a text in the files of its programs. */
+    enum Family {
+        CTS("CL_DEVICE_INDEX"),
+        PIGLIT("libpiglitutil_cl"),
+        OPENCV("libopencv_core"),
+        PYOPENCL("pyopencl"),
+        CLBLAST("CLBLAST_DEVICE"),
+        BOOST_COMPUTE("BOOST_COMPUTE_DEFAULT_DEVICE");
+
+        private final String sign;
+
+        Family(String sign) {
+            this.sign = sign;
+        }
+
+        /** Those that a program may belong to. A script, or a binary that shows none, may start any. */
+        static List<Family> of(Program program) throws IOException {
+            List<Family> shown = new ArrayList<>();
+            for (Family family : program.isScript() ? List.<Family>of() : List.of(values())) {
+                if (program.mentions(List.of(family.sign))) {
+                    shown.add(family);
+                }
+            }
+            return shown.isEmpty() ? List.of(values()) : shown;
+        }
+    }
+
+    /**
+     * Passes a run on, and keeps it from passing if its trace or output names another device.
+     *
+     * @param shared whether other programs feed the run, so that it must stay under the chosen device
+     */
+    public RunSink watch(RunSink run, boolean shared) {
+        String chosen = DeviceName.split(device.name()).device();
+        Set<String> others = ConcurrentHashMap.newKeySet();
+        return new RunSink() {
+            @Override
+            public void describe(RunInfo facts) {
+                String used = facts.getDevice();
+                boolean other = used != null && !used.equals(chosen);
+                if (other && others.add(used)) {
+                    run.emit(Payloads.notice(
+                            Severity.INCOMPLETE,
+                            "a program used %s, not the chosen %s; choose the device by the program's own options"
+                                    .formatted(used, chosen)));
+                }
+                run.describe(other && shared ? withoutDevice(facts) : facts);
+            }
+
+            @Override
+            public void emit(SpecificRecord payload) {
+                run.emit(payload);
+            }
+        };
+    }
+
+    Map<String, String> variables(Collection<Family> families) {
+        Map<String, String> variables = new TreeMap<>();
+        families.forEach(family -> variables.putAll(variables(family)));
+        return variables;
+    }
+
+    private Map<String, String> variables(Family family) {
+        Device.Place place = device.place();
+        String platform = String.valueOf(place.platform());
+        String index = String.valueOf(place.onPlatform());
+        String ofType = String.valueOf(place.amongType());
+        String platformName = device.platform().name();
+        return switch (family) {
+            case CTS -> Map.of("CL_PLATFORM_INDEX", platform, "CL_DEVICE_TYPE", ctsType(), "CL_DEVICE_INDEX", ofType);
+            case PIGLIT -> Map.of("PIGLIT_CL_PLATFORM", platformName, "PIGLIT_CL_DEVICE", device.name());
+            case OPENCV -> Map.of("OPENCV_OPENCL_DEVICE", openCvChoice());
+            case PYOPENCL -> Map.of("PYOPENCL_TEST", platform + ":" + index, "PYOPENCL_CTX", platform + ":" + index);
+            case CLBLAST -> Map.of("CLBLAST_PLATFORM", platform, "CLBLAST_DEVICE", index);
+            case BOOST_COMPUTE ->
+                Map.of("BOOST_COMPUTE_DEFAULT_PLATFORM", platformName, "BOOST_COMPUTE_DEFAULT_DEVICE", device.name());
+        };
+    }
+
+    /** Arguments outrank variables, so those that name a device are made to name this one. */
+    List<String> arguments(Program program) throws IOException {
+        List<String> words = new ArrayList<>(program.arguments());
+        Device.Place place = device.place();
+        if (program.name().equals("clpeak")) {
+            words.addAll(List.of("-p", String.valueOf(place.platform()), "-d", String.valueOf(place.onPlatform())));
+        } else if (words.contains("-platform") || words.contains("-device")) {
+            if (program.mentions(List.of(Family.PIGLIT.sign, Family.CLBLAST.sign))) {
+                for (int index = words.size() - 2; index >= 0; index--) {
+                    if (words.get(index).matches("-platform|-device")) {
+                        words.subList(index, Math.min(index + 2, words.size())).clear();
+                    }
+                }
+            }
+        } else if (Cts.namesDevice(words) && program.mentions(Cts.SIGNS)) {
+            return Cts.onDevice(words, place, device.type());
+        }
+        return words;
+    }
+
+    private String ctsType() {
+        return "CL_DEVICE_TYPE_" + device.type().toUpperCase(Locale.ROOT);
+    }
+
+    /** A colon ends each part, and a name is matched by any part of it. */
+    private String openCvChoice() {
+        int index = device.place().onPlatform();
+        return device.platform().name().split(":", 2)[0] + ":ALL:"
+                + (index < OPENCV_INDEXES ? index : device.name().split(":", 2)[0]);
+    }
+
+    private static RunInfo withoutDevice(RunInfo facts) {
+        return RunInfo.newBuilder(facts)
+                .setDevice(null)
+                .setPlatform(null)
+                .setDriverVersion(null)
+                .setProperties(null)
+                .build();
+    }
+}
