@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiPredicate;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 
@@ -24,7 +25,7 @@ public final class RerunQueue {
     private final Set<String> failed;
     private final Duration budget;
     private final LongSupplier clockNs;
-    private final long startNs;
+    private long startNs;
 
     /**
      * One fresh process, which executes each of these tests once.
@@ -46,6 +47,11 @@ public final class RerunQueue {
         this.startNs = clockNs.getAsLong();
     }
 
+    /** Keeps the wait for the machine out of the budget. */
+    public void restartClock() {
+        startNs = clockNs.getAsLong();
+    }
+
     /** The tests that are still owed an execution, the next one first. */
     public List<String> tests() {
         return Stream.concat(flakes.keySet().stream(), timings.keySet().stream())
@@ -56,14 +62,16 @@ public final class RerunQueue {
     /**
      * Empty when nothing is owed, or the time is up.
      *
-     * @param together takes every test, for a program that cannot run just one
+     * @param together whether the next test's process runs that other test too, as a program does that cannot select
      */
-    public Optional<Turn> next(boolean together) {
+    public Optional<Turn> next(BiPredicate<String, String> together) {
         List<String> owed = tests();
         if (owed.isEmpty() || clockNs.getAsLong() - startNs >= budget.toNanos()) {
             return Optional.empty();
         }
-        List<String> tests = together ? owed : owed.subList(0, 1);
+        List<String> tests = owed.stream()
+                .filter(test -> test.equals(owed.get(0)) || together.test(owed.get(0), test))
+                .toList();
         Set<String> retried = tests.stream()
                 .filter(test -> flakes.containsKey(test) || !failed.contains(test))
                 .collect(toSet());

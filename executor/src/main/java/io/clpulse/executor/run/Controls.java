@@ -1,6 +1,7 @@
 package io.clpulse.executor.run;
 
 import io.clpulse.executor.framework.TestSettings;
+import io.clpulse.executor.schedule.Pace;
 import java.time.Duration;
 
 /**
@@ -17,4 +18,8 @@ public record Controls(
         int jobs,
         boolean shuffle,
         boolean stopOnError,
-        boolean missingAssetsFail) {}
+        boolean missingAssetsFail) {
+    public Pace pace() {
+        return new Pace(jobs, repeat, retries, shuffle ? Long.valueOf(settings.seed()) : null, stopOnError);
+    }
+}

@@ -1,20 +1,12 @@
 package io.clpulse.executor.run;
 
-import io.clpulse.schemas.avro.Ending;
-import org.apache.avro.specific.SpecificRecord;
+import io.clpulse.executor.schedule.ScheduledRun;
 
-/** An open run, as the runner needs it. Several threads use it at once. */
-public interface RunTarget {
-    void emit(SpecificRecord payload);
-
+/** An open run, as a test in a worker needs it. */
+public interface RunTarget extends ScheduledRun {
     /** Whether the user's expectations say to leave this test out. */
     boolean skips(String test);
 
     /** A shell command that runs just this test again. */
     String rerun(Entry entry);
-
-    /** Whether something has happened that fails the run, expectations considered. */
-    boolean hasFailed();
-
-    void finish(Ending ending);
 }

@@ -22,7 +22,7 @@ public record Shard(int number, int count) {
         return new Shard(Integer.parseInt(parts.group(1)), Integer.parseInt(parts.group(2)));
     }
 
-    boolean takes(int position) {
+    public boolean takes(int position) {
         return position % count == number - 1;
     }
 

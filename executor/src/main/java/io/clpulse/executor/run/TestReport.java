@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the progress of one execution of a test, through however many workers, into events. */
 final class TestReport {
-    private final Agenda.Task task;
+    private final WorkerTests.Task task;
     private final RunTarget target;
     private final String test;
     private final boolean expectsFailure;
@@ -43,9 +43,9 @@ final class TestReport {
             @Nullable String message,
             @Nullable String location) {}
 
-    TestReport(Agenda.Task task, boolean missingAssetsFail) {
+    TestReport(WorkerTests.Task task, boolean missingAssetsFail) {
         this.task = task;
-        this.target = task.assignment().target();
+        this.target = task.target();
         this.test = task.entry().test().name();
         this.expectsFailure = task.entry().test().mark() == TestCase.Mark.EXPECTED_FAILURE;
         this.missingAssetsFail = missingAssetsFail;

@@ -34,19 +34,19 @@ final class WorkerSupervisor implements AutoCloseable {
     }
 
     /** Returns the test's status, or nothing if it was cancelled before its end. */
-    Optional<Status> run(Agenda.Task task, boolean freshWorker) {
+    Optional<Status> run(WorkerTests.Task task, boolean freshWorker) {
         TestCase test = task.entry().test();
         TestReport report = new TestReport(task, controls.missingAssetsFail());
         if (test.mark() == TestCase.Mark.DISABLED) {
             return Optional.of(report.leaveOut(Status.DISABLED));
         }
-        if (task.assignment().target().skips(test.name())) {
+        if (task.target().skips(test.name())) {
             return Optional.of(report.leaveOut(Status.SKIP));
         }
         try {
             if (freshWorker) {
                 discardWorker();
-                worker = workers.acquireFresh(task.assignment().device());
+                worker = workers.acquireFresh(task.device());
             }
             return execute(task, report);
         } catch (EnvironmentException e) {
@@ -65,8 +65,8 @@ final class WorkerSupervisor implements AutoCloseable {
     }
 
     /** After a worker's death, the next one takes over from the following subtest, with a time limit of its own. */
-    private Optional<Status> execute(Agenda.Task task, TestReport report) {
-        Device device = task.assignment().device();
+    private Optional<Status> execute(WorkerTests.Task task, TestReport report) {
+        Device device = task.device();
         workerFor(device);
         report.start();
         Status status;

@@ -1,0 +1,65 @@
+package io.clpulse.executor.schedule;
+
+import io.clpulse.executor.rerun.RerunQueue;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/** The gate's reruns of one run, inside the fixtures that their works require. */
+record Reruns(Agenda agenda, RerunQueue queue, Job job, BooleanSupplier cancelled) {
+    void run() {
+        Map<Work, List<String>> owed = new LinkedHashMap<>();
+        queue.tests().forEach(test -> owed.computeIfAbsent(ownerOf(test), key -> new ArrayList<>())
+                .add(test));
+        Map<String, Work> owners = new HashMap<>();
+        owed.forEach((work, tests) -> tests.forEach(test -> owners.put(test, work)));
+        Precedence precedence = agenda.precedence();
+        Set<Work> needed = precedence.withFixtures(owed.keySet());
+        Set<Work> setUps = new HashSet<>();
+        needed.forEach(work -> setUps.addAll(precedence.setUpsOf(work)));
+        List<Work> fixtures = precedence.inOrder(needed.stream()
+                .filter(work -> setUps.contains(work) || !owed.containsKey(work))
+                .toList());
+
+        fixtures.stream().filter(setUps::contains).forEach(this::runRound);
+        Set<Work> whole = new HashSet<>(owed.keySet());
+        whole.removeIf(work -> work.selects(job, owed.getOrDefault(work, List.of())));
+        queue.restartClock();
+        while (!cancelled.getAsBoolean()) {
+            Optional<RerunQueue.Turn> turn = queue.next(
+                    (first, other) -> whole.contains(owners.get(first)) && ownerOf(first).equals(owners.get(other)));
+            if (turn.isEmpty()) {
+                break;
+            }
+            List<String> tests = turn.get().tests();
+            RoundResult result = ownerOf(tests.get(0)).again(job, tests, turn.get().retried());
+            queue.settle(turn.get(), result.passed(), result.failed());
+        }
+        fixtures.stream().filter(work -> !setUps.contains(work)).forEach(this::runRound);
+    }
+
+    private void runRound(Work work) {
+        Round round = work.begin();
+        for (Optional<Consumer<Job>> piece = round.next(0);
+                piece.isPresent() && !cancelled.getAsBoolean();
+                piece = round.next(0)) {
+            piece.get().accept(job);
+        }
+        round.result();
+    }
+
+    /** An entry's name may begin with another's. */
+    private Work ownerOf(String test) {
+        return agenda.workload().works().stream()
+                .filter(work -> work.owns(test))
+                .reduce((first, second) -> second.name().length() > first.name().length() ? second : first)
+                .orElseThrow(() -> new IllegalArgumentException("cannot rerun " + test + ": the run has no such test"));
+    }
+}

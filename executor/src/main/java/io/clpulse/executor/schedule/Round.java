@@ -1,0 +1,40 @@
+package io.clpulse.executor.schedule;
+
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** One repeat of a work, in pieces that several jobs may share. It is over when it has none and none is running. */
+public interface Round {
+    /**
+     * The next piece, if there is one now. Called under the scheduler's lock, so it only decides.
+     *
+     * @param waiting how many other works have yet to start
+     */
+    Optional<Consumer<Job>> next(int waiting);
+
+    /** Called once, after the last piece. */
+    RoundResult result();
+
+    /** A round of one piece. */
+    static Round of(Function<Job, RoundResult> body) {
+        return new Round() {
+            private boolean taken;
+            private RoundResult result = RoundResult.STOPPED;
+
+            @Override
+            public Optional<Consumer<Job>> next(int waiting) {
+                if (taken) {
+                    return Optional.empty();
+                }
+                taken = true;
+                return Optional.of(job -> result = body.apply(job));
+            }
+
+            @Override
+            public RoundResult result() {
+                return result;
+            }
+        };
+    }
+}
