@@ -1,5 +1,7 @@
 package io.clpulse.executor.run;
 
+import static java.util.Objects.requireNonNull;
+
 import io.clpulse.executor.opencl.Device;
 import io.clpulse.executor.schedule.Job;
 import io.clpulse.executor.schedule.Round;
@@ -34,8 +36,8 @@ public final class WorkerTests implements AutoCloseable {
         this.controls = controls;
     }
 
-    /** A timed test has nothing beside it. */
-    public Work of(Entry entry, Device device, RunTarget target, @Nullable Duration expected) {
+    /** A timed test has nothing beside it. Without a device, a test can only be listed. */
+    public Work of(Entry entry, @Nullable Device device, RunTarget target, @Nullable Duration expected) {
         return new Test(entry, device, target, expected);
     }
 
@@ -57,12 +59,12 @@ public final class WorkerTests implements AutoCloseable {
 
     private final class Test implements Work {
         private final Entry entry;
-        private final Device device;
+        private final @Nullable Device device;
         private final RunTarget target;
         private final @Nullable Duration expected;
         private final AtomicInteger executions = new AtomicInteger();
 
-        Test(Entry entry, Device device, RunTarget target, @Nullable Duration expected) {
+        Test(Entry entry, @Nullable Device device, RunTarget target, @Nullable Duration expected) {
             this.entry = entry;
             this.device = device;
             this.target = target;
@@ -107,9 +109,10 @@ public final class WorkerTests implements AutoCloseable {
         }
 
         private RoundResult execute(Job job, boolean retry, boolean freshWorker) {
+            Device known = requireNonNull(device, "a test cannot run without a device");
             return supervisors
                     .computeIfAbsent(job, key -> new WorkerSupervisor(workers, controls, cancellation))
-                    .run(new Task(device, target, entry, executions.incrementAndGet(), retry), freshWorker)
+                    .run(new Task(known, target, entry, executions.incrementAndGet(), retry), freshWorker)
                     .map(status -> RoundResult.of(name(), status))
                     .orElse(RoundResult.STOPPED);
         }

@@ -1,6 +1,5 @@
 package io.clpulse.executor.schedule;
 
-import io.clpulse.executor.source.Ordering;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -80,9 +79,8 @@ final class Dispatcher {
 
     /** The task's next piece, for a job that has a share in it. */
     synchronized Optional<Consumer<Job>> more(Task task) {
-        // The first piece is for the job that began it. Pieces side by side would break a lock, or not be alone.
-        Ordering ordering = task.work.ordering();
-        task.shared = !ordering.serial() && ordering.locks().isEmpty() && weight(task.work) == 1;
+        // The first piece is for the job that began it.
+        task.shared = Round.mayBeShared(task.work.ordering());
         notifyAll();
         return nextPiece(task);
     }

@@ -1,5 +1,6 @@
 package io.clpulse.executor.schedule;
 
+import io.clpulse.executor.source.Ordering;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -15,6 +16,11 @@ public interface Round {
 
     /** Called once, after the last piece. */
     RoundResult result();
+
+    /** Pieces side by side would break a lock, take too many processors, or not be alone. */
+    static boolean mayBeShared(Ordering ordering) {
+        return !ordering.serial() && ordering.locks().isEmpty() && ordering.processors() <= 1;
+    }
 
     /** A round of one piece. */
     static Round of(Function<Job, RoundResult> body) {

@@ -8,6 +8,7 @@ import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.Launch;
 import io.clpulse.schemas.avro.Severity;
 import io.clpulse.schemas.avro.Status;
+import io.clpulse.schemas.avro.Verdict;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -33,6 +34,8 @@ final class Attempt implements ProcessSupervisor.Observer {
     private final OutputTail tail = new OutputTail(TAIL_BYTES);
     private final long startNs = System.nanoTime();
     private long stepStartNs = startNs;
+    private long toFirstTestNs = -1;
+    private long blockedNs;
 
     /**
      * What a process did.
@@ -50,6 +53,20 @@ final class Attempt implements ProcessSupervisor.Observer {
             Set<String> passed,
             Set<String> failed) {}
 
+    /**
+     * A process that has ended.
+     *
+     * @param asOneTest its verdict if it had shown no harness, which nobody has been given
+     */
+    record Ended(Result result, Exit exit, Verdict asOneTest, long toFirstTestNs) {
+        /** The same, with no test owed. */
+        Ended completed() {
+            Result whole = new Result(
+                    result.format(), true, false, false, result.executions(), result.passed(), result.failed());
+            return new Ended(whole, exit, asOneTest, toFirstTestNs);
+        }
+    }
+
     private Attempt(ExecContext context, Set<String> retried) {
         this.context = context;
         this.reading = new OutputMerger(
@@ -60,7 +77,7 @@ final class Attempt implements ProcessSupervisor.Observer {
                 context.supervisor().outputTaken());
     }
 
-    static Result run(Invocation invocation, Set<String> retried, ExecContext context)
+    static Ended run(Invocation invocation, Set<String> retried, ExecContext context)
             throws IOException, InterruptedException {
         Attempt attempt = new Attempt(context, retried);
         ProcessBuilder builder = attempt.reading.prepare(invocation);
@@ -74,22 +91,25 @@ final class Attempt implements ProcessSupervisor.Observer {
         reading.accept(bytes, length, this::show);
         if (reading.steps() != steps) {
             stepStartNs = System.nanoTime();
+            toFirstTestNs = toFirstTestNs < 0 ? stepStartNs - startNs : toFirstTestNs;
         }
     }
 
     private void show(byte[] bytes, int length) throws IOException {
         long beforeNs = System.nanoTime();
-        context.echo().write(bytes, 0, length);
+        context.transcript().write(bytes, length);
         long writeNs = System.nanoTime() - beforeNs;
-        stepStartNs += writeNs > BLOCKED_NS ? writeNs : 0;
-        context.rawLog().append(bytes, length);
+        if (writeNs > BLOCKED_NS) {
+            stepStartNs += writeNs;
+            blockedNs += writeNs;
+        }
         tail.append(bytes, length);
     }
 
     @Override
     public void tick() {
         long nowNs = System.nanoTime();
-        context.rawLog().flushIfDue(nowNs);
+        context.transcript().tick(nowNs);
         boolean recognised = reading.format().isPresent() || nowNs - startNs > RECOGNITION_NS;
         boolean bursting = context.trace().isBursting(nowNs);
         if ((recognised && !bursting) || context.trace().isFillingUp()) {
@@ -99,16 +119,23 @@ final class Attempt implements ProcessSupervisor.Observer {
 
     @Override
     public @Nullable Duration overrun() {
-        Duration limit = context.settings().timeout();
-        return limit != null && System.nanoTime() - stepStartNs > limit.toNanos() ? limit : null;
+        Duration limit = context.timeout();
+        long sinceNs = context.timedWhole() ? startNs + blockedNs : stepStartNs;
+        return limit != null && System.nanoTime() - sinceNs > limit.toNanos() ? limit : null;
     }
 
-    private Result conclude(Exit exit) throws IOException {
+    private Ended conclude(Exit exit) throws IOException {
         long endNs = System.nanoTime();
         boolean completed = reading.finish() == Ending.COMPLETED;
+        String inFlight = describe(reading.endTrace());
+        Verdict asOneTest = PlainProgram.verdict(context.program(), exit, inFlight, tail.text(), endNs - startNs);
+        asOneTest.setOutput(PlainProgram.excerpt(tail.text()));
+        return new Ended(settle(exit, completed, inFlight, endNs), exit, asOneTest, Math.max(0, toFirstTestNs));
+    }
+
+    private Result settle(Exit exit, boolean completed, String inFlight, long endNs) throws IOException {
         boolean died = !(exit instanceof Exit.Returned);
         String fate = "the program " + exit.describe();
-        String inFlight = describe(reading.endTrace());
         if (reading.format().isEmpty()) {
             reading.record(PlainProgram.verdict(context.program(), exit, inFlight, tail.text(), endNs - startNs));
             return reading.result(true, false, died);

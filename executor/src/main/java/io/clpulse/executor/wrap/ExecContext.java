@@ -1,15 +1,27 @@
 package io.clpulse.executor.wrap;
 
 import io.clpulse.executor.trace.Trace;
-import io.clpulse.ingest.text.RawLog;
-import java.io.OutputStream;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
-/** What all the processes of a run share. */
+/**
+ * What a process runs in.
+ *
+ * @param timeout null is none
+ * @param timedWhole the time-out is for the process, not for each test
+ */
 record ExecContext(
         Program program,
-        ExecSettings settings,
-        ProcessSupervisor supervisor,
-        Trace trace,
+        @Nullable Duration timeout,
+        boolean timedWhole,
+        ProcessSlot slot,
         ProcessMerger merger,
-        RawLog rawLog,
-        OutputStream echo) {}
+        Transcript transcript) {
+    ProcessSupervisor supervisor() {
+        return slot.supervisor();
+    }
+
+    Trace trace() {
+        return slot.trace();
+    }
+}

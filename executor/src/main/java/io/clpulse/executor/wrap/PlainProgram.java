@@ -31,10 +31,14 @@ final class PlainProgram {
             verdict.setStatus(Status.NOT_RUN);
             verdict.setMessage("the program exited with status 0, but reported no test; check its options");
         }
-        if (output != null && verdict.getStatus() != Status.PASS) {
-            verdict.setOutput(output.substring(Math.max(0, output.length() - EXCERPT_CHARACTERS)));
+        if (verdict.getStatus() != Status.PASS) {
+            verdict.setOutput(excerpt(output));
         }
         return verdict;
+    }
+
+    static @Nullable String excerpt(@Nullable String output) {
+        return output == null ? null : output.substring(Math.max(0, output.length() - EXCERPT_CHARACTERS));
     }
 
     private static Status status(Exit exit) {

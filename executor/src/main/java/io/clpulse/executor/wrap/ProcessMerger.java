@@ -24,14 +24,24 @@ final class ProcessMerger {
 
     private final RunSink sink;
     private final int repeat;
-    private final Map<String, Integer> executions = new HashMap<>();
+    private final Map<String, Integer> executions;
     private final Set<Notice> notices = new HashSet<>();
     private Totals totals = new Totals(0L, 0L, 0L, 0L);
     private RunInfo shown = new RunInfo();
     private boolean planned;
 
     ProcessMerger(RunSink sink, int repeat) {
+        this(sink, repeat, new HashMap<>());
+    }
+
+    /** For one of several that number the executions of one program together. */
+    ProcessMerger(RunSink sink, Map<String, Integer> executions) {
+        this(sink, 1, executions);
+    }
+
+    private ProcessMerger(RunSink sink, int repeat, Map<String, Integer> executions) {
         this.sink = sink;
+        this.executions = executions;
         this.repeat = repeat;
     }
 

@@ -1,6 +1,7 @@
 package io.clpulse.executor.wrap;
 
 import io.clpulse.executor.trace.Trace;
+import java.io.File;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
@@ -29,17 +30,15 @@ final class ProcessSupervisor {
 
     private final OutputPipe pipe;
     private final Trace trace;
+    private final ProcessBuilder.Redirect input;
     private final BooleanSupplier cancelled;
     private final byte[] buffer = new byte[BUFFER_BYTES];
 
-    ProcessSupervisor(OutputPipe pipe, Trace trace, BooleanSupplier cancelled) {
+    ProcessSupervisor(OutputPipe pipe, Trace trace, boolean interactive, BooleanSupplier cancelled) {
         this.pipe = pipe;
         this.trace = trace;
+        this.input = interactive ? ProcessBuilder.Redirect.INHERIT : ProcessBuilder.Redirect.from(new File("/dev/null"));
         this.cancelled = cancelled;
-    }
-
-    boolean isCancelled() {
-        return cancelled.getAsBoolean();
     }
 
     /** The bytes printed by every process so far. */
@@ -49,7 +48,7 @@ final class ProcessSupervisor {
 
     Exit run(ProcessBuilder builder, Observer observer) throws IOException, InterruptedException {
         Harness.equip(builder, pipe.path());
-        builder.redirectInput(ProcessBuilder.Redirect.INHERIT)
+        builder.redirectInput(input)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(pipe.path().toFile()))
                 .redirectErrorStream(true);
         Exit exit;

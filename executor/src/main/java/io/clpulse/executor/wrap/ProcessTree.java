@@ -8,9 +8,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** A process and all that it starts. A mark in their environment finds those whose parent has died. */
@@ -20,6 +22,13 @@ final class ProcessTree implements AutoCloseable {
 
     private static final int MAX_SWEEPS = 100;
 
+    /** Too short for process numbers to go all the way round. */
+    private static final long SHORT_LIFE_NS = TimeUnit.SECONDS.toNanos(1);
+
+    private static final int MOST_PROBED = 200;
+    private static final Path LAST_PROCESS = Path.of("/proc/sys/kernel/ns_last_pid");
+
+    private final long startNs = System.nanoTime();
     private final String mark = "CLPULSE_TREE_" + UUID.randomUUID().toString().replace("-", "");
     private final Process root;
 
@@ -61,8 +70,26 @@ final class ProcessTree implements AutoCloseable {
     /** The root comes first, so that a script does not live to start its next command. */
     private Stream<ProcessHandle> members() {
         Stream<ProcessHandle> known = root.isAlive() ? Stream.of(root.toHandle()) : Stream.empty();
-        return Stream.concat(known, ProcessHandle.allProcesses().filter(this::isMarked))
+        return Stream.concat(known, candidates().filter(this::isMarked))
                 .flatMap(member -> Stream.concat(Stream.of(member), member.descendants()));
+    }
+
+    /** Process numbers rise, so after a short life only the few since the root's need a look. */
+    private Stream<ProcessHandle> candidates() {
+        long since = System.nanoTime() - startNs < SHORT_LIFE_NS ? lastProcess() - root.pid() : -1;
+        return since < 0 || since > MOST_PROBED
+                ? ProcessHandle.allProcesses()
+                : LongStream.rangeClosed(root.pid() + 1, root.pid() + since)
+                        .mapToObj(ProcessHandle::of)
+                        .flatMap(Optional::stream);
+    }
+
+    private static long lastProcess() {
+        try {
+            return Long.parseLong(Files.readAllLines(LAST_PROCESS, ISO_8859_1).get(0).strip());
+        } catch (IOException | NumberFormatException | IndexOutOfBoundsException unknown) {
+            return -1;
+        }
     }
 
     private boolean isMarked(ProcessHandle process) {

@@ -1,17 +1,15 @@
 package io.clpulse.executor.wrap;
 
-import io.clpulse.executor.trace.Trace;
-import io.clpulse.ingest.text.RawLog;
+import io.clpulse.executor.schedule.Pace;
+import io.clpulse.executor.schedule.ScheduledRun;
+import io.clpulse.executor.schedule.Scheduler;
+import io.clpulse.executor.schedule.Workload;
 import io.clpulse.schemas.RunSink;
 import io.clpulse.schemas.avro.Ending;
-import io.clpulse.schemas.problem.EnvironmentException;
-import io.clpulse.schemas.problem.Problems;
-import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.util.List;
 import java.util.function.BooleanSupplier;
-import org.apache.commons.io.FileUtils;
+import org.apache.avro.specific.SpecificRecord;
 
 /** Runs a native test program, and turns its output, its launches and its exit into a run. */
 public final class Wrapper {
@@ -19,26 +17,44 @@ public final class Wrapper {
 
     /** Returns once the program and all that it started have ended. Its output goes to echo as it comes. */
     public static Ending run(
-            Program program, ExecSettings settings, RunSink sink, OutputStream echo, BooleanSupplier cancelled)
-            throws InterruptedException {
-        try {
-            Path folder = Files.createTempDirectory("clpulse-exec");
-            try (OutputPipe pipe = new OutputPipe(folder.resolve("output"))) {
-                Trace trace = settings.traced() ? Trace.open(folder, pipe.path(), sink) : Trace.off(sink);
-                ProcessMerger merger = new ProcessMerger(sink, settings.repeat());
-                RawLog rawLog = new RawLog(sink, RawLog.MAX_COMPRESSED_BYTES, System.nanoTime());
-                ProcessSupervisor supervisor = new ProcessSupervisor(pipe, trace, cancelled);
-                Ending ending =
-                        new Schedule(new ExecContext(program, settings, supervisor, trace, merger, rawLog, echo)).run();
-                rawLog.finish();
-                merger.finish();
-                trace.report();
-                return ending;
-            } finally {
-                FileUtils.deleteQuietly(folder.toFile());
-            }
-        } catch (IOException e) {
-            throw new EnvironmentException("cannot run %s: %s.".formatted(program.name(), Problems.reason(e)), e);
+            Program program, ExecSettings settings, RunSink sink, OutputStream echo, BooleanSupplier cancelled) {
+        try (ProcessSlots slots = new ProcessSlots(sink, settings.traced(), true, echo, cancelled)) {
+            ProcessMerger merger = new ProcessMerger(sink, settings.repeat());
+            Unended run = new Unended(sink);
+            List<ProgramWork> works = List.of(new ProgramWork(program, settings, slots, merger));
+            Scheduler.run(
+                    List.of(new Workload(0, works, run, settings.reruns())),
+                    new Pace(1, settings.repeat(), settings.retries(), null, false),
+                    cancelled);
+            merger.finish();
+            slots.finish();
+            return run.ending;
+        }
+    }
+
+    /** Keeps the ending for the caller, whose run it is. */
+    private static final class Unended implements ScheduledRun {
+        private final RunSink sink;
+        private volatile Ending ending = Ending.LOST;
+
+        Unended(RunSink sink) {
+            this.sink = sink;
+        }
+
+        @Override
+        public void emit(SpecificRecord payload) {
+            sink.emit(payload);
+        }
+
+        /** A program is never stopped for a failure. */
+        @Override
+        public boolean hasFailed() {
+            return false;
+        }
+
+        @Override
+        public void finish(Ending how) {
+            ending = how;
         }
     }
 }

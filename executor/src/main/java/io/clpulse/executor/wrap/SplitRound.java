@@ -1,0 +1,74 @@
+package io.clpulse.executor.wrap;
+
+import io.clpulse.executor.schedule.Job;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The tests of one program, run in batches by several jobs. What a batch's process would not even begin is left for one
+ * job at the end, which falls back on the user's own command if no batch ran anything.
+ */
+final class SplitRound {
+    private final EntryProgram program;
+    private final Suite suite;
+    private final Batches batches;
+    private final boolean allTests;
+    private final List<String> refused = new ArrayList<>();
+    private int running;
+    private boolean anyRan;
+
+    /** A piece of the round. */
+    interface Piece {
+        void run(Job job) throws IOException, InterruptedException;
+    }
+
+    SplitRound(EntryProgram program, Suite suite, Batches batches, boolean allTests) {
+        this.program = program;
+        this.suite = suite;
+        this.batches = batches;
+        this.allTests = allTests;
+    }
+
+    synchronized Optional<Piece> next(boolean crowded) {
+        List<String> batch = batches.next(crowded);
+        if (!batch.isEmpty()) {
+            running++;
+            return Optional.of(job -> runBatch(job, batch));
+        }
+        if (running > 0 || refused.isEmpty()) {
+            return Optional.empty();
+        }
+        OwedExecutions rest = new OwedExecutions(refused, suite.times());
+        refused.clear();
+        return Optional.of(
+                allTests && !anyRan
+                        ? job -> program.driver().runWhole(job, Set.of())
+                        : job -> program.driver().work(job, suite, rest, Set.of(), true));
+    }
+
+    private void runBatch(Job job, List<String> tests) throws IOException, InterruptedException {
+        OwedExecutions backlog = new OwedExecutions(tests, suite.times());
+        OwedExecutions.Batch first = backlog.next(false);
+        long startNs = System.nanoTime();
+        Attempt.Ended ended = program.start(job, suite.selector().select(first.tests(), first.times()), Set.of(), true);
+        Attempt.Result result = ended.result();
+        boolean ran = backlog.settle(result.executions());
+        if (ran) {
+            batches.measure(result.executions().keySet(), ended.toFirstTestNs(), System.nanoTime() - startNs);
+            program.driver().work(job, suite, backlog, Set.of(), result.diedOutsideTests());
+        }
+        end(ran, tests);
+    }
+
+    private synchronized void end(boolean ran, List<String> tests) {
+        running--;
+        anyRan |= ran;
+        if (!ran) {
+            refused.addAll(tests);
+            refused.addAll(anyRan || running > 0 ? List.of() : batches.takeAll());
+        }
+    }
+}
