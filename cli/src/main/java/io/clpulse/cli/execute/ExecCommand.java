@@ -7,13 +7,19 @@ import io.clpulse.cli.session.RecordOption;
 import io.clpulse.cli.session.RunSession;
 import io.clpulse.cli.session.SessionRun;
 import io.clpulse.cli.terminal.TableFormat;
+import io.clpulse.cli.terminal.Terminal;
+import io.clpulse.executor.opencl.Device;
 import io.clpulse.executor.rerun.RerunPolicy;
+import io.clpulse.executor.run.DeviceChoice;
+import io.clpulse.executor.worker.WorkerPool;
+import io.clpulse.executor.wrap.ChosenDevice;
 import io.clpulse.executor.wrap.ExecSettings;
 import io.clpulse.executor.wrap.Program;
 import io.clpulse.executor.wrap.Wrapper;
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.schemas.problem.InputException;
 import java.io.OutputStream;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -51,6 +57,20 @@ public final class ExecCommand implements Callable<Integer> {
     @Nullable
     Double timeoutSeconds;
 
+    @Option(
+            names = "--results",
+            paramLabel = "FILE",
+            description = "A report that the program writes, in any format that ingest reads, with its verdicts.")
+    @Nullable
+    Path results;
+
+    @Option(
+            names = "--use-device",
+            paramLabel = "DEVICE",
+            description = "Make the program use this device: an index, or a part of a name. --device is only a label.")
+    @Nullable
+    String deviceChoice;
+
     @Option(names = "--quiet", description = "Hide the program's output. The run still keeps it.")
     boolean quiet;
 
@@ -74,7 +94,11 @@ public final class ExecCommand implements Callable<Integer> {
         int retries = rerunning.retries();
         Duration budget = rerunning.budget();
         Duration timeout = timeout();
-        Program program = Program.of(command);
+        Program program = results == null ? Program.of(command) : Program.of(command).withResults(results);
+        ChosenDevice device = chooseDevice();
+        if (device != null) {
+            program = program.on(device);
+        }
         try (RunSession session = publish.openForTests(record)) {
             if (!quiet) {
                 session.hideProgress();
@@ -85,7 +109,7 @@ public final class ExecCommand implements Callable<Integer> {
             ExecSettings settings =
                     new ExecSettings(repeat, retries, timeout, !untraced, session.expectations(), reruns);
             try {
-                run.finish(Wrapper.run(program, settings, run, echo(), session::isCancelled));
+                run.finish(Wrapper.run(program, settings, device == null ? run : device.watch(run, false), echo(), session::isCancelled));
             } catch (InputException | EnvironmentException e) {
                 int broken = ExitStatus.report(e);
                 session.conclude();
@@ -93,6 +117,24 @@ public final class ExecCommand implements Callable<Integer> {
             }
             return session.conclude();
         }
+    }
+
+    private @Nullable ChosenDevice chooseDevice() {
+        String label = labels.labels().getDevice();
+        if (label != null && label.matches("\\d+")) {
+            Terminal.warn("--device %1$s is only a label, and chooses no device. To choose one, write --use-device %1$s."
+                    .formatted(label));
+        }
+        if (deviceChoice == null) {
+            return null;
+        }
+        List<Device> chosen = DeviceChoice.of(List.of(deviceChoice), WorkerPool.listDevices());
+        if (chosen.size() > 1) {
+            throw new InputException(
+                    "--use-device takes one device, and '%s' means %d. 'clpulse suite --device' takes several."
+                            .formatted(deviceChoice, chosen.size()));
+        }
+        return new ChosenDevice(chosen.get(0));
     }
 
     private @Nullable Duration timeout() {

@@ -4,7 +4,6 @@ import io.clpulse.cli.options.DeviceLabelOptions;
 import io.clpulse.cli.session.PublishOptions;
 import io.clpulse.cli.session.RunSession;
 import io.clpulse.ingest.read.Format;
-import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -48,7 +47,7 @@ public final class IngestCommand implements Callable<Integer> {
     static final class FormatLabels implements Iterable<String> {
         @Override
         public Iterator<String> iterator() {
-            return Arrays.stream(Format.values()).map(Format::label).iterator();
+            return Format.ofFiles().map(Format::label).iterator();
         }
     }
 }

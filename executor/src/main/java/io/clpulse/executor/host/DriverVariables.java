@@ -30,6 +30,10 @@ public final class DriverVariables {
 
     private DriverVariables() {}
 
+    public static Set<String> names() {
+        return NAMES;
+    }
+
     /** Those that are set in this environment, by name. */
     public static SortedMap<String, String> of(Map<String, String> environment) {
         SortedMap<String, String> known = new TreeMap<>(environment);

@@ -115,8 +115,8 @@ public record ChosenDevice(Device device) {
                     }
                 }
             }
-        } else if (Cts.namesDevice(words) && program.mentions(Cts.SIGNS)) {
-            return Cts.onDevice(words, place, device.type());
+        } else if (new CtsArguments(words).hasTail() && program.mentions(Cts.SIGNS)) {
+            return new CtsArguments(words).on(device);
         }
         return words;
     }

@@ -1,34 +1,30 @@
 package io.clpulse.executor.wrap;
 
-import io.clpulse.executor.opencl.Device;
 import io.clpulse.ingest.command.OptionStyle;
 import io.clpulse.ingest.command.TestCommand;
-import java.util.ArrayList;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
-/** The arguments of a Khronos CTS program: options, then test names, then a tail that chooses the device. */
+/** A program of the Khronos CTS. */
 record Cts(Program program) implements Harness {
-    static final List<String> SIGNS = List.of("CL_CONFORMANCE_RESULTS_FILENAME", "Compute Device Name = ");
-
     static final String REPORT = "CL_CONFORMANCE_RESULTS_FILENAME";
+    static final List<String> SIGNS = List.of(REPORT, "Compute Device Name = ");
+
     private static final Pattern NAME = Pattern.compile("\\w+");
-
-    private static final Pattern TYPE = Pattern.compile("cpu|gpu|accelerator|default|all|custom|CL_DEVICE_TYPE_\\w+");
-
-    /** The program reads these backwards from the end, each at most once. */
-    private static final List<Pattern> TAIL = List.of(
-            Pattern.compile("randomize"),
-            Pattern.compile("\\d+"),
-            TYPE,
-            Pattern.compile("id\\d+"),
-            Pattern.compile("pid\\d+"));
+    private static final String LIST = "-list";
+    private static final String EVERY_TEST = "all";
+    private static final int ASIDE_SECONDS = 5;
 
     @Override
     public Invocation listing() {
-        return with(List.of("-list"));
+        return with(List.of(LIST));
     }
 
     @Override
@@ -38,30 +34,18 @@ record Cts(Program program) implements Harness {
 
     @Override
     public Suite suite(String listing) {
-        List<String> listed = listing.lines()
-                .map(String::strip)
-                .filter(NAME.asMatchPredicate())
-                .distinct()
-                .toList();
-        List<String> arguments = program.arguments();
-        int tail = tailStart(arguments);
-        List<String> head = arguments.subList(0, tail);
-        List<String> chosen = head.stream()
+        List<String> listed = namesIn(listing);
+        CtsArguments arguments = new CtsArguments(program.arguments());
+        List<String> chosen = arguments.words().stream()
                 .filter(word -> listed.stream().anyMatch(test -> selects(word, test)))
                 .toList();
         List<String> tests = listed.stream()
                 .filter(test -> chosen.isEmpty() || chosen.stream().anyMatch(word -> selects(word, test)))
                 .toList();
         return new Suite(tests, 1, (some, times) -> {
+            program.ctsReport().ifPresent(report -> report.expect(some));
             // Some programs with a single test take the names of its cases, and not its own.
-            if (some.equals(tests)) {
-                return with(arguments);
-            }
-            List<String> words = new ArrayList<>(head);
-            words.removeAll(chosen);
-            words.addAll(some);
-            words.addAll(arguments.subList(tail, arguments.size()));
-            return with(words);
+            return with(some.equals(tests) ? program.arguments() : arguments.choosing(some, chosen::contains));
         });
     }
 
@@ -70,40 +54,66 @@ record Cts(Program program) implements Harness {
         return program.parse(OptionStyle.CTS, isTest);
     }
 
-    static boolean namesDevice(List<String> arguments) {
-        return tailStart(arguments) < arguments.size();
-    }
-
-    /** Makes the words of the tail that are there name this device. Variables say the rest. */
-    static List<String> onDevice(List<String> arguments, Device.Place place, String type) {
-        List<String> words = new ArrayList<>(arguments);
-        words.subList(tailStart(arguments), words.size()).replaceAll(word -> {
-            if (word.matches("p?id\\d+")) {
-                return word.startsWith("p") ? "pid" + place.platform() : "id" + place.amongType();
-            }
-            return TYPE.matcher(word).matches() ? type : word;
-        });
-        return words;
-    }
-
-    private static int tailStart(List<String> arguments) {
-        int start = arguments.size();
-        for (Pattern part : TAIL) {
-            boolean optionValue = start > 1 && arguments.get(start - 2).equals("--num-worker-threads");
-            if (start > 0
-                    && !optionValue
-                    && part.matcher(arguments.get(start - 1)).matches()) {
-                start--;
-            }
+    /** Only a listing tells a later test's name from a word such as use_pitches. */
+    @Override
+    public Optional<String> rerun(String test, Predicate<String> hasRun) throws IOException {
+        if (!canSelect() || !NAME.matcher(test).matches()) {
+            return Optional.empty();
         }
-        return start;
+        List<String> listed = program.remembered(this::listAside);
+        boolean whole = listed.size() == 1 || (!listed.isEmpty() && !listed.contains(test));
+        List<String> arguments = whole
+                ? program.arguments()
+                : new CtsArguments(program.arguments())
+                        .choosing(
+                                List.of(test),
+                                word -> word.endsWith("*")
+                                        || word.equals(EVERY_TEST)
+                                        || word.equals(test)
+                                        || listed.contains(word)
+                                        || hasRun.test(word));
+        return Optional.of(RerunCommand.of(
+                program.surroundings(), program.withArguments(arguments), List.of(ChosenDevice.Family.CTS)));
+    }
+
+    /** Asks while the program runs, which a binary can bear and a script may not. Empty if it does not answer. */
+    private List<String> listAside() {
+        try {
+            if (program.isScript() || !program.mentions(List.of(LIST))) {
+                return List.of();
+            }
+            Path answer = Files.createTempFile("clpulse-list", null);
+            try (ProcessTree tree = new ProcessTree(
+                    program.builder(listing()).redirectErrorStream(true).redirectOutput(answer.toFile()))) {
+                boolean ended = tree.root().waitFor(ASIDE_SECONDS, TimeUnit.SECONDS);
+                String text = ended ? Files.readString(answer) : "";
+                return text.contains(signOfRunning()) ? List.of() : namesIn(text);
+            } finally {
+                Files.delete(answer);
+            }
+        } catch (IOException e) {
+            return List.of();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return List.of();
+        }
+    }
+
+    private static List<String> namesIn(String listing) {
+        return listing.lines()
+                .map(String::strip)
+                .filter(NAME.asMatchPredicate())
+                .distinct()
+                .toList();
     }
 
     private static boolean selects(String word, String test) {
-        return word.endsWith("*") ? test.startsWith(word.substring(0, word.length() - 1)) : test.equals(word);
+        return word.endsWith("*")
+                ? test.startsWith(word.substring(0, word.length() - 1))
+                : test.equals(word) || word.equals(EVERY_TEST);
     }
 
-    /** A report from us would replace the user's with one that lacks the failures. */
+    /** {@link CtsReport} writes the user's report, which one from this process would replace. */
     private Invocation with(List<String> arguments) {
         return new Invocation(
                 program.withArguments(arguments).stream()

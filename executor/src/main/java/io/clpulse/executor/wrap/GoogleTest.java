@@ -2,8 +2,12 @@ package io.clpulse.executor.wrap;
 
 import static java.util.stream.Collectors.joining;
 
+import io.clpulse.executor.source.Variables;
 import io.clpulse.ingest.command.OptionStyle;
 import io.clpulse.ingest.command.TestCommand;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,6 +27,12 @@ record GoogleTest(Program program, Map<String, String> environment) implements H
 
     private static final String SHARDS = "GTEST_TOTAL_SHARDS";
     private static final String SHARD = "GTEST_SHARD_INDEX";
+    private static final Pattern SHARDING =
+            Pattern.compile("(?:%s|%s|--gtest_total_shards|--gtest_shard_index)=".formatted(SHARDS, SHARD));
+    private static final Pattern WITH_VALUE =
+            Pattern.compile("--gtest_(?:filter|repeat|output|total_shards|shard_index)");
+    private static final String FLAG_FILE = "--gtest_flagfile=";
+    private static final int MAX_FLAG_CHARACTERS = 100_000;
     private static final Pattern SUITE_LINE = Pattern.compile("(\\S.*?\\.)(?:  # .*)?");
     private static final Pattern TEST_LINE = Pattern.compile("  (\\S.*?)(?:  # .*)?");
     private static final Pattern DISABLED = Pattern.compile("(?:^|[./])DISABLED_");
@@ -30,12 +40,19 @@ record GoogleTest(Program program, Map<String, String> environment) implements H
     /** A report from us would replace the user's with one that lacks the failures. */
     private static final String NO_REPORT = "--gtest_output=";
 
-    /** A command that runs one test. */
-    List<String> rerun(String test) {
+    /** No filter picks a test whose name holds its arguments. */
+    @Override
+    public Optional<String> rerun(String test, Predicate<String> hasRun) throws IOException {
+        if (!canSelect() || test.contains(" [")) {
+            return Optional.empty();
+        }
         List<String> words = new ArrayList<>(with().command());
-        words.removeIf(word -> word.startsWith("--gtest_filter="));
+        words.removeIf(word -> word.startsWith("--gtest_filter=") || word.startsWith(NO_REPORT));
         words.add(filter(List.of(test)));
-        return words;
+        // The user's shell may still choose a shard.
+        Set<String> unset = environment.containsKey(SHARDS) ? Set.of(SHARDS, SHARD) : Set.of();
+        return Optional.of(RerunCommand.of(
+                program.surroundings().with(new Variables(Map.of(), unset)), words, program.deviceFamilies()));
     }
 
     /** Whether the tests after a failure are reported as skipped, without being run. */
@@ -60,8 +77,8 @@ record GoogleTest(Program program, Map<String, String> environment) implements H
         List<String> runnable = listed(listing).stream()
                 .filter(test -> disabledToo || !DISABLED.matcher(test).find())
                 .toList();
-        int shards = Math.max(1, number(variable(SHARDS), 1));
-        int shard = number(variable(SHARD), 0);
+        int shards = Math.max(1, number(flag("total_shards"), 1));
+        int shard = number(flag("shard_index"), 0);
         List<String> tests = IntStream.range(0, runnable.size())
                 .filter(index -> index % shards == shard)
                 .mapToObj(runnable::get)
@@ -82,9 +99,9 @@ record GoogleTest(Program program, Map<String, String> environment) implements H
                 .filter(filter -> !filter.equals("*"))
                 .ifPresent(filter -> selection.add("--gtest_filter=" + filter));
         selection.addAll(given.selection());
-        int shards = number(variable(SHARDS), 1);
+        int shards = number(flag("total_shards"), 1);
         if (shards > 1) {
-            selection.add("shard %d of %d".formatted(number(variable(SHARD), 0) + 1, shards));
+            selection.add("shard %d of %d".formatted(number(flag("shard_index"), 0) + 1, shards));
         }
         return new TestCommand(given.arguments(), List.copyOf(selection));
     }
@@ -110,11 +127,35 @@ record GoogleTest(Program program, Map<String, String> environment) implements H
     }
 
     private Invocation with(String... flags) {
-        Stream<String> words = Stream.concat(program.command().stream(), Stream.of(flags));
+        Stream<String> words = Stream.concat(words().stream(), Stream.of(flags));
         return new Invocation(
-                words.filter(word -> !word.startsWith(SHARDS + "=") && !word.startsWith(SHARD + "="))
-                        .toList(),
-                Set.of(SHARDS, SHARD));
+                words.filter(word -> !SHARDING.matcher(word).lookingAt()).toList(), Set.of(SHARDS, SHARD));
+    }
+
+    /** The command with the lines of a flag file in its place, and each value joined to its flag, as Abseil takes it. */
+    private List<String> words() {
+        List<String> words = new ArrayList<>();
+        for (String word : program.command()) {
+            int last = words.size() - 1;
+            if (last >= 0 && WITH_VALUE.matcher(words.get(last)).matches()) {
+                words.set(last, words.get(last) + "=" + word);
+            } else {
+                words.addAll(word.startsWith(FLAG_FILE) ? flagsIn(word) : List.of(word));
+            }
+        }
+        return words;
+    }
+
+    /** A file stays one if a line of it is too long for an argument. */
+    private List<String> flagsIn(String flag) {
+        Optional<Path> file = program.surroundings().file(flag.substring(FLAG_FILE.length()));
+        try {
+            List<String> lines = file.isEmpty() ? List.of() : Files.readAllLines(file.get());
+            boolean fits = !lines.isEmpty() && lines.stream().allMatch(line -> line.length() < MAX_FLAG_CHARACTERS);
+            return fits ? lines.stream().filter(line -> !line.isEmpty()).toList() : List.of(flag);
+        } catch (IOException e) {
+            return List.of(flag);
+        }
     }
 
     private boolean isSet(String name) {
@@ -131,7 +172,7 @@ record GoogleTest(Program program, Map<String, String> environment) implements H
     }
 
     private Optional<String> lastValue(String name) {
-        return program.command().stream()
+        return words().stream()
                 .filter(word -> word.equals(name) || word.startsWith(name + "="))
                 .map(word -> word.substring(Math.min(word.length(), name.length() + 1)))
                 .reduce((earlier, later) -> later);

@@ -9,18 +9,22 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /** A kind of test program that can list its tests and run a chosen few. */
-sealed interface Harness permits GoogleTest, Cts {
+sealed interface Harness permits GoogleTest, Cts, Pytest {
     /** By the program's output. */
     static Optional<Harness> of(Format format, Program program) {
         return switch (format) {
             case GTEST -> Optional.of(new GoogleTest(program, program.environment()));
             case CTS -> Optional.of(new Cts(program));
+            case PYTEST -> Optional.of(new Pytest(program));
             default -> Optional.empty();
         };
     }
 
     /** By the program's file, before it has run. */
     static Optional<Harness> of(Program program) throws IOException {
+        if (Pytest.firstOwnArgument(program).isPresent()) {
+            return of(Format.PYTEST, program);
+        }
         if (program.mentions(GoogleTest.SIGNS)) {
             return of(Format.GTEST, program);
         }
@@ -29,7 +33,7 @@ sealed interface Harness permits GoogleTest, Cts {
 
     /** Lets a harness that takes a plug-in write into the pipe that the process prints into. */
     static void equip(ProcessBuilder builder, Path pipe) throws IOException {
-        builder.environment().put("CLPULSE_OUTPUT", pipe.toString());
+        PytestPlugin.addTo(builder, pipe);
     }
 
     Program program();
@@ -49,6 +53,9 @@ sealed interface Harness permits GoogleTest, Cts {
 
     /** The tests that the user's command runs, given what {@link #listing} printed. */
     Suite suite(String listing);
+
+    /** A shell command that runs this test alone, if there is one. */
+    Optional<String> rerun(String test, Predicate<String> hasRun) throws IOException;
 
     /** Runs some of a suite's tests. */
     interface Selector {

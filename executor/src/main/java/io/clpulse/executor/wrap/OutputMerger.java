@@ -3,7 +3,6 @@ package io.clpulse.executor.wrap;
 import io.clpulse.executor.trace.LaunchOwner;
 import io.clpulse.executor.trace.Trace;
 import io.clpulse.ingest.read.Format;
-import io.clpulse.ingest.read.LiveLog;
 import io.clpulse.schemas.RunSink;
 import io.clpulse.schemas.Statuses;
 import io.clpulse.schemas.avro.Ending;
@@ -16,6 +15,7 @@ import io.clpulse.schemas.avro.Status;
 import io.clpulse.schemas.avro.TestStarted;
 import io.clpulse.schemas.avro.Totals;
 import io.clpulse.schemas.avro.Verdict;
+import io.clpulse.schemas.problem.Problems;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.avro.specific.SpecificRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Merges what one process prints with what it launches. Both are ordered by position in the output, so before a line
@@ -38,15 +39,16 @@ final class OutputMerger implements RunSink {
     private final Trace trace;
     private final Set<String> retried;
     private final long firstPosition;
-    private final LiveLog log;
+    private final ProcessOutput output;
     private final Map<String, LaunchOwner> open = new HashMap<>();
     private final Map<String, Integer> executions = new HashMap<>();
     private final Set<String> passed = new HashSet<>();
     private final Set<String> failed = new LinkedHashSet<>();
     private final List<Verdict> cutShort = new ArrayList<>();
     private Totals totals = new Totals();
-    private long position;
-    private long lastLineEnd;
+    private @Nullable ResultsFile results;
+    private @Nullable FileStamp ctsFile;
+    private boolean completed;
     private long steps;
     private boolean failureReported;
 
@@ -56,8 +58,7 @@ final class OutputMerger implements RunSink {
         this.trace = trace;
         this.retried = retried;
         this.firstPosition = firstPosition;
-        this.position = firstPosition;
-        this.log = new LiveLog(this, program.ownCommand());
+        this.output = new ProcessOutput(program, this, () -> !open.isEmpty());
     }
 
     /** Takes what the program printed, for the user to see. */
@@ -67,24 +68,27 @@ final class OutputMerger implements RunSink {
 
     /** Call this just before the process starts. */
     ProcessBuilder prepare(Invocation invocation) throws IOException {
-        return program.builder(invocation);
+        ProcessBuilder builder = program.builder(invocation);
+        builder.environment().put(PytestPlugin.MODE, "run");
+        if (Pytest.firstOwnArgument(program).isPresent()) {
+            PytestPlugin.insist(builder);
+        }
+        boolean whole = invocation.command().equals(program.command())
+                && invocation.unset().isEmpty();
+        results = program.results().map(file -> new ResultsFile(file, whole)).orElse(null);
+        ctsFile = whole
+                ? program.ctsReport().map(report -> FileStamp.of(report.file())).orElse(null)
+                : null;
+        return builder;
     }
 
     /** Takes all that came through the pipe, of which a plug-in's part is not shown. */
     void accept(byte[] bytes, int length, Shown shown) throws IOException {
-        shown.write(bytes, length);
-        for (int end = length; end > 0; end--) {
-            if (bytes[end - 1] == '\n') {
-                lastLineEnd = position + end;
-                break;
-            }
-        }
-        position += length;
-        log.accept(bytes, 0, length);
+        output.accept(bytes, length, shown);
     }
 
     Optional<Format> format() {
-        return log.format();
+        return output.format().or(() -> results == null ? Optional.empty() : results.format());
     }
 
     /** Counts the starts and verdicts of tests. */
@@ -98,19 +102,44 @@ final class OutputMerger implements RunSink {
 
     /** Emits the launches of the test that is running, but none past a line that the reader has yet to decide on. */
     void catchUp() {
-        long settled = firstPosition + log.settled();
-        trace.drain((settled >= lastLineEnd || trace.isFillingUp() ? position : settled) + 1, scope());
+        trace.drain(firstPosition + (trace.isFillingUp() ? output.position() : output.settled()) + 1, scope());
     }
 
     /** Reads what is left. The verdicts of the tests in flight wait for {@link #endTestsInFlight}. */
     Ending finish() {
         recordCutShort();
-        return log.finish();
+        completed = output.finish(results != null);
+        if (results != null) {
+            readResults(results);
+        }
+        return completed && format().isPresent() ? Ending.COMPLETED : Ending.TRUNCATED;
+    }
+
+    private void readResults(ResultsFile report) {
+        boolean failedInOutput = failureReported;
+        report.readInto(
+                new RunSink() {
+                    @Override
+                    public void describe(RunInfo facts) {
+                        merger.describe(facts);
+                    }
+
+                    @Override
+                    public void emit(SpecificRecord payload) {
+                        if (payload instanceof Verdict verdict) {
+                            record(verdict);
+                        } else {
+                            OutputMerger.this.emit(payload);
+                        }
+                    }
+                },
+                output.format().isEmpty());
+        failureReported = failedInOutput || report.explainsBadStatus();
     }
 
     /** Emits the failures that only words show, or warnings in their place. Returns whether it gave a failure. */
     boolean settleHearsay(boolean believed) {
-        List<Notice> told = log.hearsay();
+        List<Notice> told = output.hearsay();
         for (Notice notice : told) {
             notice.setSeverity(believed ? Severity.FAILURE : Severity.WARNING);
             emit(notice);
@@ -130,8 +159,24 @@ final class OutputMerger implements RunSink {
     }
 
     Attempt.Result result(boolean complete, boolean diedOutsideTests, boolean died) {
+        program.ctsReport().ifPresent(this::endCtsReport);
         merger.endProcess(executions, totals);
         return new Attempt.Result(format(), complete, died, diedOutsideTests, executions, passed, failed);
+    }
+
+    private void endCtsReport(CtsReport report) {
+        try {
+            // One that died before it printed anything must not leave an earlier run's file standing.
+            if (isCts() || (format().isEmpty() && !program.isScript() && program.mentions(Cts.SIGNS))) {
+                report.endProcess(ctsFile != null && ctsFile.isFresh(), completed);
+            }
+        } catch (IOException e) {
+            merger.notice(Severity.INCOMPLETE, "cannot write %s: %s".formatted(report.file(), Problems.reason(e)));
+        }
+    }
+
+    private boolean isCts() {
+        return output.format().equals(Optional.of(Format.CTS));
     }
 
     @Override
@@ -141,6 +186,9 @@ final class OutputMerger implements RunSink {
 
     @Override
     public void emit(SpecificRecord payload) {
+        if (payload instanceof Verdict verdict && results != null) {
+            results.shown(verdict, output.isFromPytest());
+        }
         if (payload instanceof TestStarted started) {
             start(started);
         } else if (payload instanceof Verdict verdict && isCutShort(verdict)) {
@@ -188,14 +236,13 @@ final class OutputMerger implements RunSink {
         } else {
             open.replace(test, new LaunchOwner(test, null, verdict.getIteration(), false));
         }
-        if (verdict.getStatus() == Status.SKIP
-                && failureReported
-                && googleTest().filter(GoogleTest::failsFast).isPresent()) {
-            verdict.setStatus(Status.NOT_RUN);
-        }
-        if (Statuses.isUnexpectedFailure(verdict.getStatus())) {
+        doubt(verdict);
+        if (Statuses.isUnexpectedFailure(verdict.getStatus()) || verdict.getStatus() == Status.UNEXPECTED_PASS) {
             failureReported = true;
-            verdict.setRerun(RerunCommand.of(program, rerun(test), List.of(ChosenDevice.Family.values())));
+            verdict.setRerun(verdict.getRerun() == null ? rerun(test) : verdict.getRerun());
+        }
+        if (isCts()) {
+            program.ctsReport().ifPresent(report -> report.add(verdict));
         }
         merger.emit(verdict);
         // Only now, because the sink's expectations may have found the failure to be a known one.
@@ -206,20 +253,39 @@ final class OutputMerger implements RunSink {
         }
     }
 
-    /** No filter picks a test whose name holds its arguments. */
-    private List<String> rerun(String test) {
-        return googleTest()
-                .filter(harness -> !program.isInterpreter() && !test.contains(" ["))
-                .map(harness -> harness.rerun(test))
-                .orElse(program.command());
+    /** Takes back a verdict that looks better than what happened. */
+    private void doubt(Verdict verdict) {
+        boolean skipped = verdict.getStatus() == Status.SKIP;
+        if (skipped
+                && failureReported
+                && harness().orElse(null) instanceof GoogleTest googleTest
+                && googleTest.failsFast()) {
+            verdict.setStatus(Status.NOT_RUN);
+        } else if (results != null && format().isEmpty() && (skipped || verdict.getStatus() == Status.PASS)) {
+            verdict.setStatus(Status.INCOMPLETE);
+            verdict.setMessage(results.problem().orElse(null));
+        }
     }
 
-    private Optional<GoogleTest> googleTest() {
-        return format().filter(Format.GTEST::equals).map(format -> new GoogleTest(program, program.environment()));
+    private String rerun(String test) {
+        Optional<String> alone = output.pytestRerun(test);
+        Optional<Harness> harness = harness();
+        try {
+            if (alone.isEmpty() && harness.isPresent()) {
+                alone = harness.get().rerun(test, executions::containsKey);
+            }
+        } catch (IOException unreadable) {
+            return program.rerun();
+        }
+        return alone.orElseGet(program::rerun);
+    }
+
+    private Optional<Harness> harness() {
+        return output.format().flatMap(format -> Harness.of(format, program));
     }
 
     private void reachLine() {
-        trace.drain(firstPosition + log.lineEnd(), openTest());
+        trace.drain(firstPosition + output.causeEnd(), openTest());
         recordCutShort();
     }
 
@@ -234,13 +300,17 @@ final class OutputMerger implements RunSink {
     }
 
     private LaunchOwner scope() {
-        return format().isEmpty()
-                ? new LaunchOwner(program.name(), null, merger.iteration(program.name(), 1), true)
-                : openTest();
+        if (output.format().isPresent()) {
+            return openTest();
+        }
+        // A report does not say when its tests ran.
+        return results != null
+                ? new LaunchOwner(null, null, 1, true)
+                : new LaunchOwner(program.name(), null, merger.iteration(program.name(), 1), true);
     }
 
     /** With several open at once, as under the CTS's worker threads, the output cannot tell. */
     private LaunchOwner openTest() {
-        return open.size() == 1 ? open.values().iterator().next() : LaunchOwner.NONE;
+        return open.size() == 1 && !output.isParallel() ? open.values().iterator().next() : LaunchOwner.NONE;
     }
 }

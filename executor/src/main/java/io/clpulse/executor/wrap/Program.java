@@ -6,7 +6,6 @@ import io.clpulse.executor.host.DriverVariables;
 import io.clpulse.executor.host.Host;
 import io.clpulse.executor.host.ShellWords;
 import io.clpulse.executor.source.CommandEntry;
-import io.clpulse.executor.source.Variables;
 import io.clpulse.ingest.command.OptionStyle;
 import io.clpulse.ingest.command.TestCommand;
 import io.clpulse.schemas.avro.RunInfo;
@@ -22,8 +21,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A command line, and the test program in it: in {@code env X=1 valgrind ./tests -v} that is {@code ./tests}. */
 public final class Program {
@@ -38,12 +39,17 @@ public final class Program {
     private final int index;
     private final Path file;
     private final Surroundings surroundings;
+    private final @Nullable Path results;
+    private @Nullable List<ChosenDevice.Family> families;
+    private @Nullable List<String> listed;
+    private @Nullable CtsReport ctsReport;
 
-    private Program(List<String> command, int index, Path file, Surroundings surroundings) {
+    private Program(List<String> command, int index, Path file, Surroundings surroundings, @Nullable Path results) {
         this.command = List.copyOf(command);
         this.index = index;
         this.file = file;
         this.surroundings = surroundings;
+        this.results = results;
     }
 
     /** In our own folder and environment. Throws an InputException when the command cannot be started. */
@@ -59,7 +65,7 @@ public final class Program {
     private static Program resolve(List<String> command, Surroundings surroundings) {
         String first = command.get(0);
         Path start = surroundings.executable(first).orElseThrow(() -> refuse(first, surroundings));
-        Program program = new Program(command, 0, start, surroundings);
+        Program program = new Program(command, 0, start, surroundings, null);
         for (int index = 1; index < command.size(); index++) {
             String word = command.get(index);
             Optional<Path> next = Optional.empty();
@@ -69,7 +75,7 @@ public final class Program {
                 next = surroundings.file(word);
             }
             if (next.isPresent()) {
-                program = new Program(command, index, next.get(), surroundings);
+                program = new Program(command, index, next.get(), surroundings, null);
             }
         }
         return program;
@@ -87,16 +93,62 @@ public final class Program {
         } catch (IOException e) {
             throw new InputException("cannot read %s: %s.".formatted(file, Problems.reason(e)), e);
         }
-        return new Program(words, own, file, surroundings.on(device));
+        return new Program(words, own, file, surroundings.on(device), results);
+    }
+
+    /** The same program, whose verdicts are also in a report that each of its processes writes. */
+    public Program withResults(Path report) {
+        if (Files.isDirectory(report)) {
+            throw new InputException("--results takes a file, and %s is a folder.".formatted(report));
+        }
+        return new Program(command, index, file, surroundings, report);
     }
 
     /** A shell command that runs the whole program again. */
     public String rerun() {
-        try {
-            return RerunCommand.of(this, command, device().isEmpty() ? List.of() : ChosenDevice.Family.of(this));
-        } catch (IOException e) {
-            return RerunCommand.of(this, command, List.of(ChosenDevice.Family.values()));
+        return RerunCommand.of(surroundings, command, deviceFamilies());
+    }
+
+    /** Those whose variables may choose its device. */
+    synchronized List<ChosenDevice.Family> deviceFamilies() {
+        if (families == null) {
+            try {
+                families = surroundings.device() == null ? List.of() : ChosenDevice.Family.of(this);
+            } catch (IOException e) {
+                families = List.of(ChosenDevice.Family.values());
+            }
         }
+        return families;
+    }
+
+    /** The names of all its tests, for which it is asked once. */
+    synchronized List<String> remembered(Supplier<List<String>> listing) {
+        if (listed == null) {
+            listed = listing.get();
+        }
+        return listed;
+    }
+
+    Optional<Path> results() {
+        return Optional.ofNullable(results);
+    }
+
+    /** One for all its processes, if the user asked for that file. */
+    synchronized Optional<CtsReport> ctsReport() {
+        if (ctsReport == null) {
+            String given = Cts.REPORT + "=";
+            ctsReport = command.subList(0, index).stream()
+                    .filter(word -> word.startsWith(given))
+                    .map(word -> word.substring(given.length()))
+                    .reduce((earlier, later) -> later)
+                    .or(() -> Optional.ofNullable(environment().get(Cts.REPORT)))
+                    .filter(name -> !name.isEmpty())
+                    .flatMap(surroundings::path)
+                    .map(path -> new CtsReport(
+                            path, command.get(index), String.join(" ", new CtsArguments(arguments()).options())))
+                    .orElse(null);
+        }
+        return Optional.ofNullable(ctsReport);
     }
 
     /** Starts one of this program's invocations in its folder and environment. */
@@ -109,16 +161,8 @@ public final class Program {
         return surroundings.environment();
     }
 
-    Variables variables() {
-        return surroundings.variables();
-    }
-
-    Optional<Path> folder() {
-        return Optional.ofNullable(surroundings.folder());
-    }
-
-    Optional<ChosenDevice> device() {
-        return Optional.ofNullable(surroundings.device());
+    Surroundings surroundings() {
+        return surroundings;
     }
 
     /** What is known of its run before it starts. */
@@ -129,7 +173,7 @@ public final class Program {
         defaults.setSuite(name());
         defaults.setHarness("exec");
         defaults.setProperties(
-                DriverVariables.properties(DriverVariables.of(System.getenv(), command.subList(0, index))));
+                DriverVariables.properties(DriverVariables.of(environment(), command.subList(0, index))));
         defaults.setArguments(parse(OptionStyle.COMMON, word -> false).arguments());
         return defaults;
     }

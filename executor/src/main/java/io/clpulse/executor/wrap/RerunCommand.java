@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
@@ -22,10 +23,10 @@ final class RerunCommand {
     private RerunCommand() {}
 
     /** Of the variables that choose a device, it sets those of these families. */
-    static String of(Program program, List<String> command, Collection<ChosenDevice.Family> families) {
-        Map<String, String> variables = new TreeMap<>(DriverVariables.of(program.environment()));
-        variables.putAll(program.variables().set());
-        program.device().ifPresent(chosen -> {
+    static String of(Surroundings around, List<String> command, Collection<ChosenDevice.Family> families) {
+        Map<String, String> variables = new TreeMap<>(DriverVariables.of(around.environment()));
+        variables.putAll(around.variables().set());
+        Optional.ofNullable(around.device()).ifPresent(chosen -> {
             variables
                     .keySet()
                     .removeAll(chosen.variables(List.of(ChosenDevice.Family.values()))
@@ -34,7 +35,7 @@ final class RerunCommand {
         });
         variables.remove(Cts.REPORT);
         List<String> words = new ArrayList<>();
-        new TreeSet<>(program.variables().removed()).forEach(name -> words.addAll(List.of("-u", quote(name))));
+        new TreeSet<>(around.variables().removed()).forEach(name -> words.addAll(List.of("-u", quote(name))));
         variables.forEach((name, value) -> words.add(assignment(name + "=" + value)));
         if (!words.isEmpty()) {
             words.add(0, "env");
@@ -45,7 +46,7 @@ final class RerunCommand {
                 .forEach(words::add);
         String line = String.join(" ", words);
         // In a subshell, so that pasting it leaves the user where they were.
-        return program.folder()
+        return Optional.ofNullable(around.folder())
                 .map(Path::toString)
                 .map(folder -> "(cd %s && %s)".formatted(quote(folder), line))
                 .orElse(line);

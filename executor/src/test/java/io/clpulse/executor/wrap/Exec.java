@@ -98,9 +98,12 @@ public final class Exec {
     }
 
     public Run run(String... command) throws InterruptedException {
+        return run(Program.of(List.of(command)));
+    }
+
+    Run run(Program program) throws InterruptedException {
         CollectingSink sink = new CollectingSink();
         ByteArrayOutputStream echo = new ByteArrayOutputStream();
-        Program program = Program.of(List.of(command));
         sink.describe(program.defaults());
         Ending ending = Wrapper.run(
                 program,

@@ -10,12 +10,13 @@ public enum OptionStyle {
     COMMON(
             "--filter --shard[\\w-]* --(total|num)[-_]shards",
             "--gtest_(param_)?filter --test_tag_(skip|enable|force) --skip_unstable",
-            "--((random|rng)[-_])?seed --repeat --(output|report)([-_](file|dir|path|xml|json))? --junit[\\w-]*",
+            "--((random|rng)[-_])?seed --repeat --(output|report)([-_](file|dir|path|xml|json))? --junit[\\w-]*"
+                    + " --gtest_(total_shards|shard_index)",
             "--gtest_(repeat|shuffle|random_seed|color|list_tests|output|brief|print_time|print_utf8|fail_fast)"
                     + " --gtest_(also_run_disabled_tests|recreate_environments_when_repeating|stream_result_to)"
                     + " --gtest_(stack_trace_depth|show_internal_stack_frames) --test_(seed|tag_print|bigdata)"
                     + " --perf_(seed|min_samples|force_samples|time_limit|list_impls)"),
-    CTS("", "\\w+\\*", "--num-(worker|threadpool)-threads", "--?list randomize CL_DEVICE_TYPE_\\w+"),
+    CTS("", "\\w+\\*", "--num-(worker|threadpool)-threads -t", "--?list randomize CL_DEVICE_TYPE_\\w+"),
     CONFORMANCE("", "\\w[^./]*", "", "log CL_DEVICE_TYPE_\\w+"),
     ACL(
             "--filter-id --mode",

@@ -4,6 +4,7 @@ import io.clpulse.schemas.problem.InputException;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The kinds of input that can be read. */
 public enum Format {
@@ -22,12 +23,18 @@ public enum Format {
     ACL_JSON,
     CTEST,
     JUNIT,
-    RECORDING;
+    RECORDING,
+    /** What the plug-in of exec tells of a running pytest. No file is in this format. */
+    PYTEST;
+
+    /** Those that a file may be in. */
+    public static Stream<Format> ofFiles() {
+        return Arrays.stream(values()).filter(format -> format != PYTEST);
+    }
 
     /** The format with this {@link #label()}. */
     public static Format parse(String label) {
-        return Arrays.stream(values())
-                .filter(format -> format.label().equalsIgnoreCase(label))
+        return ofFiles().filter(format -> format.label().equalsIgnoreCase(label))
                 .findFirst()
                 .orElseThrow(() -> new InputException("unknown format '%s'; use one of %s".formatted(label, labels())));
     }
@@ -38,6 +45,6 @@ public enum Format {
     }
 
     static String labels() {
-        return Arrays.stream(values()).map(Format::label).collect(Collectors.joining(", "));
+        return ofFiles().map(Format::label).collect(Collectors.joining(", "));
     }
 }
