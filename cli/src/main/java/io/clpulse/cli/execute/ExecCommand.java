@@ -94,7 +94,8 @@ public final class ExecCommand implements Callable<Integer> {
         int retries = rerunning.retries();
         Duration budget = rerunning.budget();
         Duration timeout = timeout();
-        Program program = results == null ? Program.of(command) : Program.of(command).withResults(results);
+        Program program =
+                results == null ? Program.of(command) : Program.of(command).withResults(results);
         ChosenDevice device = chooseDevice();
         if (device != null) {
             program = program.on(device);
@@ -109,7 +110,12 @@ public final class ExecCommand implements Callable<Integer> {
             ExecSettings settings =
                     new ExecSettings(repeat, retries, timeout, !untraced, session.expectations(), reruns);
             try {
-                run.finish(Wrapper.run(program, settings, device == null ? run : device.watch(run, false), echo(), session::isCancelled));
+                run.finish(Wrapper.run(
+                        program,
+                        settings,
+                        device == null ? run : device.watch(run, false),
+                        echo(),
+                        session::isCancelled));
             } catch (InputException | EnvironmentException e) {
                 int broken = ExitStatus.report(e);
                 session.conclude();
@@ -122,8 +128,9 @@ public final class ExecCommand implements Callable<Integer> {
     private @Nullable ChosenDevice chooseDevice() {
         String label = labels.labels().getDevice();
         if (label != null && label.matches("\\d+")) {
-            Terminal.warn("--device %1$s is only a label, and chooses no device. To choose one, write --use-device %1$s."
-                    .formatted(label));
+            Terminal.warn(
+                    "--device %1$s is only a label, and chooses no device. To choose one, write --use-device %1$s."
+                            .formatted(label));
         }
         if (deviceChoice == null) {
             return null;

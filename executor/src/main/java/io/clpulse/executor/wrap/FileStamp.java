@@ -7,6 +7,7 @@ import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /** Tells whether a file has been written since a moment, without touching it or trusting its date. */
@@ -18,7 +19,7 @@ record FileStamp(Path file, Map<String, Object> attributes) {
     static FileStamp of(Path file) {
         Map<String, Object> attributes = read(file);
         if (attributes.get("ctime") instanceof FileTime changed) {
-            Duration tick = changed.toInstant().getNano() == 0 ? COARSE_TICK : FINE_TICK;
+            Duration tick = changed.to(TimeUnit.MICROSECONDS) % 1_000_000 == 0 ? COARSE_TICK : FINE_TICK;
             Duration age = Duration.between(changed.toInstant(), Instant.now()).abs();
             if (age.compareTo(tick) < 0) {
                 LockSupport.parkNanos(tick.minus(age).toNanos());

@@ -311,6 +311,8 @@ final class OutputMerger implements RunSink {
 
     /** With several open at once, as under the CTS's worker threads, the output cannot tell. */
     private LaunchOwner openTest() {
-        return open.size() == 1 && !output.isParallel() ? open.values().iterator().next() : LaunchOwner.NONE;
+        return open.size() == 1 && !output.isParallel()
+                ? open.values().iterator().next()
+                : LaunchOwner.NONE;
     }
 }

@@ -7,7 +7,6 @@ import io.clpulse.schemas.Payloads;
 import io.clpulse.schemas.RunSink;
 import io.clpulse.schemas.Statuses;
 import io.clpulse.schemas.avro.Ending;
-import io.clpulse.schemas.avro.Launch;
 import io.clpulse.schemas.avro.LogChunk;
 import io.clpulse.schemas.avro.Measurement;
 import io.clpulse.schemas.avro.Notice;
@@ -16,7 +15,6 @@ import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.schemas.avro.Severity;
 import io.clpulse.schemas.avro.Status;
 import io.clpulse.schemas.avro.TestStarted;
-import io.clpulse.schemas.avro.Totals;
 import io.clpulse.schemas.avro.Verdict;
 import io.clpulse.schemas.problem.InputException;
 import java.nio.file.Files;
@@ -121,6 +119,7 @@ final class ResultsFile {
         private final RunSink sink;
         private final Format read;
         private final boolean alone;
+        private boolean added;
 
         Filter(RunSink sink, Format read, boolean alone) {
             this.sink = sink;
@@ -151,7 +150,10 @@ final class ResultsFile {
                 take(verdict);
             } else if (payload instanceof Notice notice) {
                 outcome.add(notice);
-                sink.emit(notice);
+                // pytest's totals count a test twice if its teardown fails, and the plug-in knows better.
+                if (!fromPytest || added || notice.getSeverity() == Severity.FAILURE) {
+                    sink.emit(notice);
+                }
             } else if (isNews(payload)) {
                 sink.emit(payload);
             }
@@ -162,6 +164,7 @@ final class ResultsFile {
             outcome.add(verdict);
             Boolean failed = wasShownAsFailed(verdict.getTest());
             if (failed == null) {
+                added = true;
                 sink.emit(verdict);
             } else if (!failed && Statuses.isUnexpectedFailure(verdict.getStatus())) {
                 sink.emit(Payloads.notice(
@@ -175,10 +178,8 @@ final class ResultsFile {
             if (payload instanceof Measurement measurement) {
                 return alone || (measurement.getTest() != null && wasShownAsFailed(measurement.getTest()) == null);
             }
-            if (payload instanceof Totals || payload instanceof Launch) {
-                return alone;
-            }
-            return !(payload instanceof TestStarted || payload instanceof LogChunk) && alone;
+
+            return alone && !(payload instanceof TestStarted || payload instanceof LogChunk);
         }
     }
 }

@@ -91,7 +91,9 @@ record Surroundings(
         }
         String path = inherited ? new File(shared).getAbsolutePath() : shared;
         String name = StringUtils.left(own.name().replaceAll("[^\\w-]+", "_"), MAX_NAME_CHARACTERS);
-        String unique = name.equals(own.name()) ? name : "%s-%08x".formatted(name, own.name().hashCode());
+        String unique = name.equals(own.name())
+                ? name
+                : "%s-%08x".formatted(name, own.name().hashCode());
         int index = device == null ? 0 : device.device().index();
         String stem = FilenameUtils.removeExtension(path);
         return stem + "." + unique + (index == 0 ? "" : ".device" + index) + path.substring(stem.length());

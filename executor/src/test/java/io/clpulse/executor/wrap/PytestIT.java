@@ -50,7 +50,8 @@ class PytestIT {
                 .isEqualTo("error in teardown: OSError: still busy");
         assertThat(run.sink().info().getSuite()).isEqualTo("pytest");
         assertThat(run.sink().info().getArguments()).isEmpty();
-        assertThat(Shell.run(run.verdict(FILE + "test_fate_fails[it's a::b [$x]]").getRerun()))
+        assertThat(Shell.run(
+                        run.verdict(FILE + "test_fate_fails[it's a::b [$x]]").getRerun()))
                 .contains("collected 1 item", " 1 failed in ");
     }
 
@@ -68,8 +69,7 @@ class PytestIT {
 
         assertThat(run.launches())
                 .extracting(launch -> launch.getTest() + " " + launch.getGlobalSize())
-                .containsExactly(
-                        FILE + "test_launches[1] [1]", FILE + "test_launches[2] [2]", FILE + "test_launches[3] [3]");
+                .containsExactly(FILE + "test_launches[1] 1", FILE + "test_launches[2] 2", FILE + "test_launches[3] 3");
         assertThat(run.output()).isEmpty();
         assertThat(run.outcome()).isEqualTo(Outcome.PASSED);
     }
@@ -111,10 +111,7 @@ class PytestIT {
     void xdistGivesTheSameVerdictsAndACrashedWorkersToo() throws Exception {
         Exec.Run run = new Exec().run(program("pytest-3", "-n", "2", "-k", "fate or crashes"));
 
-        assertThat(verdicts(run))
-                .hasSize(FATES.size() + 1)
-                .containsAll(FATES)
-                .contains("test_trouble_crashes#1 crash");
+        assertThat(verdicts(run)).hasSize(FATES.size() + 1).containsAll(FATES).contains("test_trouble_crashes#1 crash");
         assertThat(run.outcome()).isEqualTo(Outcome.FAILED);
     }
 

@@ -34,7 +34,8 @@ public enum Format {
 
     /** The format with this {@link #label()}. */
     public static Format parse(String label) {
-        return ofFiles().filter(format -> format.label().equalsIgnoreCase(label))
+        return ofFiles()
+                .filter(format -> format.label().equalsIgnoreCase(label))
                 .findFirst()
                 .orElseThrow(() -> new InputException("unknown format '%s'; use one of %s".formatted(label, labels())));
     }
