@@ -49,6 +49,22 @@ public record CommandEntry(
     /** The verdict of an entry that is not started. */
     public record Obstacle(Status status, String reason) {}
 
+    @Override
+    public CommandEntry within(String prefix, String scope, Variables outer) {
+        return new CommandEntry(
+                prefix + name,
+                command,
+                folder,
+                outer.then(variables),
+                timeout,
+                deviceType,
+                ordering.within(prefix, scope),
+                reading,
+                rule,
+                obstacle,
+                requiredFiles);
+    }
+
     /** A command with nothing special about it. */
     public static CommandEntry of(String name, List<String> command, Path folder) {
         return new CommandEntry(

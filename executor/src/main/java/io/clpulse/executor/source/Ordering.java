@@ -1,6 +1,7 @@
 package io.clpulse.executor.source;
 
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * When an entry may start, in CTest's terms. A reader refuses a plan whose entries wait for each other.
@@ -22,5 +23,17 @@ public record Ordering(
      */
     public record Fixtures(Set<String> setsUp, Set<String> cleans, Set<String> requires) {
         public static final Fixtures NONE = new Fixtures(Set.of(), Set.of(), Set.of());
+    }
+
+    Ordering within(String prefix, String scope) {
+        Fixtures scoped = new Fixtures(
+                prefixed(scope, fixtures.setsUp()),
+                prefixed(scope, fixtures.cleans()),
+                prefixed(scope, fixtures.requires()));
+        return new Ordering(serial, locks, processors, prefixed(prefix, after), scoped, cost);
+    }
+
+    private static Set<String> prefixed(String prefix, Set<String> names) {
+        return names.stream().map(name -> prefix + name).collect(Collectors.toUnmodifiableSet());
     }
 }

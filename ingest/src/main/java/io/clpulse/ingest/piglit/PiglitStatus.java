@@ -4,10 +4,10 @@ import io.clpulse.schemas.Statuses;
 import io.clpulse.schemas.avro.Status;
 
 /** piglit's words for how a test ended. */
-final class PiglitStatus {
+public final class PiglitStatus {
     private PiglitStatus() {}
 
-    static Status of(String word) {
+    public static Status of(String word) {
         return switch (word) {
             case "pass" -> Status.PASS;
             case "warn", "dmesg-warn" -> Status.WARN;
