@@ -23,8 +23,8 @@ import org.snakeyaml.engine.v2.nodes.NodeTuple;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
-/** A place in the config file. Any value may be a secret, so no error quotes one. */
-record Setting(Path file, int line, String name, Node node) {
+/** A place in the config file or a suite file. Any value may be a secret, so no error quotes one. */
+public record Setting(Path file, int line, String name, Node node) {
     private static final int MAX_CHARACTERS = 1 << 20;
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{([A-Za-z_]\\w*)}");
     private static final Pattern PLAIN_KEY = Pattern.compile("[A-Za-z0-9][\\w-]{0,63}");
@@ -40,7 +40,7 @@ record Setting(Path file, int line, String name, Node node) {
     }
 
     /** The whole file; empty if it holds only comments. */
-    static Optional<Setting> read(Path file) {
+    public static Optional<Setting> read(Path file) {
         LoadSettings settings =
                 LoadSettings.builder().setCodePointLimit(MAX_CHARACTERS).build();
         try (InputStream in = Files.newInputStream(file)) {
@@ -57,19 +57,23 @@ record Setting(Path file, int line, String name, Node node) {
         } catch (YamlEngineException | StackOverflowError e) {
             throw new InputException(file + ": not a YAML text file of at most 1 MB in UTF-8, or nested too deeply");
         } catch (IOException e) {
-            throw new InputException(file + ": cannot read the config file (" + e + ")");
+            throw new InputException(file + ": cannot read the file (" + e + ")");
         }
     }
 
-    InputException refused(String reason) {
+    public InputException refused(String reason) {
         return new InputException(place() + ": " + reason);
     }
 
-    String place() {
+    public String place() {
         return file + ":" + line;
     }
 
-    boolean isMapping() {
+    public boolean isList() {
+        return node instanceof SequenceNode;
+    }
+
+    public boolean isMapping() {
         return node instanceof MappingNode;
     }
 
@@ -79,7 +83,7 @@ record Setting(Path file, int line, String name, Node node) {
     }
 
     /** The same for a mapping whose keys are the user's own names, such as those of devices. */
-    Map<String, Setting> namedEntries() {
+    public Map<String, Setting> namedEntries() {
         return entries(NAME_KEY, "a key here is a name of one line");
     }
 
@@ -106,7 +110,7 @@ record Setting(Path file, int line, String name, Node node) {
     }
 
     /** The entries of a mapping that may have these keys only. */
-    Map<String, Setting> entries(List<String> allowedKeys) {
+    public Map<String, Setting> entries(List<String> allowedKeys) {
         Map<String, Setting> entries = entries();
         for (Setting entry : entries.values()) {
             if (!allowedKeys.contains(entry.name)) {
@@ -117,7 +121,7 @@ record Setting(Path file, int line, String name, Node node) {
         return entries;
     }
 
-    Setting required(String key) {
+    public Setting required(String key) {
         Setting entry = entries().get(key);
         if (entry == null) {
             throw refused(name + " needs the key " + key);
@@ -126,7 +130,7 @@ record Setting(Path file, int line, String name, Node node) {
     }
 
     /** The items of a list. A single value stands for a list of one. */
-    List<Setting> items() {
+    public List<Setting> items() {
         if (node instanceof SequenceNode sequence) {
             return sequence.getValue().stream()
                     .map(item -> new Setting(file, lineOf(item), name, item))
@@ -135,7 +139,7 @@ record Setting(Path file, int line, String name, Node node) {
         return isEmpty() ? List.of() : List.of(this);
     }
 
-    String text() {
+    public String text() {
         if (isEmpty() || !(node instanceof ScalarNode scalar)) {
             throw refused(name + " needs a single value; quote one that starts with [ or {");
         }
@@ -143,7 +147,7 @@ record Setting(Path file, int line, String name, Node node) {
     }
 
     /** The text, with each ${NAME} replaced from the environment. */
-    String text(Map<String, String> environment) {
+    public String text(Map<String, String> environment) {
         return VARIABLE.matcher(text()).replaceAll(variable -> {
             String value = environment.getOrDefault(variable.group(1), "").strip();
             if (value.isEmpty()) {
@@ -154,7 +158,7 @@ record Setting(Path file, int line, String name, Node node) {
         });
     }
 
-    private boolean isEmpty() {
+    public boolean isEmpty() {
         return node instanceof ScalarNode scalar && scalar.getValue().isEmpty();
     }
 
