@@ -1,5 +1,7 @@
 package io.clpulse.cli.execute;
 
+import static io.clpulse.cli.execute.PaceOptions.positive;
+
 import io.clpulse.executor.framework.Instrument;
 import io.clpulse.executor.framework.TestSettings;
 import io.clpulse.executor.run.Controls;
@@ -16,15 +18,11 @@ import picocli.CommandLine.Option;
 
 /** The options of {@code run} that say how tests are run. */
 final class ControlOptions {
-    private static final int DEFAULT_TIMEOUT_SECONDS = 60;
+    static final int DEFAULT_TIMEOUT_SECONDS = 60;
     private static final int LONGEST_TIMEOUT_SECONDS = 1_000_000;
-    private static final int MOST_JOBS = 256;
-
-    @Option(names = "--repeat", paramLabel = "N", description = "Run the tests N times, with a verdict each time.")
-    int repeat = 1;
 
     @Mixin
-    RerunOptions rerunning = new RerunOptions();
+    PaceOptions pacing = new PaceOptions();
 
     @Option(
             names = "--iterations",
@@ -46,9 +44,6 @@ final class ControlOptions {
 
     @Option(names = "--timeout", paramLabel = "SECONDS", description = "The limit for each test. Default: 60.")
     double timeoutSeconds = DEFAULT_TIMEOUT_SECONDS;
-
-    @Option(names = "--jobs", paramLabel = "N", description = "Tests at a time on each device. Default: 1.")
-    int jobs = 1;
 
     @Option(names = "--shuffle", description = "Run the tests in an order drawn from the seed.")
     boolean shuffle;
@@ -80,9 +75,6 @@ final class ControlOptions {
         if (!(timeoutSeconds >= 0.001 && timeoutSeconds <= LONGEST_TIMEOUT_SECONDS)) {
             throw new InputException("--timeout takes seconds from 0.001 to " + LONGEST_TIMEOUT_SECONDS + ".");
         }
-        if (jobs > MOST_JOBS) {
-            throw new InputException("--jobs takes at most " + MOST_JOBS + ", not " + jobs + ".");
-        }
         TestSettings settings = new TestSettings(
                 seed,
                 strict,
@@ -92,9 +84,9 @@ final class ControlOptions {
         return new Controls(
                 settings,
                 Duration.ofMillis(Math.round(timeoutSeconds * 1000)),
-                positive("--repeat", repeat),
-                rerunning.retries(),
-                positive("--jobs", jobs),
+                pacing.repeat(),
+                pacing.rerunning.retries(),
+                pacing.jobs(),
                 shuffle,
                 stopOnError,
                 missingAssetsFail);
@@ -136,12 +128,5 @@ final class ControlOptions {
         Set<Instrument> chosen = EnumSet.noneOf(Instrument.class);
         instruments.forEach(name -> chosen.addAll(Instrument.named(name)));
         return chosen;
-    }
-
-    private static int positive(String option, int value) {
-        if (value < 1) {
-            throw new InputException(option + " takes a number from 1, not " + value + ".");
-        }
-        return value;
     }
 }

@@ -38,9 +38,6 @@ import picocli.CommandLine.Spec;
         description = "Run a test program, read its output as it comes and trace its launches.",
         footer = {"", "Example: clpulse exec --timeout 60 --retry 1 -- ./tests --gtest_filter='Blur.*'"})
 public final class ExecCommand implements Callable<Integer> {
-    private static final double MIN_TIMEOUT_SECONDS = 0.001;
-    private static final double MAX_TIMEOUT_SECONDS = 1e9;
-
     @Spec
     CommandSpec spec;
 
@@ -53,9 +50,8 @@ public final class ExecCommand implements Callable<Integer> {
     @Mixin
     RerunOptions rerunning;
 
-    @Option(names = "--timeout", paramLabel = "SECONDS", description = "The limit for each test. Default: none.")
-    @Nullable
-    Double timeoutSeconds;
+    @Mixin
+    ProcessOptions watching;
 
     @Option(
             names = "--results",
@@ -74,9 +70,6 @@ public final class ExecCommand implements Callable<Integer> {
     @Option(names = "--quiet", description = "Hide the program's output. The run still keeps it.")
     boolean quiet;
 
-    @Option(names = "--no-trace", description = "Do not load the OpenCL layer that records launches.")
-    boolean untraced;
-
     @Mixin
     DeviceLabelOptions labels;
 
@@ -93,7 +86,7 @@ public final class ExecCommand implements Callable<Integer> {
         }
         int retries = rerunning.retries();
         Duration budget = rerunning.budget();
-        Duration timeout = timeout();
+        Duration timeout = watching.timeout();
         Program program =
                 results == null ? Program.of(command) : Program.of(command).withResults(results);
         ChosenDevice device = chooseDevice();
@@ -108,7 +101,7 @@ public final class ExecCommand implements Callable<Integer> {
             SessionRun run = session.start(labels.labels(), program.defaults());
             RerunPolicy reruns = new RerunPolicy(session.advisorOf(run), budget);
             ExecSettings settings =
-                    new ExecSettings(repeat, retries, timeout, !untraced, session.expectations(), reruns);
+                    new ExecSettings(repeat, retries, timeout, !watching.untraced, session.expectations(), reruns);
             try {
                 run.finish(Wrapper.run(
                         program,
@@ -142,16 +135,6 @@ public final class ExecCommand implements Callable<Integer> {
                             .formatted(deviceChoice, chosen.size()));
         }
         return new ChosenDevice(chosen.get(0));
-    }
-
-    private @Nullable Duration timeout() {
-        if (timeoutSeconds == null) {
-            return null;
-        }
-        if (!(timeoutSeconds >= MIN_TIMEOUT_SECONDS && timeoutSeconds <= MAX_TIMEOUT_SECONDS)) {
-            throw new InputException("--timeout takes a positive number of seconds, not " + timeoutSeconds + ".");
-        }
-        return Duration.ofMillis(Math.round(timeoutSeconds * 1000));
     }
 
     /** JSON and CSV have standard output to themselves. */

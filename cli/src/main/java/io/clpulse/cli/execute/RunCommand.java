@@ -11,6 +11,7 @@ import io.clpulse.cli.session.PublishOptions;
 import io.clpulse.cli.session.RecordOption;
 import io.clpulse.cli.session.RunSession;
 import io.clpulse.cli.session.SessionRun;
+import io.clpulse.executor.framework.TestCase.Mode;
 import io.clpulse.executor.opencl.Device;
 import io.clpulse.executor.rerun.RerunPolicy;
 import io.clpulse.executor.run.Assignment;
@@ -52,18 +53,15 @@ public final class RunCommand implements Callable<Integer> {
                     "smoke, profiling or bench (all three by default), or .cl and .program_test files or folders.")
     List<String> targets = new ArrayList<>();
 
-    @Option(
-            names = "--device",
-            paramLabel = "DEVICE",
-            description =
-                    "An index, a part of a name, or all. Repeatable. Default: the first GPU, else the first device.")
-    List<String> deviceChoices = new ArrayList<>();
-
-    @Option(names = "--list", description = "List the selected tests and run nothing.")
-    boolean list;
-
     @Mixin
-    SelectionOptions selecting;
+    ChoiceOptions choosing;
+
+    @Option(names = "--filter-id", paramLabel = "IDS", description = "Only these ids from --list, as in 1,4-7,12-.")
+    @Nullable
+    String ids;
+
+    @Option(names = "--mode", paramLabel = "MODE", description = "precommit (the default), nightly or all.")
+    Mode mode = Mode.PRECOMMIT;
 
     @Mixin
     ControlOptions controlling;
@@ -79,22 +77,22 @@ public final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Selection selection = selecting.selection();
+        Selection selection = choosing.selection(mode, ids);
         Controls controls = controlling.controls();
-        Duration budget = controlling.rerunning.budget();
+        Duration budget = controlling.pacing.rerunning.budget();
         List<Entry> entries = selection.apply(Catalog.of(targets));
         if (entries.isEmpty()) {
             throw new InputException("no test is selected by %s. 'clpulse run --list --mode all' shows what there is."
                     .formatted(selection.describe().isEmpty() ? "--mode precommit" : selection.describe()));
         }
-        if (list) {
+        if (choosing.list) {
             publish.print(listing(entries));
             return ExitStatus.OK;
         }
         try (WorkerPool workers = new WorkerPool()) {
             workers.prestart(Math.min(controls.jobs(), entries.size()));
             List<Device> present = workers.devices();
-            List<Device> devices = DeviceChoice.of(deviceChoices, present);
+            List<Device> devices = DeviceChoice.of(choosing.devices, present);
             try (RunSession session = publish.openForTests(record)) {
                 Runner runner = new Runner(workers, controls);
                 session.onCancel(runner::cancel);
@@ -159,7 +157,7 @@ public final class RunCommand implements Callable<Integer> {
         boolean labelled = labelling.labels().getSuite() != null;
         boolean ofFiles = !labelled && suite.equals(Catalog.FILES);
         String paths = targets.stream().filter(Catalog::isPath).collect(joining(" "));
-        String selection = ((ofFiles ? paths + " " : "") + selecting.selection().describe()).strip();
+        String selection = ((ofFiles ? paths + " " : "") + choosing.selection(mode, ids).describe()).strip();
         RunInfo facts = DeviceFacts.of(device);
         facts.setHarness("jocl");
         facts.setSuite(suite);

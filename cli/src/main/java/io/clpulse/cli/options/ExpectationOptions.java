@@ -4,6 +4,7 @@ import io.clpulse.ingest.expectations.Expectations;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine.Option;
 
 /** The options that name Mesa's expectation files. */
@@ -37,6 +38,15 @@ public final class ExpectationOptions {
 
     /** Reads the files, so call it once, before a run opens. */
     public Expectations read() {
-        return Expectations.read(baselines, flakes, skips);
+        return read(List.of(), List.of(), List.of());
+    }
+
+    /** With a suite's own files, which come before those of the options. */
+    public Expectations read(List<Path> moreBaselines, List<Path> moreFlakes, List<Path> moreSkips) {
+        return Expectations.read(both(moreBaselines, baselines), both(moreFlakes, flakes), both(moreSkips, skips));
+    }
+
+    private static List<Path> both(List<Path> first, List<Path> second) {
+        return Stream.concat(first.stream(), second.stream()).distinct().toList();
     }
 }

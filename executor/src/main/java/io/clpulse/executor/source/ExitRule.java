@@ -8,6 +8,11 @@ public interface ExitRule {
     /** For one process. */
     Referee start();
 
+    /** Whether it can find good a process that exits badly, so that its tests' failures must wait for the ruling. */
+    default boolean mayExcuse() {
+        return true;
+    }
+
     /** Follows one process, in bounded memory. */
     interface Referee {
         /** The next bytes of its standard output and error together. */

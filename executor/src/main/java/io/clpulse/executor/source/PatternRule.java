@@ -24,7 +24,12 @@ record PatternRule(
     }
 
     boolean isExitStatusAlone() {
-        return !overrulesTests() && failing.isEmpty() && skipStatus == null;
+        return !mayExcuse() && failing.isEmpty();
+    }
+
+    @Override
+    public boolean mayExcuse() {
+        return overrulesTests() || skipStatus != null;
     }
 
     @Override

@@ -29,6 +29,7 @@ final class EntryAttempt implements RunSink, Transcript {
     private final EntryLedger ledger;
     private final Transcript transcript;
     private final ExitRule.@Nullable Referee referee;
+    private final boolean mayExcuse;
     /** From the first failure on, since the rule may turn out to expect it. */
     private final List<Verdict> held = new ArrayList<>();
     /** Those that weigh on the outcome. */
@@ -46,6 +47,7 @@ final class EntryAttempt implements RunSink, Transcript {
         this.ledger = ledger;
         this.transcript = transcript;
         this.referee = entry.rule() == null ? null : entry.rule().start();
+        this.mayExcuse = entry.rule() != null && entry.rule().mayExcuse();
     }
 
     static boolean isOneTest(CommandEntry.Reading reading) {
@@ -176,7 +178,7 @@ final class EntryAttempt implements RunSink, Transcript {
             anyFailure |= Statuses.isUnexpectedFailure(verdict.getStatus());
             worstSubtest = Statuses.worse(worstSubtest, verdict.getStatus());
             held.add(verdict);
-            if (referee == null || !anyFailure || isOneTest(reading) || held.size() >= MOST_HELD) {
+            if (!mayExcuse || !anyFailure || isOneTest(reading) || held.size() >= MOST_HELD) {
                 release();
             }
         }
