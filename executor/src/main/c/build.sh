@@ -11,4 +11,4 @@ mkdir -p "$folder"
 # shellcheck disable=SC2086 # CFLAGS is a list of words.
 "${CC:-gcc}" -std=c11 -O2 -Wall -Wextra ${CFLAGS:-} -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=300 \
     -shared -fPIC -fvisibility=hidden -pthread -Wl,-z,nodelete -Wl,-z,defs \
-    -o "$folder/libclpulse-trace.so" "$sources"/*.c -Wl,--no-as-needed -l:libpthread.so.0
+    -o "$folder/libclpulse-trace.so" "$sources"/*.c -Wl,--no-as-needed -l:libpthread.so.0 -l:libdl.so.2

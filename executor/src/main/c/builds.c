@@ -1,5 +1,6 @@
 /* The calls that build a program. */
 #include "clock.h"
+#include "fatal.h"
 #include "layer.h"
 #include "output.h"
 #include "ring.h"
@@ -19,6 +20,7 @@ static struct build begin(void) {
 static void end(struct build build) {
     const struct built built = {build.output_position, now_ns() - build.start_ns};
     ring_write(RECORD_BUILT, &built, sizeof built, "");
+    fatal_retake_abort();
 }
 
 static cl_int CL_API_CALL build_program(cl_program program, cl_uint count, const cl_device_id *devices,

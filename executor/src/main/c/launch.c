@@ -2,10 +2,13 @@
 
 #include "output.h"
 #include "pending.h"
+#include "queues.h"
+#include "watcher.h"
 
 void launch_begin(struct launch *launch, cl_command_queue queue, cl_event *event, struct enqueued *command,
                   const char *kernel) {
     command->output_position = output_position();
+    command->sequence = queues_are_in_order() ? (uintptr_t)queue ^ ring_process << 48 : 0;
     launch->queue = queue;
     launch->id = ring_write(RECORD_ENQUEUED, command, sizeof *command, kernel);
     launch->own_event = NULL;
@@ -17,6 +20,7 @@ static bool await_stamps(const struct launch *launch) {
     if (!event || (!launch->own_event && driver->clRetainEvent(event) != CL_SUCCESS)) {
         return false;
     }
+    watcher_ensure();
     if (pending_add(launch->queue, event, launch->id)) {
         return true;
     }

@@ -8,6 +8,7 @@ extern const cl_icd_dispatch *driver;
 
 /* Each puts its wrappers into the layer's table. */
 void builds_intercept(cl_icd_dispatch *table);
+void extensions_intercept(cl_icd_dispatch *table);
 void kernels_intercept(cl_icd_dispatch *table);
 void queues_intercept(cl_icd_dispatch *table);
 void transfers_intercept(cl_icd_dispatch *table);

@@ -1,6 +1,6 @@
 /*
  * Stamps are read in batches, when the program has just waited for the device: a callback per event costs several
- * times as much. A watcher thread covers a program that hangs or never waits.
+ * times as much. The watcher covers a program that hangs or never waits.
  *
  * Enqueueing takes no lock, because a driver may run the program's callbacks, which may enqueue, under its own locks.
  */
@@ -8,27 +8,26 @@
 
 #include <pthread.h>
 #include <sched.h>
-#include <signal.h>
 #include <stdlib.h>
 
 #include "clock.h"
+#include "portable.h"
+#include "queues.h"
 #include "ring.h"
-
-/* The symbol's default version would ask for glibc 2.34. */
-#if defined(__GLIBC__) && defined(__x86_64__)
-__asm__(".symver pthread_create,pthread_create@GLIBC_2.2.5");
-#elif defined(__GLIBC__) && defined(__aarch64__)
-__asm__(".symver pthread_create,pthread_create@GLIBC_2.17");
-#endif
 
 #define MAX_PENDING 262144
 #define MAX_SLOTS_TRIED 64
-#define WATCH_PERIOD_NS (10 * MILLISECOND_NS)
-#define BURST_COMMANDS 100
-#define MAX_PERIODS_SKIPPED 25
+#define MAX_SLOTS_SEARCHED 1024
 #define PATIENCE_NS (100 * MILLISECOND_NS)
-/* How many unfinished commands the watcher looks past, for a queue that runs them out of order. */
-#define WATCH_LOOKAHEAD 16
+#define CLOSING_PATIENCE_NS (5 * SECOND_NS)
+
+/*
+ * Where queues run out of order, a finished command can stand behind any number of unfinished ones. Asking about those
+ * spends from an allowance, so that a program which waits for each of very many commands does not pay their square.
+ */
+#define MAX_ALLOWANCE 65536
+#define ALLOWANCE_PER_WAIT 8
+#define ALLOWANCE_PER_WATCH 1024
 
 struct command {
     atomic_bool taken;
@@ -52,41 +51,41 @@ static atomic_uint next_slot;
 
 /* Newest first. */
 static _Atomic(struct command *) arrivals;
-static atomic_bool watching;
 static atomic_bool collected_lately;
 
-/* Whoever sets `collecting` owns the rest. */
-static atomic_flag collecting = ATOMIC_FLAG_INIT;
+/* The thread that is named here owns the rest. */
+static _Atomic pthread_t collector;
 static struct backlog *backlogs;
-static bool exited;
+static struct backlog *spare_backlogs;
+static int allowance = MAX_ALLOWANCE;
+/* The driver's exit handlers may have run, so only the program knows whether it can still be called. */
+static bool exiting;
 
-/* Releasing an event can run a callback of the program's, which can come back here. */
-static _Thread_local bool collecting_here;
-
-static bool begin_collecting(void) {
-    if (collecting_here) {
-        return false;
-    }
+static bool begin_collecting(int64_t patience_ns) {
+    const pthread_t self = pthread_self();
     int64_t deadline_ns = 0;
-    while (atomic_flag_test_and_set_explicit(&collecting, memory_order_acquire)) {
+    for (pthread_t present = 0; !atomic_compare_exchange_strong(&collector, &present, self); present = 0) {
+        /* Releasing an event can run a callback of the program's, which can come back here. */
+        if (present == self) {
+            return false;
+        }
         if (deadline_ns == 0) {
-            deadline_ns = now_ns() + PATIENCE_NS;
+            deadline_ns = now_ns() + patience_ns;
         } else if (now_ns() > deadline_ns) {
             return false;
         }
         sched_yield();
     }
-    collecting_here = true;
+    sanitizer_acquire((void *)&collector);
     return true;
 }
 
 static void end_collecting(void) {
-    collecting_here = false;
-    atomic_flag_clear_explicit(&collecting, memory_order_release);
+    sanitizer_release((void *)&collector);
+    atomic_store_explicit(&collector, 0, memory_order_release);
 }
 
-static void end(struct command *command, const struct ended *ended) {
-    ring_write(RECORD_ENDED, ended, sizeof *ended, "");
+static void let_go(struct command *command) {
     driver->clReleaseEvent(command->event);
     atomic_store_explicit(&command->taken, false, memory_order_release);
 }
@@ -108,7 +107,8 @@ static bool read_stamps(cl_event event, struct ended *ended) {
 }
 
 /* Asking for the stamps of an unfinished command is an error, which some drivers report to the program. */
-static bool end_if_finished(struct command *command, bool waited_for) {
+static bool record_if_finished(const struct command *command, bool waited_for) {
+    sanitizer_acquire((void *)&arrivals);
     struct ended ended = {.id = command->id};
     if (!waited_for || !read_stamps(command->event, &ended)) {
         ended.error = read_status(command->event);
@@ -119,8 +119,22 @@ static bool end_if_finished(struct command *command, bool waited_for) {
             read_stamps(command->event, &ended);
         }
     }
-    end(command, &ended);
+    ring_write(RECORD_ENDED, &ended, sizeof ended, "");
     return true;
+}
+
+static struct backlog *take_backlog(void) {
+    struct backlog *const spare = spare_backlogs;
+    if (!spare) {
+        return malloc(sizeof *spare);
+    }
+    spare_backlogs = spare->next;
+    return spare;
+}
+
+static void retire(struct backlog *backlog) {
+    backlog->next = spare_backlogs;
+    spare_backlogs = backlog;
 }
 
 static struct backlog *backlog_of(cl_command_queue queue) {
@@ -128,7 +142,7 @@ static struct backlog *backlog_of(cl_command_queue queue) {
     while (backlog && backlog->queue != queue) {
         backlog = backlog->next;
     }
-    if (!backlog && (backlog = malloc(sizeof *backlog))) {
+    if (!backlog && (backlog = take_backlog())) {
         *backlog = (struct backlog){.next = backlogs, .queue = queue, .end = &backlog->first};
         backlogs = backlog;
     }
@@ -150,85 +164,40 @@ static void sort_arrivals(void) {
             *backlog->end = command;
             backlog->end = &command->next;
         } else {
-            end(command, &(struct ended){.id = command->id});
+            ring_write(RECORD_ENDED, &(struct ended){.id = command->id}, sizeof(struct ended), "");
+            let_go(command);
         }
     }
 }
 
-static void collect_backlog(struct backlog *backlog, int lookahead, uint64_t waited_until) {
+static void collect_backlog(struct backlog *backlog, uint64_t waited_until) {
     struct command **link = &backlog->first;
-    while (*link && lookahead >= 0) {
-        struct command *next = (*link)->next;
-        if (end_if_finished(*link, (*link)->id < waited_until)) {
-            *link = next;
+    for (struct command *command; (command = *link);) {
+        if (record_if_finished(command, command->id < waited_until)) {
+            *link = command->next;
+            let_go(command);
+        } else if (allowance > 0 && !queues_are_in_order()) {
+            link = &command->next;
+            allowance--;
         } else {
-            link = &(*link)->next;
-            lookahead--;
+            return;
         }
     }
-    if (!*link) {
-        backlog->end = link;
-    }
+    backlog->end = link;
 }
 
-static void collect(struct finish finish, int lookahead, bool last) {
-    if (!begin_collecting()) {
-        return;
-    }
-    if (!exited) {
-        sort_arrivals();
-        for (struct backlog **link = &backlogs, *backlog; (backlog = *link);) {
-            collect_backlog(backlog, lookahead, backlog->queue == finish.queue ? finish.next_id : 0);
-            if (backlog->first) {
-                link = &backlog->next;
-            } else {
-                *link = backlog->next;
-                free(backlog);
-            }
-        }
-        exited = last;
-    }
-    end_collecting();
-}
-
-/* Keeps out of a burst of commands for a while, because it would contend for the driver's locks. */
-static void *watch(void *unused) {
-    for (unsigned periods_skipped = 0;;) {
-        const unsigned before = next_slot;
-        sleep_ns(WATCH_PERIOD_NS);
-        if (atomic_exchange(&collected_lately, false)) {
-            periods_skipped = 0;
-        } else if (next_slot - before < BURST_COMMANDS || ++periods_skipped > MAX_PERIODS_SKIPPED) {
-            periods_skipped = 0;
-            collect(NO_FINISH, WATCH_LOOKAHEAD, false);
+static void collect(struct finish finish, int earned) {
+    allowance = allowance < MAX_ALLOWANCE ? allowance + earned : allowance;
+    sort_arrivals();
+    for (struct backlog **link = &backlogs, *backlog; (backlog = *link);) {
+        collect_backlog(backlog, backlog->queue == finish.queue ? finish.next_id : 0);
+        if (backlog->first) {
+            link = &backlog->next;
+        } else {
+            *link = backlog->next;
+            retire(backlog);
         }
     }
-    return unused;
-}
-
-static void collect_at_exit(void) {
-    collect(NO_FINISH, MAX_PENDING, true);
-}
-
-/* The parent's events mean nothing in a child, and its watcher is not there. */
-static void forget_after_fork(void) {
-    arrivals = NULL;
-    backlogs = NULL;
-    watching = false;
-    end_collecting();
-}
-
-/* Waits for the first command so that the exit handler, registered after the driver's, runs before it. */
-static void start_watching(void) {
-    atexit(collect_at_exit);
-    pthread_atfork(NULL, NULL, forget_after_fork);
-    /* The watcher inherits this mask, so it takes none of the program's signals. */
-    sigset_t all, before;
-    sigfillset(&all);
-    sigprocmask(SIG_SETMASK, &all, &before);
-    pthread_t watcher;
-    pthread_create(&watcher, NULL, watch, NULL);
-    sigprocmask(SIG_SETMASK, &before, NULL);
 }
 
 static struct command *take_slot(void) {
@@ -246,21 +215,110 @@ bool pending_add(cl_command_queue queue, cl_event event, uint64_t id) {
     if (!command) {
         return false;
     }
-    if (!watching && !atomic_exchange(&watching, true)) {
-        start_watching();
-    }
     command->queue = queue;
     command->event = event;
     command->id = id;
+    sanitizer_release((void *)&arrivals);
     command->next = arrivals;
     while (!atomic_compare_exchange_weak(&arrivals, &command->next, command)) {
     }
     return true;
 }
 
+unsigned pending_ever_added(void) {
+    return next_slot;
+}
+
+bool pending_exist(void) {
+    return arrivals || collector || __atomic_load_n(&backlogs, __ATOMIC_ACQUIRE);
+}
+
+uint64_t pending_find(cl_event event) {
+    const unsigned end = next_slot;
+    for (unsigned back = 1; back <= MAX_SLOTS_SEARCHED; back++) {
+        const struct command *const command = &slots[(end - back) % MAX_PENDING];
+        const uint64_t id = command->id;
+        if (command->event == event) {
+            return command->taken ? id : RING_NOT_WRITTEN;
+        }
+    }
+    return RING_NOT_WRITTEN;
+}
+
 void pending_collect(struct finish finish) {
-    atomic_store_explicit(&collected_lately, true, memory_order_relaxed);
-    collect(finish, 0, false);
+    if (pending_exist() && begin_collecting(PATIENCE_NS)) {
+        atomic_store_explicit(&collected_lately, true, memory_order_relaxed);
+        collect(finish, ALLOWANCE_PER_WAIT);
+        end_collecting();
+    }
+}
+
+void pending_collect_unasked(void) {
+    if (!atomic_exchange(&collected_lately, false) && pending_exist() && begin_collecting(0)) {
+        if (!exiting) {
+            collect(NO_FINISH, ALLOWANCE_PER_WATCH);
+        }
+        end_collecting();
+    }
+}
+
+void pending_collect_at_exit(void) {
+    if (begin_collecting(PATIENCE_NS)) {
+        if (!exiting) {
+            allowance = MAX_PENDING;
+            collect(NO_FINISH, 0);
+        }
+        exiting = true;
+        end_collecting();
+    }
+}
+
+static void record_each_finished(const struct command *command) {
+    for (; command; command = command->next) {
+        record_if_finished(command, false);
+    }
+}
+
+void pending_record_finished(void) {
+    if (begin_collecting(PATIENCE_NS)) {
+        if (!exiting) {
+            for (const struct backlog *backlog = backlogs; backlog; backlog = backlog->next) {
+                record_each_finished(backlog->first);
+            }
+            record_each_finished(arrivals);
+        }
+        end_collecting();
+    }
+}
+
+void pending_close(void) {
+    /* A collector that is still in the driver would crash when that is unloaded. */
+    if (!begin_collecting(CLOSING_PATIENCE_NS)) {
+        return;
+    }
+    sort_arrivals();
+    for (struct backlog *backlog; !exiting && (backlog = backlogs);) {
+        for (struct command *command = backlog->first, *next; command; command = next) {
+            next = command->next;
+            record_if_finished(command, false);
+            let_go(command);
+        }
+        backlogs = backlog->next;
+        retire(backlog);
+    }
+    end_collecting();
+}
+
+void pending_forget_all(void) {
+    arrivals = NULL;
+    for (struct backlog *backlog; !collector && (backlog = backlogs);) {
+        backlogs = backlog->next;
+        retire(backlog);
+    }
+    if (collector) {
+        backlogs = spare_backlogs = NULL;
+        collector = 0;
+    }
 }
 
 static bool is_held(cl_event event) {
@@ -276,7 +334,7 @@ static bool is_held(cl_event event) {
 }
 
 cl_int pending_count_references(cl_event event, size_t size, void *value, size_t *size_ret) {
-    const bool owner = begin_collecting();
+    const bool owner = begin_collecting(PATIENCE_NS);
     const cl_int result = driver->clGetEventInfo(event, CL_EVENT_REFERENCE_COUNT, size, value, size_ret);
     if (owner) {
         if (result == CL_SUCCESS && value && is_held(event)) {

@@ -1,9 +1,14 @@
 /* Turns profiling on for every queue, and hides that from a program that did not ask for it. */
+#include "queues.h"
+
 #include <pthread.h>
 #include <stdbool.h>
 #include <string.h>
 
 #include "device.h"
+#include "extensions.h"
+#include "fatal.h"
+#include "pending.h"
 
 #define MAX_QUEUES 4096
 #define MAX_PROPERTIES 17
@@ -21,7 +26,12 @@ struct request {
 static struct request requests[MAX_QUEUES];
 static size_t created;
 static _Atomic bool any_added;
+static _Atomic bool any_out_of_order;
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+
+bool queues_are_in_order(void) {
+    return !any_out_of_order;
+}
 
 static struct request *find(cl_command_queue queue) {
     for (size_t i = 0; i < created && i < MAX_QUEUES; i++) {
@@ -34,6 +44,11 @@ static struct request *find(cl_command_queue queue) {
 
 static cl_command_queue remember(const struct request *request, cl_device_id device) {
     if (request->queue) {
+        cl_command_queue_properties flags = 0;
+        driver->clGetCommandQueueInfo(request->queue, CL_QUEUE_PROPERTIES, sizeof flags, &flags, NULL);
+        if (flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) {
+            any_out_of_order = true;
+        }
         pthread_mutex_lock(&mutex);
         /* A driver reuses the handles of released queues. */
         struct request *place = find(request->queue);
@@ -41,6 +56,7 @@ static cl_command_queue remember(const struct request *request, cl_device_id dev
         any_added = any_added || request->profiling_added;
         pthread_mutex_unlock(&mutex);
         device_announce(device);
+        fatal_retake_abort();
     }
     return request->queue;
 }
@@ -95,19 +111,36 @@ static bool add_profiling(const cl_queue_properties *list, struct request *reque
     return true;
 }
 
-static cl_command_queue CL_API_CALL create_with_properties(cl_context context, cl_device_id device,
-                                                           const cl_queue_properties *list, cl_int *error_ret) {
+typedef cl_command_queue(CL_API_CALL *queue_creator)(cl_context, cl_device_id, const cl_queue_properties *, cl_int *);
+
+static cl_command_queue create_by(queue_creator creator, cl_context context, cl_device_id device,
+                                  const cl_queue_properties *list, cl_int *error_ret) {
     struct request request = {0};
     cl_queue_properties profiled[MAX_PROPERTIES + 2] = {0};
     if (add_profiling(list, &request, profiled)) {
-        request.queue = driver->clCreateCommandQueueWithProperties(context, device, profiled, error_ret);
+        request.queue = creator(context, device, profiled, error_ret);
         request.profiling_added = request.queue != NULL;
     }
     if (!request.queue) {
-        request.queue = driver->clCreateCommandQueueWithProperties(context, device, list, error_ret);
+        request.queue = creator(context, device, list, error_ret);
     }
     return remember(&request, device);
 }
+
+static cl_command_queue CL_API_CALL create_with_properties(cl_context context, cl_device_id device,
+                                                           const cl_queue_properties *list, cl_int *error_ret) {
+    return create_by(driver->clCreateCommandQueueWithProperties, context, device, list, error_ret);
+}
+
+static cl_command_queue CL_API_CALL create_by_extension(cl_context context, cl_device_id device,
+                                                        const cl_queue_properties *list, cl_int *error_ret) {
+    return create_by((queue_creator)extension_original(queue_extensions, device), context, device, list, error_ret);
+}
+
+struct extension queue_extensions[] = {
+    {.name = "clCreateCommandQueueWithPropertiesKHR", .wrapper = create_by_extension},
+    {0},
+};
 
 static cl_int get_requested_list(const struct request *request, size_t size, void *value, size_t *size_ret) {
     /* A driver that does not know the query refuses it here. */
@@ -151,7 +184,12 @@ static cl_int CL_API_CALL get_profiling_info(cl_event event, cl_profiling_info n
         was_altered(queue, &request)) {
         return CL_PROFILING_INFO_NOT_AVAILABLE;
     }
-    return driver->clGetEventProfilingInfo(event, name, size, value, size_ret);
+    const cl_int result = driver->clGetEventProfilingInfo(event, name, size, value, size_ret);
+    /* A program may poll for this stamp. */
+    if (result == CL_SUCCESS && name == CL_PROFILING_COMMAND_END) {
+        pending_collect(NO_FINISH);
+    }
+    return result;
 }
 
 void queues_intercept(cl_icd_dispatch *table) {

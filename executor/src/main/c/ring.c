@@ -18,6 +18,10 @@ struct description {
 };
 
 struct ring *ring;
+uint64_t ring_process;
+
+/* A place that the reader has passed. Its own word is written often, so it is slow to read. */
+static _Atomic uint64_t known_tail;
 
 /* Where the reader stood when a writer last gave up waiting for it. */
 static _Atomic uint64_t stalled_tail = UINT64_MAX;
@@ -40,7 +44,7 @@ bool ring_open(const char *path) {
         return false;
     }
     ring = mapped;
-    atomic_fetch_add(&ring->processes, 1);
+    ring_process = atomic_fetch_add(&ring->processes, 1);
     return true;
 }
 
@@ -59,40 +63,53 @@ static bool reader_moves_on(uint64_t tail) {
 
 static uint64_t reserve(size_t size) {
     for (;;) {
-        const uint64_t tail = atomic_load(&ring->tail);
+        const uint64_t tail = known_tail;
         uint64_t head = atomic_load(&ring->head);
         if (head + size - tail <= RING_CAPACITY) {
             if (atomic_compare_exchange_weak(&ring->head, &head, head + size)) {
                 return head;
             }
-        } else if (!reader_moves_on(tail)) {
+        } else if (reader_moves_on(tail)) {
+            known_tail = ring->tail;
+        } else {
             return RING_NOT_WRITTEN;
         }
     }
 }
 
-static uint64_t copy(uint64_t place, const void *bytes, size_t size) {
-    if (size > 0) {
-        const size_t offset = place % RING_CAPACITY;
-        const size_t first = size < RING_CAPACITY - offset ? size : RING_CAPACITY - offset;
-        memcpy(ring->records + offset, bytes, first);
-        memcpy(ring->records, (const unsigned char *)bytes + first, size - first);
+static _Atomic uint64_t *word_at(uint64_t place) {
+    return (_Atomic uint64_t *)(ring->records + place % RING_CAPACITY);
+}
+
+/* By words, because ThreadSanitizer would take two laps of memcpy for a race. */
+static uint64_t copy(uint64_t place, const void *source, size_t size) {
+    const unsigned char *bytes = source;
+    for (; size >= sizeof(uint64_t); size -= sizeof(uint64_t), bytes += sizeof(uint64_t), place += sizeof(uint64_t)) {
+        uint64_t word;
+        memcpy(&word, bytes, sizeof word);
+        atomic_store_explicit(word_at(place), word, memory_order_relaxed);
+    }
+    volatile unsigned char *const rest = ring->records + place % RING_CAPACITY;
+    for (size_t i = 0; i < size; i++) {
+        rest[i] = bytes[i];
     }
     return place + size;
 }
 
-uint64_t ring_write(enum record_type type, const void *fields, size_t size, const char *text) {
-    const struct description description = {type, size, strnlen(text, RING_MAX_TEXT)};
-    const size_t padded_text = (description.text_size + 7) / 8 * 8;
-    const uint64_t place = reserve(sizeof(uint64_t) + sizeof description + size + padded_text);
+uint64_t ring_write_bytes(enum record_type type, const void *fields, size_t size, const void *text, size_t text_size) {
+    const struct description description = {type, size, text_size};
+    const uint64_t place = reserve(sizeof(uint64_t) + sizeof description + size + (text_size + 7) / 8 * 8);
     if (place == RING_NOT_WRITTEN) {
         atomic_fetch_add(&ring->dropped, 1);
         return place;
     }
     uint64_t next = copy(place + sizeof(uint64_t), &description, sizeof description);
     next = copy(next, fields, size);
-    copy(next, text, description.text_size);
-    _Atomic uint64_t *seal = (_Atomic uint64_t *)(ring->records + place % RING_CAPACITY);
-    atomic_store_explicit(seal, place ^ RING_MAGIC, memory_order_release);
+    copy(next, text, text_size);
+    atomic_store_explicit(word_at(place), place ^ RING_MAGIC, memory_order_release);
     return place;
+}
+
+uint64_t ring_write(enum record_type type, const void *fields, size_t size, const char *text) {
+    return ring_write_bytes(type, fields, size, text, *text ? strnlen(text, RING_MAX_TEXT) : 0);
 }

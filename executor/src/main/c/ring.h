@@ -1,6 +1,6 @@
 /*
  * The file that clpulse shares with every traced process: a header, then a ring of records. A record is safe from a
- * crash or a kill as soon as it is written. Ring.java and TraceRecord.java read this layout.
+ * crash or a kill as soon as it is written. Ring.java and RecordDecoder.java read this layout.
  */
 #ifndef CLPULSE_RING_H
 #define CLPULSE_RING_H
@@ -13,7 +13,8 @@
 #define RING_CAPACITY (UINT64_C(32) << 20)
 #define RING_MAGIC UINT64_C(0x636c70756c736531)
 #define RING_NOT_WRITTEN UINT64_MAX
-#define RING_MAX_TEXT 4096
+#define RING_MAX_TEXT 60000
+#define RING_MAX_QUESTIONS 256
 
 struct ring {
     _Alignas(64) uint64_t magic;
@@ -28,16 +29,23 @@ struct ring {
     _Alignas(64) _Atomic uint64_t output_taken;
     /* The last process to load the layer whose output goes straight into that pipe. */
     _Alignas(64) _Atomic int32_t direct_process;
+    /* The CL_DEVICE_ and CL_PLATFORM_ queries that clpulse wants answered, up to a zero. */
+    _Alignas(1024) uint32_t questions[RING_MAX_QUESTIONS];
     _Alignas(4096) unsigned char records[RING_CAPACITY];
 };
 
-enum record_type { RECORD_ENQUEUED = 1, RECORD_ENDED, RECORD_BUILT, RECORD_DEVICE };
+enum record_type { RECORD_ENQUEUED = 1, RECORD_ENDED, RECORD_BUILT, RECORD_DEVICE, RECORD_PART, RECORD_FINISHED };
 
-/* Its text is the kernel's name. */
+/* Its text is the kernel's name. As a RECORD_PART it is a kernel in a command buffer, and ends with that. */
 struct enqueued {
     int64_t output_position;
-    uint64_t command;
-    uint64_t dimensions;
+    union {
+        /* The same for commands that finish in the order of their ids; zero when there is no such order. */
+        uint64_t sequence;
+        uint64_t whole_id;
+    };
+    uint32_t command;
+    uint32_t dimensions;
     uint64_t global_size[3];
     uint64_t local_size[3];
     uint64_t size_bytes;
@@ -56,13 +64,27 @@ struct built {
     int64_t duration_ns;
 };
 
-/* A device record has only text: name, driver version and platform, a line each. */
+/* The command is complete. Its stamps follow, if the process lives long enough. */
+struct finished {
+    uint64_t id;
+};
+
+/* The text of a device record is a row of these, each followed by its bytes. */
+struct answer {
+    uint32_t question;
+    uint32_t size;
+};
 
 extern struct ring *ring;
+
+/* This process's number among those that have loaded the layer. */
+extern uint64_t ring_process;
 
 bool ring_open(const char *path);
 
 /* Returns the record's place in the stream, or RING_NOT_WRITTEN. The size of the fields is a multiple of eight. */
 uint64_t ring_write(enum record_type type, const void *fields, size_t size, const char *text);
+
+uint64_t ring_write_bytes(enum record_type type, const void *fields, size_t size, const void *text, size_t text_size);
 
 #endif

@@ -27,7 +27,25 @@ static cl_int CL_API_CALL get_event_info(cl_event event, cl_event_info name, siz
     return result;
 }
 
+/* Drivers hold their locks around a callback, so this cannot ask for the stamps. */
+static void CL_CALLBACK note_finished(cl_event event, cl_int status, void *id) {
+    (void)event;
+    if (status == CL_COMPLETE) {
+        ring_write(RECORD_FINISHED, &(struct finished){(uintptr_t)id}, sizeof(struct finished), "");
+    }
+}
+
+static cl_int CL_API_CALL set_event_callback(cl_event event, cl_int status,
+                                             void(CL_CALLBACK *callback)(cl_event, cl_int, void *), void *data) {
+    const uint64_t id = status == CL_COMPLETE && event && callback ? pending_find(event) : RING_NOT_WRITTEN;
+    if (id != RING_NOT_WRITTEN) {
+        driver->clSetEventCallback(event, CL_COMPLETE, note_finished, (void *)(uintptr_t)id);
+    }
+    return driver->clSetEventCallback(event, status, callback, data);
+}
+
 void waits_intercept(cl_icd_dispatch *table) {
+    table->clSetEventCallback = set_event_callback;
     table->clFinish = finish;
     table->clWaitForEvents = wait_for_events;
     table->clGetEventInfo = get_event_info;

@@ -2,6 +2,7 @@ package io.clpulse.executor.opencl;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -12,6 +13,7 @@ import java.util.Set;
  * @param version as in "OpenCL 3.0 CUDA"
  * @param languageVersion as in "OpenCL C 1.2"
  * @param features the optional features of OpenCL C 3.0 that it has
+ * @param properties each {@link DeviceProperty} that the driver knows
  */
 public record Device(
         int index,
@@ -27,7 +29,8 @@ public record Device(
         boolean hasImages,
         boolean hasLongs,
         Limits limits,
-        Place place)
+        Place place,
+        Map<String, String> properties)
         implements Serializable {
 
     /**

@@ -82,10 +82,10 @@ public final class Drivers {
         CL.clGetDeviceIDs(platformId, CL.CL_DEVICE_TYPE_ALL, ids.length, ids, null);
         List<String> types = new ArrayList<>();
         for (cl_device_id id : ids) {
-            String type = typeName(deviceInfo(id).number(CL.CL_DEVICE_TYPE));
+            String type = DeviceProperty.typeName(deviceInfo(id).number(CL.CL_DEVICE_TYPE));
             Device.Place place = new Device.Place(platformIndex, types.size(), Collections.frequency(types, type));
             types.add(type);
-            entries.add(new Entry(describe(entries.size(), platform, place, id), platformId, id));
+            entries.add(new Entry(describe(entries.size(), platform, info, place, id), platformId, id));
         }
     }
 
@@ -97,7 +97,8 @@ public final class Drivers {
         return (parameter, size, value, returned) -> CL.clGetDeviceInfo(id, parameter, size, value, returned);
     }
 
-    private static Device describe(int index, Device.Platform platform, Device.Place place, cl_device_id id) {
+    private static Device describe(
+            int index, Device.Platform platform, InfoQuery platformInfo, Device.Place place, cl_device_id id) {
         InfoQuery info = deviceInfo(id);
         String version = info.text(CL.CL_DEVICE_VERSION);
         Set<String> extensions = info.words(CL.CL_DEVICE_EXTENSIONS);
@@ -106,7 +107,7 @@ public final class Drivers {
                 info.text(CL.CL_DEVICE_NAME),
                 platform,
                 info.text(CL.CL_DEVICE_VENDOR),
-                typeName(info.number(CL.CL_DEVICE_TYPE)),
+                DeviceProperty.typeName(info.number(CL.CL_DEVICE_TYPE)),
                 version,
                 version.startsWith("OpenCL 1.0") ? "OpenCL C 1.0" : info.text(CL.CL_DEVICE_OPENCL_C_VERSION),
                 info.text(CL.CL_DRIVER_VERSION),
@@ -121,7 +122,8 @@ public final class Drivers {
                         info.number(CL.CL_DEVICE_GLOBAL_MEM_SIZE),
                         info.number(CL.CL_DEVICE_MAX_MEM_ALLOC_SIZE),
                         info.number(CL.CL_DEVICE_PROFILING_TIMER_RESOLUTION)),
-                place);
+                place,
+                DeviceProperty.read(query -> (query < CL.CL_DEVICE_TYPE ? platformInfo : info).bytesIfKnown(query)));
     }
 
     /** Each entry is a cl_name_version: four bytes of version, then the name. */
@@ -133,15 +135,5 @@ public final class Drivers {
             names.add(padded.split("\0", 2)[0]);
         }
         return Set.copyOf(names);
-    }
-
-    private static String typeName(long bits) {
-        if ((bits & CL.CL_DEVICE_TYPE_GPU) != 0) {
-            return "gpu";
-        }
-        if ((bits & CL.CL_DEVICE_TYPE_CPU) != 0) {
-            return "cpu";
-        }
-        return (bits & CL.CL_DEVICE_TYPE_ACCELERATOR) != 0 ? "accelerator" : "custom";
     }
 }

@@ -1,14 +1,12 @@
 package io.clpulse.executor.opencl;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jocl.CLException;
 import org.jocl.Pointer;
 import org.jspecify.annotations.Nullable;
 
@@ -27,28 +25,28 @@ interface InfoQuery {
         return value;
     }
 
-    /** Drivers pad their strings with spaces and NULs. */
+    /** Empty when the driver is too old for the parameter. */
+    default Optional<byte[]> bytesIfKnown(int parameter) {
+        try {
+            return Optional.of(bytes(parameter));
+        } catch (CLException refused) {
+            return Optional.empty();
+        }
+    }
+
     default String text(int parameter) {
-        return new String(bytes(parameter), UTF_8).trim();
+        return DeviceProperty.text(bytes(parameter));
     }
 
     default Set<String> words(int parameter) {
         return Pattern.compile("\\s+").splitAsStream(text(parameter)).collect(Collectors.toUnmodifiableSet());
     }
 
-    /** An unsigned number of 32 or 64 bits. */
     default long number(int parameter) {
-        ByteBuffer value = ByteBuffer.wrap(bytes(parameter)).order(ByteOrder.nativeOrder());
-        return value.remaining() == Long.BYTES ? value.getLong() : Integer.toUnsignedLong(value.getInt());
+        return DeviceProperty.number(bytes(parameter));
     }
 
-    /** An array of size_t. */
     default List<Long> sizes(int parameter) {
-        ByteBuffer value = ByteBuffer.wrap(bytes(parameter)).order(ByteOrder.nativeOrder());
-        List<Long> sizes = new ArrayList<>();
-        while (value.hasRemaining()) {
-            sizes.add(value.getLong());
-        }
-        return List.copyOf(sizes);
+        return Arrays.stream(DeviceProperty.numbers(bytes(parameter))).boxed().toList();
     }
 }

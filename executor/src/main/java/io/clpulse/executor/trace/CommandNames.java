@@ -5,6 +5,7 @@ import java.util.List;
 /** The names of OpenCL's CL_COMMAND_ constants. */
 final class CommandNames {
     private static final int FIRST = 0x11F0;
+    private static final int COMMAND_BUFFER = 0x12A8;
     private static final List<String> NAMES = List.of("""
             ndrange_kernel task native_kernel read_buffer write_buffer copy_buffer read_image write_image copy_image
             copy_image_to_buffer copy_buffer_to_image map_buffer map_image unmap_mem_object marker acquire_gl_objects
@@ -13,7 +14,10 @@ final class CommandNames {
 
     private CommandNames() {}
 
-    static String of(long type) {
-        return type >= FIRST && type < FIRST + NAMES.size() ? NAMES.get((int) type - FIRST) : "unknown";
+    static String of(int type) {
+        if (type == COMMAND_BUFFER) {
+            return "command_buffer";
+        }
+        return type >= FIRST && type < FIRST + NAMES.size() ? NAMES.get(type - FIRST) : "unknown";
     }
 }

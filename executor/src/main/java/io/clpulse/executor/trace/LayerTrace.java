@@ -3,8 +3,6 @@ package io.clpulse.executor.trace;
 import io.clpulse.schemas.Payloads;
 import io.clpulse.schemas.RunSink;
 import io.clpulse.schemas.avro.Launch;
-import io.clpulse.schemas.avro.RunInfo;
-import io.clpulse.schemas.avro.Severity;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -13,15 +11,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Turns what the layer writes into a run's launches, build times and device. */
 final class LayerTrace implements Trace {
     private static final String LIBRARY = "libclpulse-trace.so";
     private static final String RING = "ring";
-    private static final String NOT_LOADED =
-            "the program did not load the OpenCL layer. If it uses OpenCL, put a loader"
-                    + " with layers (ocl-icd 2.3 or later, not the CUDA toolkit's) first on LD_LIBRARY_PATH, and see that the"
-                    + " temporary folder is not mounted noexec";
 
     /** Shorter than the time a writer waits for room, so that one killed process costs no other a record. */
     private static final long BROKEN_AFTER_NS = Duration.ofSeconds(1).toNanos();
@@ -36,7 +31,11 @@ final class LayerTrace implements Trace {
     private final RunSink sink;
     private final Ring ring;
     private final Launches launches;
-    private final UsedDevices devices;
+    private final UsedDevices devices = new UsedDevices();
+    private long loadsBefore;
+    private long started;
+    private long died;
+    private @Nullable String firstDeath;
     private long unplaced;
     private long watchedSinceNs = System.nanoTime();
     private long watchedFrom;
@@ -46,28 +45,41 @@ final class LayerTrace implements Trace {
         this.folder = folder;
         this.outputPipe = outputPipe;
         this.sink = sink;
-        this.ring = new Ring(folder.resolve(RING));
+        this.ring = new Ring(folder.resolve(RING), UsedDevices.queries());
         this.launches = new Launches(sink);
-        this.devices = new UsedDevices(sink);
     }
 
     static Trace open(Path folder, Path outputPipe, RunSink sink) throws IOException {
         String platform = System.getProperty("os.name").toLowerCase(Locale.ROOT) + "-" + System.getProperty("os.arch");
         try (InputStream library = LayerTrace.class.getResourceAsStream(platform + "/" + LIBRARY)) {
             if (library == null) {
-                return new NoTrace(sink, "this build has no layer for " + platform + "; on Linux, build clpulse here");
+                return new NoTrace("this build has no layer for " + platform + "; on Linux, build clpulse here");
             }
             Files.copy(library, folder.resolve(LIBRARY));
+        }
+        // On a noexec mount the loader could not map the library, and no file counts as executable.
+        if (folder.resolve(LIBRARY).toFile().setExecutable(true) && !Files.isExecutable(folder.resolve(LIBRARY))) {
+            return new NoTrace(
+                    "the temporary folder is mounted noexec; name another with CLPULSE_JAVA_OPTS=-Djava.io.tmpdir=DIR");
         }
         return new LayerTrace(folder, outputPipe, sink);
     }
 
     @Override
     public void addTo(Map<String, String> environment) {
+        Trace.super.addTo(environment);
+        loadsBefore = ring.processes();
+        started++;
         // First, because ocl-icd cuts the variable in place: a program's children inherit only the first layer.
         environment.merge("OPENCL_LAYERS", folder.resolve(LIBRARY).toString(), (others, ours) -> ours + ":" + others);
         environment.put("CLPULSE_TRACE_RING", folder.resolve(RING).toString());
         environment.put("CLPULSE_TRACE_OUTPUT", outputPipe.toString());
+    }
+
+    @Override
+    public void noteDeath(String fate) {
+        died++;
+        firstDeath = firstDeath == null ? fate : firstDeath;
     }
 
     @Override
@@ -77,7 +89,7 @@ final class LayerTrace implements Trace {
 
     @Override
     public boolean isLoaded() {
-        return ring.processes() > 0;
+        return ring.processes() > loadsBefore;
     }
 
     @Override
@@ -118,9 +130,10 @@ final class LayerTrace implements Trace {
                 ring.advance();
                 emit(next, scope);
             } else {
-                return;
+                break;
             }
         }
+        ring.release();
     }
 
     private void emit(TraceRecord next, LaunchOwner current) {
@@ -131,36 +144,25 @@ final class LayerTrace implements Trace {
             launches.begin(command, scope);
         } else if (next instanceof TraceRecord.Ended end) {
             launches.end(end);
+        } else if (next instanceof TraceRecord.Part part) {
+            launches.add(part);
+        } else if (next instanceof TraceRecord.Finished finished) {
+            launches.finish(finished);
         } else if (next instanceof TraceRecord.Built build) {
             double durationNs = (double) build.durationNs();
             sink.emit(Payloads.measurement(
                     scope.test(), scope.subtest(), scope.iteration(), "build_time", durationNs, Payloads.NANOSECONDS));
         } else if (next instanceof TraceRecord.Device device) {
-            devices.add(device);
+            devices.add(device, sink);
         }
     }
 
     @Override
-    public void report() {
-        if (!isLoaded()) {
-            new NoTrace(sink, NOT_LOADED).report();
-            return;
-        }
-        RunInfo facts = new RunInfo();
-        facts.setProperties(Map.of(PROPERTY, ON, "trace_dropped", Long.toString(ring.dropped())));
-        sink.describe(facts);
-        devices.report();
-        warn(ring.dropped(), "trace records were dropped, so launches are missing or wrongly in flight");
-        warn(launches.untimed(), "launches have no stamps: the driver gave none, or too many were pending");
-        warn(
-                unplaced,
-                "launches belong to no test, because another process relays their program's output;"
-                        + " give exec the test program itself");
-    }
-
-    private void warn(long count, String what) {
-        if (count > 0) {
-            sink.emit(Payloads.notice(Severity.WARNING, count + " " + what));
+    public void tally(TraceTally tally) {
+        if (ring.processes() > 0) {
+            tally.addLoaded(devices, ring.dropped(), launches.untimed(), unplaced);
+        } else if (started > 0) {
+            tally.addUnloaded(died == started ? firstDeath : null);
         }
     }
 }

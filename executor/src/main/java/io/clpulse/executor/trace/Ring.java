@@ -26,18 +26,23 @@ final class Ring {
     private static final int TAIL = 192;
     private static final int DROPPED = 256;
     private static final int OUTPUT_TAKEN = 320;
+    private static final int QUESTIONS = 1024;
     private static final int RECORDS = 4096;
     private static final int PREFIX_BYTES = 16;
-    private static final int MAX_BODY_BYTES = 8192;
+    private static final int MAX_BODY_BYTES = 64 << 10;
+    private static final int RELEASE_BYTES = 64 << 10;
     private static final VarHandle WORD = MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
     private final ByteBuffer file;
     private final ByteBuffer body = ByteBuffer.allocate(MAX_BODY_BYTES).order(ByteOrder.nativeOrder());
+    private final RecordDecoder decoder = new RecordDecoder();
+    private long knownEnd;
+    private long released;
     private long tail;
     private long nextTail;
     private long skipped;
 
-    Ring(Path path) throws IOException {
+    Ring(Path path, int[] deviceQueries) throws IOException {
         // Written out in full: a hole in the file would kill the program with SIGBUS on a full disk.
         try (InputStream zeros = new NullInputStream(RECORDS + CAPACITY)) {
             Files.copy(zeros, path);
@@ -45,6 +50,9 @@ final class Ring {
         try (FileChannel channel = FileChannel.open(path, READ, WRITE)) {
             file = channel.map(FileChannel.MapMode.READ_WRITE, 0, RECORDS + CAPACITY)
                     .order(ByteOrder.nativeOrder());
+        }
+        for (int index = 0; index < deviceQueries.length; index++) {
+            file.putInt(QUESTIONS + index * Integer.BYTES, deviceQueries[index]);
         }
         WORD.setVolatile(file, 0, MAGIC);
     }
@@ -68,17 +76,19 @@ final class Ring {
 
     /** The place after the last record that a writer has begun. */
     long end() {
-        return tail + unreadBytes();
+        knownEnd = tail + unreadBytes();
+        return knownEnd;
     }
 
     boolean isBefore(long place) {
         return tail < place;
     }
 
-    /** The next record, which a writer has begun; null when it does not become whole in time. */
+    /** The next record, which is before the last {@link #end}; null when it does not become whole in time. */
     @Nullable
     TraceRecord await(long patienceNs) {
         if (!isSealed(tail)) {
+            release();
             long startNs = System.nanoTime();
             while (!isSealed(tail)) {
                 if (System.nanoTime() - startNs > patienceNs) {
@@ -90,7 +100,7 @@ final class Ring {
         int description = offset(tail + Long.BYTES);
         int fieldsSize = file.getChar(description + 2);
         long size = fieldsSize + Integer.toUnsignedLong(file.getInt(description + 4));
-        if (size > MAX_BODY_BYTES) {
+        if (size > MAX_BODY_BYTES || tail + PREFIX_BYTES + size > knownEnd) {
             return null;
         }
         int start = offset(tail + PREFIX_BYTES);
@@ -98,12 +108,20 @@ final class Ring {
         file.get(start, body.array(), 0, first);
         file.get(RECORDS, body.array(), first, (int) size - first);
         nextTail = tail + PREFIX_BYTES + (size + 7) / 8 * 8;
-        return TraceRecord.decode(tail, file.getChar(description), body.clear().limit((int) size), fieldsSize);
+        return decoder.decode(tail, file.getChar(description), body.clear().limit((int) size), fieldsSize);
     }
 
     /** Moves past the record that {@link #await} gave. */
     void advance() {
         tail = nextTail;
+        if (tail - released >= RELEASE_BYTES) {
+            release();
+        }
+    }
+
+    /** Gives what has been read back to the writers. */
+    void release() {
+        released = tail;
         WORD.setRelease(file, TAIL, tail);
     }
 

@@ -4,10 +4,14 @@ import io.clpulse.schemas.RunSink;
 import io.clpulse.schemas.avro.Launch;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 
-/** The launches of the programs in one run, whose output all goes through one pipe. For one thread. */
+/**
+ * The launches of processes that run one after another, and whose output all goes through one pipe. Opening one is
+ * slow, and a further process costs next to nothing. For one thread.
+ */
 public interface Trace {
     /** The run's property that says {@link #ON}, or else why the run was not traced. */
     String PROPERTY = "trace";
@@ -19,17 +23,29 @@ public interface Trace {
         return LayerTrace.open(folder, outputPipe, sink);
     }
 
-    static Trace off(RunSink sink) {
-        return new NoTrace(sink, "turned off by --no-trace");
+    static Trace off() {
+        return new NoTrace("turned off by --no-trace");
     }
 
-    /** Makes a process with this environment load the layer. */
-    default void addTo(Map<String, String> environment) {}
+    /** Ends the trace of a run by saying what it lacks. */
+    static void report(Collection<Trace> traces, RunSink sink) {
+        TraceTally tally = new TraceTally();
+        traces.forEach(trace -> trace.tally(tally));
+        tally.report(sink);
+    }
+
+    /** Makes the next process, which has this environment, load the layer and hold back none of its output. */
+    default void addTo(Map<String, String> environment) {
+        environment.putIfAbsent("PYTHONUNBUFFERED", "1");
+    }
+
+    /** That process was cut off, in words such as "was ended by SIGSEGV". */
+    default void noteDeath(String fate) {}
 
     /** Brackets each read from the pipe, so that the layer can add what is still in it. A read must not block. */
     default void setOutputTaken(long bytes, boolean takingMore) {}
 
-    /** Whether any process has loaded the layer. */
+    /** Whether the latest process, or one that it started, has loaded the layer. */
     default boolean isLoaded() {
         return false;
     }
@@ -52,6 +68,5 @@ public interface Trace {
         return List.of();
     }
 
-    /** Ends the run's trace by saying what it lacks. */
-    void report();
+    void tally(TraceTally tally);
 }

@@ -1,12 +1,10 @@
 package io.clpulse.executor.trace;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.nio.ByteBuffer;
-import java.util.StringJoiner;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What the layer reports, laid out as in ring.h. */
+/** What the layer reports. */
 sealed interface TraceRecord {
     /** The position of a record that has none, or whose process prints somewhere else. */
     long UNKNOWN_POSITION = -1;
@@ -16,61 +14,31 @@ sealed interface TraceRecord {
         return UNKNOWN_POSITION;
     }
 
-    record Enqueued(
-            long id,
-            @Override long outputPosition,
+    /** What a command does; null and zero stand for what it lacks. */
+    record Work(
             String command,
+            @Nullable String kernel,
             @Nullable String globalSize,
             @Nullable String localSize,
-            long sizeBytes,
-            String kernel)
-            implements TraceRecord {}
+            long sizeBytes) {}
+
+    /** Commands with the same sequence, other than zero, finish in the order of their ids. */
+    record Enqueued(long id, @Override long outputPosition, long sequence, Work work) implements TraceRecord {}
+
+    /** A kernel in a command buffer, which ends with the command that enqueued the buffer. */
+    record Part(long wholeId, @Override long outputPosition, Work work) implements TraceRecord {}
+
+    /** The command is complete. Its stamps follow, if the process lives long enough. */
+    record Finished(long id) implements TraceRecord {}
 
     /** A stamp that the driver did not give is zero. */
     record Ended(long id, int error, long queuedNs, long submitNs, long startNs, long endNs) implements TraceRecord {}
 
     record Built(@Override long outputPosition, long durationNs) implements TraceRecord {}
 
-    record Device(String name, String driverVersion, String platform) implements TraceRecord {}
-
-    /** Null for bytes that the layer cannot have written: a program under test may scribble anywhere. */
-    static @Nullable TraceRecord decode(long id, int type, ByteBuffer bytes, int fieldsSize) {
-        byte[] rest = new byte[bytes.limit() - fieldsSize];
-        bytes.get(fieldsSize, rest);
-        String text = new String(rest, UTF_8);
-        if (type == 1 && fieldsSize == 10 * Long.BYTES) {
-            long position = bytes.getLong();
-            String command = CommandNames.of(bytes.getLong());
-            long dimensions = bytes.getLong();
-            return new Enqueued(
-                    id, position, command, size(bytes, dimensions), size(bytes, dimensions), bytes.getLong(), text);
+    record Device(Map<Integer, byte[]> answers) implements TraceRecord {
+        Optional<byte[]> answer(int query) {
+            return Optional.ofNullable(answers.get(query));
         }
-        if (type == 2 && fieldsSize == 6 * Long.BYTES) {
-            return new Ended(
-                    bytes.getLong(),
-                    (int) bytes.getLong(),
-                    bytes.getLong(),
-                    bytes.getLong(),
-                    bytes.getLong(),
-                    bytes.getLong());
-        }
-        if (type == 3 && fieldsSize == 2 * Long.BYTES) {
-            return new Built(bytes.getLong(), bytes.getLong());
-        }
-        String[] facts = text.split("\n", 3);
-        return type == 4 && facts.length == 3 ? new Device(facts[0], facts[1], facts[2]) : null;
-    }
-
-    private static @Nullable String size(ByteBuffer bytes, long dimensions) {
-        StringJoiner size = new StringJoiner("x");
-        boolean given = false;
-        for (int dimension = 0; dimension < 3; dimension++) {
-            long items = bytes.getLong();
-            if (dimension < dimensions) {
-                given |= items != 0;
-                size.add(Long.toUnsignedString(items));
-            }
-        }
-        return given ? size.toString() : null;
     }
 }

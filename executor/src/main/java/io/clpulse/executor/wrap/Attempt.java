@@ -136,6 +136,10 @@ final class Attempt implements ProcessSupervisor.Observer {
     private Result settle(Exit exit, boolean completed, String inFlight, long endNs) throws IOException {
         boolean died = !(exit instanceof Exit.Returned);
         String fate = "the program " + exit.describe();
+        // 127 is the dynamic linker's status for a missing library.
+        if (died || exit.equals(new Exit.Returned(127))) {
+            context.trace().noteDeath(exit.describe());
+        }
         if (reading.format().isEmpty()) {
             reading.record(PlainProgram.verdict(context.program(), exit, inFlight, tail.text(), endNs - startNs));
             return reading.result(true, false, died);

@@ -36,7 +36,7 @@ final class ProcessSlot implements Closeable {
                 (owner == null ? run : owner).emit(payload);
             }
         };
-        this.trace = traced ? Trace.open(folder, pipe.path(), relay) : Trace.off(relay);
+        this.trace = traced ? Trace.open(folder, pipe.path(), relay) : Trace.off();
         this.supervisor = new ProcessSupervisor(pipe, trace, interactive, cancelled);
     }
 

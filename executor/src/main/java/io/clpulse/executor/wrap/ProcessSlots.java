@@ -7,7 +7,6 @@ import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.schemas.problem.Problems;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
@@ -66,12 +65,12 @@ public final class ProcessSlots implements AutoCloseable {
         return cancelled.getAsBoolean();
     }
 
-    /** Ends the log and the trace, once no process runs. One job that loaded the layer shows that it loads. */
+    /** Ends the log and the trace, once no process runs. */
     public void finish() {
         log.finish();
-        List<Trace> traces = slots.values().stream().map(ProcessSlot::trace).toList();
-        List<Trace> loaded = traces.stream().filter(Trace::isLoaded).toList();
-        (loaded.isEmpty() ? traces.stream().limit(1) : loaded.stream()).forEach(Trace::report);
+        if (!slots.isEmpty()) {
+            Trace.report(slots.values().stream().map(ProcessSlot::trace).toList(), run);
+        }
     }
 
     @Override

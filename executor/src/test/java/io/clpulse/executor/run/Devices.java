@@ -2,6 +2,7 @@ package io.clpulse.executor.run;
 
 import io.clpulse.executor.opencl.Device;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Descriptions of devices, for tests that need no driver. */
@@ -24,6 +25,7 @@ public final class Devices {
                 false,
                 true,
                 new Device.Limits(1, 64, List.of(64L, 64L, 64L), 1 << 30, 1 << 28, 1),
-                new Device.Place(index, 0, 0));
+                new Device.Place(index, 0, 0),
+                Map.of("device_type", type));
     }
 }

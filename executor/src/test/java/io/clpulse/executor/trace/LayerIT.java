@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.clpulse.executor.opencl.Drivers;
 import io.clpulse.executor.wrap.Exec;
 import io.clpulse.executor.wrap.Samples;
 import io.clpulse.schemas.CollectingSink;
@@ -13,6 +14,7 @@ import io.clpulse.schemas.avro.Measurement;
 import io.clpulse.schemas.avro.Outcome;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -125,7 +127,7 @@ class LayerIT {
 
         assertThat(builder.start().waitFor()).isZero();
         trace.drainAll(LaunchOwner.NONE);
-        trace.report();
+        Trace.report(List.of(trace), sink);
 
         long dropped = Long.parseLong(sink.info().getProperties().get("trace_dropped"));
         assertThat(dropped).isPositive();
@@ -138,6 +140,65 @@ class LayerIT {
 
         assertThat(run.outcome()).isEqualTo(Outcome.PASSED);
         assertThat(run.sink().info().getProperties().get("trace")).contains("did not load", "ocl-icd 2.3");
+    }
+
+    @Test
+    void aProgramThatDiesBeforeItLoadsOpenClIsSaidToHaveDied() throws InterruptedException {
+        Exec.Run run = new Exec().run("sh", "-c", "kill -SEGV $$");
+
+        assertThat(run.sink().info().getProperties())
+                .containsEntry("trace", "the program was ended by SIGSEGV before it loaded the OpenCL layer");
+    }
+
+    @Test
+    void aRunIsTracedIfAnyProcessOfAnyOfItsTracesWas(@TempDir Path first, @TempDir Path second)
+            throws IOException, InterruptedException {
+        CollectingSink sink = new CollectingSink();
+        Trace used = Trace.open(first, first.resolve("no-pipe"), sink);
+        Trace unused = Trace.open(second, second.resolve("no-pipe"), sink);
+
+        assertThat(loads(used, Samples.layer())).isTrue();
+        assertThat(loads(used, "true")).isFalse();
+        assertThat(loads(unused, "true")).isFalse();
+        Trace.report(List.of(used, unused), sink);
+
+        assertThat(sink.info().getProperties()).containsEntry("trace", "on").containsKey("extensions");
+    }
+
+    @Test
+    void aTracedRunHasTheDevicePropertiesThatAWorkerReads() throws InterruptedException {
+        Map<String, String> read = new HashMap<>(Drivers.load().devices().get(0).properties());
+        // PoCL derives these from the memory that is free.
+        read.keySet().removeAll(List.of("global_memory_bytes", "max_allocation_bytes"));
+
+        assertThat(read.get("extensions")).contains("cl_khr_fp64");
+        assertThat(read.get("max_work_item_sizes")).matches("\\d+x\\d+x\\d+");
+        assertThat(passing("one").sink().info().getProperties()).containsAllEntriesOf(read);
+    }
+
+    @Test
+    void aCommandBufferGivesItsKernelsWhichShareItsFateButNotItsStamps() throws InterruptedException {
+        Exec.Run run = new Exec().run(Samples.layer(), "command-buffer");
+
+        assertThat(run.launches())
+                .extracting("test", "command", "kernel", "globalSize", "inFlight")
+                .containsExactly(
+                        tuple("layer_sample", "command_buffer", null, null, false),
+                        tuple("layer_sample", "ndrange_kernel", "fill", "2", false),
+                        tuple("layer_sample", "ndrange_kernel", "fill", "3", false),
+                        tuple("layer_sample", "command_buffer", null, null, true),
+                        tuple("layer_sample", "ndrange_kernel", "stray", "1", true));
+        assertThat(run.launches()).filteredOn("kernel", "fill").allMatch(launch -> launch.getEndNs() == null);
+        assertThat(run.verdict("layer_sample").getMessage()).endsWith("in flight: kernel stray");
+        assertThat(run.notices()).isEmpty();
+    }
+
+    private static boolean loads(Trace trace, String program) throws IOException, InterruptedException {
+        ProcessBuilder builder = new ProcessBuilder(program);
+        trace.addTo(builder.environment());
+        assertThat(builder.start().waitFor()).isZero();
+        trace.drainAll(LaunchOwner.NONE);
+        return trace.isLoaded();
     }
 
     private static Exec.Run passing(String way) throws InterruptedException {

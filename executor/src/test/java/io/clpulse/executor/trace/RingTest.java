@@ -11,6 +11,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -56,7 +57,7 @@ class RingTest {
         writeBuild(0, 2);
 
         trace.drainAll(LaunchOwner.NONE);
-        trace.report();
+        Trace.report(List.of(trace), sink);
 
         assertThat(sink.all(Measurement.class))
                 .extracting(Measurement::getValue)

@@ -7,6 +7,8 @@
 
 #include "device.h"
 
+#define EXTENSION(name) clGetExtensionFunctionAddressForPlatform(platform, name)
+
 static void *launch_many(void *number) {
     const size_t items = (size_t)number;
     const cl_command_queue own = items % 2 ? queue : clCreateCommandQueueWithProperties(context, device, NULL, NULL);
@@ -117,9 +119,59 @@ static void flood(void) {
     }
 }
 
+/* The types are spelt out, because headers differ in this extension. */
+static void command_buffer(void) {
+    cl_platform_id platform;
+    REQUIRE(!clGetPlatformIDs(1, &platform, NULL));
+    void *(*const create)(cl_uint, const cl_command_queue *, const void *, cl_int *) =
+        EXTENSION("clCreateCommandBufferKHR");
+    cl_int (*const add)(void *, void *, void *, cl_kernel, cl_uint, const size_t *, const size_t *, const size_t *,
+                        cl_uint, const void *, void *, void *) = EXTENSION("clCommandNDRangeKernelKHR");
+    cl_int (*const finalize)(void *) = EXTENSION("clFinalizeCommandBufferKHR");
+    cl_int (*const retain)(void *) = EXTENSION("clRetainCommandBufferKHR");
+    cl_int (*const release)(void *) = EXTENSION("clReleaseCommandBufferKHR");
+    cl_int (*const submit)(cl_uint, void *, void *, cl_uint, const cl_event *, cl_event *) =
+        EXTENSION("clEnqueueCommandBufferKHR");
+    REQUIRE(create);
+    void *const buffer = create(1, &queue, NULL, NULL);
+    const size_t one = 1;
+    for (size_t items = 2; items <= 3; items++) {
+        REQUIRE(!add(buffer, NULL, NULL, kernel_named("fill"), 1, NULL, &items, &one, 0, NULL, NULL, NULL));
+    }
+    REQUIRE(!finalize(buffer) && !retain(buffer) && !release(buffer));
+    REQUIRE(!submit(0, NULL, buffer, 0, NULL, NULL) && !clFinish(queue));
+    REQUIRE(!release(buffer));
+    void *const fatal = create(1, &queue, NULL, NULL);
+    REQUIRE(!add(fatal, NULL, NULL, kernel_named("stray"), 1, NULL, &one, &one, 0, NULL, NULL, NULL));
+    REQUIRE(!finalize(fatal) && !submit(0, NULL, fatal, 0, NULL, NULL));
+    clFinish(queue);
+}
+
+static void late(void) {
+    run("fill", 2);
+}
+
+/* Leaves nothing for LeakSanitizer, and sleeps so that the layer's own thread is the one to see the kernel end. */
+static void tidy(void) {
+    const cl_kernel kernel = kernel_named("fill");
+    enqueue(queue, kernel, 1, NULL);
+    REQUIRE(!clFlush(queue));
+    usleep(100000);
+    REQUIRE(!clFinish(queue));
+    clReleaseKernel(kernel);
+    clReleaseMemObject(numbers);
+    clReleaseProgram(program);
+    clReleaseCommandQueue(queue);
+    clReleaseContext(context);
+}
+
 int main(int count, char **arguments) {
     const char *way = arguments[count - 1];
     open_device();
+    if (!strcmp(way, "late")) {
+        /* Before the first launch, so that it runs after the layer's own exit handler. */
+        atexit(late);
+    }
     if (!strcmp(way, "threads")) {
         threads();
     } else if (!strcmp(way, "children")) {
@@ -132,6 +184,10 @@ int main(int count, char **arguments) {
         unchanged();
     } else if (!strcmp(way, "killed")) {
         killed();
+    } else if (!strcmp(way, "command-buffer")) {
+        command_buffer();
+    } else if (!strcmp(way, "tidy")) {
+        tidy();
     } else if (!strcmp(way, "flood")) {
         flood();
     } else {

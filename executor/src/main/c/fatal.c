@@ -1,0 +1,83 @@
+#include "fatal.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "clock.h"
+#include "output.h"
+#include "portable.h"
+#include "watcher.h"
+
+static const int SIGNALS[] = {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP};
+
+static _Atomic pid_t dying;
+
+static struct sigaction next_abort;
+
+static void save_last_moment(void) {
+    dying = getpid();
+    watcher_look_last();
+    output_flush();
+}
+
+static void die(int number, siginfo_t *cause, void *context) {
+    (void)context;
+    save_last_moment();
+    struct sigaction ours;
+    sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, &ours);
+    /* Delivered on return, so a core dump shows the crash itself. A program that restored us with signal() gave no
+     * cause. */
+    const bool has_cause = ours.sa_sigaction == die && (ours.sa_flags & SA_SIGINFO);
+    if (!has_cause || syscall(SYS_rt_tgsigqueueinfo, getpid(), syscall(SYS_gettid), number, cause) != 0) {
+        raise(number);
+    }
+}
+
+static void pass_abort_on(int number, siginfo_t *cause, void *context) {
+    save_last_moment();
+    /* The handler may recover. */
+    dying = 0;
+    if (next_abort.sa_flags & SA_SIGINFO) {
+        next_abort.sa_sigaction(number, cause, context);
+    } else {
+        next_abort.sa_handler(number);
+    }
+}
+
+void fatal_retake_abort(void) {
+    static atomic_flag retaken = ATOMIC_FLAG_INIT;
+    struct sigaction present;
+    if (__tsan_acquire || sigaction(SIGABRT, NULL, &present) != 0 || present.sa_sigaction == die ||
+        present.sa_handler == SIG_DFL || present.sa_handler == SIG_IGN || atomic_flag_test_and_set(&retaken)) {
+        return;
+    }
+    next_abort = present;
+    present.sa_sigaction = pass_abort_on;
+    present.sa_flags |= SA_SIGINFO;
+    sigaction(SIGABRT, &present, NULL);
+}
+
+/* Other threads run on during that moment, and none may turn the crash into a clean exit. */
+static void await_death(void) {
+    if (dying == getpid()) {
+        sleep_ns(10 * SECOND_NS);
+    }
+}
+
+void fatal_watch_signals(void) {
+    /* ThreadSanitizer hides its own handlers from sigaction. */
+    if (__tsan_acquire) {
+        return;
+    }
+    atexit(await_death);
+    for (size_t i = 0; i < sizeof SIGNALS / sizeof *SIGNALS; i++) {
+        struct sigaction present;
+        if (sigaction(SIGNALS[i], NULL, &present) == 0 && present.sa_handler == SIG_DFL) {
+            sigaction(SIGNALS[i], &(struct sigaction){.sa_sigaction = die, .sa_flags = SA_SIGINFO | SA_ONSTACK}, NULL);
+        }
+    }
+}

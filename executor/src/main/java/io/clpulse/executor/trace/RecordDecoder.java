@@ -1,0 +1,121 @@
+package io.clpulse.executor.trace;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** Reads records as ring.h lays them out. */
+final class RecordDecoder {
+    private static final int ENQUEUED = 1;
+    private static final int ENDED = 2;
+    private static final int BUILT = 3;
+    private static final int DEVICE = 4;
+    private static final int PART = 5;
+    private static final int FINISHED = 6;
+    private static final int ENQUEUED_BYTES = 10 * Long.BYTES;
+    private static final int MAX_REMEMBERED = 1024;
+
+    /** Programs repeat a few launches, whose strings would otherwise be most of the cost of reading. */
+    private final Map<Key, TraceRecord.Work> works = new HashMap<>();
+
+    /** ByteBuffer would do, but hashes byte by byte. */
+    private static final class Key {
+        private final byte[] bytes;
+        private final int hash;
+
+        Key(ByteBuffer rest) {
+            bytes = Arrays.copyOfRange(rest.array(), rest.position(), rest.limit());
+            long mixed = 0;
+            for (int at = rest.position(); at + Long.BYTES <= rest.limit(); at += Long.BYTES) {
+                mixed = 31 * mixed + rest.getLong(at);
+            }
+            hash = Long.hashCode(mixed);
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Key key && Arrays.equals(bytes, key.bytes);
+        }
+
+        @Override
+        public int hashCode() {
+            return hash;
+        }
+    }
+
+    /** Null for bytes that the layer cannot have written: a program under test may scribble anywhere. */
+    @Nullable
+    TraceRecord decode(long id, int type, ByteBuffer bytes, int fieldsSize) {
+        if ((type == ENQUEUED || type == PART) && fieldsSize == ENQUEUED_BYTES) {
+            long position = bytes.getLong();
+            long relation = bytes.getLong();
+            return type == PART
+                    ? new TraceRecord.Part(relation, position, work(bytes))
+                    : new TraceRecord.Enqueued(id, position, relation, work(bytes));
+        }
+        if (type == ENDED && fieldsSize == 6 * Long.BYTES) {
+            return new TraceRecord.Ended(
+                    bytes.getLong(),
+                    (int) bytes.getLong(),
+                    bytes.getLong(),
+                    bytes.getLong(),
+                    bytes.getLong(),
+                    bytes.getLong());
+        }
+        if (type == FINISHED && fieldsSize == Long.BYTES) {
+            return new TraceRecord.Finished(bytes.getLong());
+        }
+        if (type == BUILT && fieldsSize == 2 * Long.BYTES) {
+            return new TraceRecord.Built(bytes.getLong(), bytes.getLong());
+        }
+        return type == DEVICE ? device(bytes) : null;
+    }
+
+    private TraceRecord.Work work(ByteBuffer bytes) {
+        if (works.size() == MAX_REMEMBERED) {
+            works.clear();
+        }
+        return works.computeIfAbsent(new Key(bytes), key -> {
+            String command = CommandNames.of(bytes.getInt());
+            int dimensions = bytes.getInt();
+            String global = size(bytes, dimensions);
+            String local = size(bytes, dimensions);
+            long sizeBytes = bytes.getLong();
+            String kernel = bytes.hasRemaining() ? UTF_8.decode(bytes).toString() : null;
+            return new TraceRecord.Work(command, kernel, global, local, sizeBytes);
+        });
+    }
+
+    private static @Nullable String size(ByteBuffer bytes, int dimensions) {
+        StringJoiner size = new StringJoiner("x");
+        boolean given = false;
+        for (int dimension = 0; dimension < 3; dimension++) {
+            long items = bytes.getLong();
+            if (dimension < dimensions) {
+                given |= items != 0;
+                size.add(Long.toUnsignedString(items));
+            }
+        }
+        return given ? size.toString() : null;
+    }
+
+    private static @Nullable TraceRecord device(ByteBuffer bytes) {
+        Map<Integer, byte[]> answers = new HashMap<>();
+        while (bytes.remaining() >= 2 * Integer.BYTES) {
+            int query = bytes.getInt();
+            int size = bytes.getInt();
+            if (size < 0 || size > bytes.remaining()) {
+                return null;
+            }
+            byte[] answer = new byte[size];
+            bytes.get(answer);
+            answers.put(query, answer);
+        }
+        return new TraceRecord.Device(answers);
+    }
+}

@@ -1,0 +1,76 @@
+package io.clpulse.executor.trace;
+
+import io.clpulse.schemas.Payloads;
+import io.clpulse.schemas.RunSink;
+import io.clpulse.schemas.avro.RunInfo;
+import io.clpulse.schemas.avro.Severity;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What the traces of one run saw and missed. The run is traced if any one of its processes was. */
+public final class TraceTally {
+    private static final String NOT_LOADED =
+            "the program did not load the OpenCL layer. If it uses OpenCL, put a loader"
+                    + " with layers (ocl-icd 2.3 or later, not the CUDA toolkit's) first on LD_LIBRARY_PATH";
+
+    private final UsedDevices devices = new UsedDevices();
+    private @Nullable String obstacle;
+    private @Nullable String earlyDeath;
+    private boolean outlived;
+    private boolean loaded;
+    private long dropped;
+    private long untimed;
+    private long unplaced;
+
+    TraceTally() {}
+
+    void addObstacle(String reason) {
+        obstacle = reason;
+    }
+
+    /** The death is null when some process ran to its own end, and so had its chance to load the layer. */
+    void addUnloaded(@Nullable String death) {
+        outlived |= death == null;
+        earlyDeath = earlyDeath == null ? death : earlyDeath;
+    }
+
+    void addLoaded(UsedDevices used, long droppedRecords, long untimedLaunches, long unplacedLaunches) {
+        loaded = true;
+        devices.addAll(used);
+        dropped += droppedRecords;
+        untimed += untimedLaunches;
+        unplaced += unplacedLaunches;
+    }
+
+    void report(RunSink sink) {
+        RunInfo facts = new RunInfo();
+        facts.setProperties(
+                loaded
+                        ? Map.of(Trace.PROPERTY, Trace.ON, "trace_dropped", Long.toString(dropped))
+                        : Map.of(Trace.PROPERTY, whyNot()));
+        sink.describe(facts);
+        devices.report(sink);
+        warn(sink, dropped, "trace records were dropped, so launches are missing or wrongly in flight");
+        warn(sink, untimed, "launches have no stamps: the driver gave none, or too many were pending");
+        warn(
+                sink,
+                unplaced,
+                "launches belong to no test, because another process relays their program's output;"
+                        + " give exec the test program itself");
+    }
+
+    private String whyNot() {
+        if (obstacle != null) {
+            return obstacle;
+        }
+        return earlyDeath == null || outlived
+                ? NOT_LOADED
+                : "the program " + earlyDeath + " before it loaded the OpenCL layer";
+    }
+
+    private static void warn(RunSink sink, long count, String what) {
+        if (count > 0) {
+            sink.emit(Payloads.notice(Severity.WARNING, count + " " + what));
+        }
+    }
+}
