@@ -8,8 +8,7 @@ import java.util.regex.Pattern;
 /** Turns a command that is written on one line into the words to start it with. */
 public final class CommandWords {
     /** Wildcards stay as they are, since the CTS takes them as patterns of test names. */
-    private static final Pattern PART =
-            Pattern.compile("'([^']*+)'|\"([^\"$`\\\\]*+)\"|([^\\s'\"\\\\|&;<>()$`]++)|\\s++");
+    private static final Pattern PART = Pattern.compile("'([^']*+)'|\"([^\"$`\\\\]*+)\"|([^\\s'\"\\\\|&;<>()$`]++)|\\s++");
 
     private static final Pattern ASSIGNMENT = Pattern.compile("\\w+=");
 

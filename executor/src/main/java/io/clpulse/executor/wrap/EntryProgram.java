@@ -40,8 +40,7 @@ final class EntryProgram {
                 context.slots(),
                 new ProcessMerger(ledger, executions),
                 test -> context.expectations().skips(ledger.wholeName(test)),
-                (job, invocation, retried) ->
-                        start(job, invocation, retried, false).result());
+                (job, invocation, retried) -> start(job, invocation, retried, false).result());
     }
 
     Program program() {

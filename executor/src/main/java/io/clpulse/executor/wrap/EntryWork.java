@@ -76,11 +76,9 @@ public final class EntryWork implements Work {
             return Optional.empty();
         }
         try {
-            Optional<List<String>> tests = ProcessSlots.guard(
-                    name(),
-                    () -> onlyTest().isPresent()
-                            ? onlyTest().map(List::of)
-                            : program().list(job).map(Suite::tests));
+            Optional<List<String>> tests = ProcessSlots.guard(name(), () -> onlyTest().isPresent()
+                    ? onlyTest().map(List::of)
+                    : program().list(job).map(Suite::tests));
             unlisted = tests.isEmpty() && program().hasHarness();
             return tests.map(own -> own.stream().map(ledger::wholeName).toList());
         } catch (InputException notThereYet) {
@@ -161,9 +159,7 @@ public final class EntryWork implements Work {
                 found.driver().makeUpForARound();
             }
         });
-        if (tests.contains(name())
-                && !ledger.hasOwnVerdict()
-                && !context.slots().isCancelled()) {
+        if (tests.contains(name()) && !ledger.hasOwnVerdict() && !context.slots().isCancelled()) {
             ledger.give(Status.PASS, null, null);
         }
         return close();
@@ -189,23 +185,18 @@ public final class EntryWork implements Work {
         }
         boolean listed = onlyTest().isEmpty()
                 ? split || chosen != null || context.expectations().hasSkips()
-                : !isChosen(onlyTest().get())
-                        || context.expectations()
-                                .skips(ledger.wholeName(onlyTest().get()));
+                : !isChosen(onlyTest().get()) || context.expectations().skips(ledger.wholeName(onlyTest().get()));
         Suite suite = listed ? program.list(job).orElse(null) : null;
         if (suite == null) {
             driver.runWhole(job, retried);
             return null;
         }
-        List<String> tests = driver.leaveOutSkipped(
-                suite.tests().stream().filter(this::isChosen).toList());
+        List<String> tests =
+                driver.leaveOutSkipped(suite.tests().stream().filter(this::isChosen).toList());
         boolean all = tests.size() == suite.tests().size();
         if (split && tests.size() > 1) {
             Batches batches = new Batches(
-                    tests,
-                    test -> context.durations().get(ledger.wholeName(test)),
-                    context.jobs(),
-                    program.listingNs());
+                    tests, test -> context.durations().get(ledger.wholeName(test)), context.jobs(), program.listingNs());
             return new SplitRound(program, suite, batches, all);
         }
         if (all) {
@@ -219,9 +210,8 @@ public final class EntryWork implements Work {
     /** If so, it has got its verdict. */
     private boolean isKeptFromStarting() {
         CommandEntry.Obstacle obstacle = entry.obstacle();
-        Optional<Path> missing = entry.requiredFiles().stream()
-                .filter(file -> !Files.exists(file))
-                .findFirst();
+        Optional<Path> missing =
+                entry.requiredFiles().stream().filter(file -> !Files.exists(file)).findFirst();
         if (obstacle != null) {
             ledger.give(obstacle.status(), obstacle.reason(), null);
         } else if (context.expectations().skips(name())) {
