@@ -12,7 +12,7 @@
       <useProjectArtifact>false</useProjectArtifact>
       <fileMode>0644</fileMode>
       <excludes>
-        <exclude>org.duckdb:duckdb_jdbc</exclude>
+        <exclude>${replaced.jar}</exclude>
       </excludes>
     </dependencySet>
   </dependencySets>
@@ -23,6 +23,10 @@
       <includes>
         <include>${duckdb.files}</include>
       </includes>
+    </fileSet>
+    <fileSet>
+      <directory>${project.build.directory}/lib</directory>
+      <outputDirectory>lib</outputDirectory>
     </fileSet>
     <fileSet>
       <directory>${project.basedir}/../bin</directory>

@@ -16,6 +16,7 @@
 
   <properties>
     <duckdb.files>*</duckdb.files>
+    <replaced.jar>org.duckdb:duckdb_jdbc</replaced.jar>
   </properties>
 
   <dependencies>

@@ -16,6 +16,7 @@
 
   <properties>
     <duckdb.files>none</duckdb.files>
+    <replaced.jar>com.github.luben:zstd-jni</replaced.jar>
   </properties>
 
   <dependencies>
@@ -30,6 +31,17 @@
         <exclusion>
           <groupId>org.xerial.snappy</groupId>
           <artifactId>snappy-java</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- For the reports, which need the answers' types alone. -->
+    <dependency>
+      <groupId>io.clpulse</groupId>
+      <artifactId>clpulse-query</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
     </dependency>
@@ -56,6 +68,42 @@
 
   <build>
     <plugins>
+      <!-- clpulse runs on Linux alone, and zstd's libraries for other systems take 3 MB. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>zstd-for-linux</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>zstd-jni</includeArtifactIds>
+              <excludes>aix/**,darwin/**,freebsd/**,win/**</excludes>
+              <outputDirectory>${project.build.directory}/zstd</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>zstd-jar</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/jar</executable>
+              <workingDirectory>${project.build.directory}/lib</workingDirectory>
+              <commandlineArgs>--create --file zstd-jni-linux.jar --no-manifest -C ../zstd .</commandlineArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
         <executions>
