@@ -1,10 +1,13 @@
 package io.clpulse.ingest.expectations;
 
 import io.clpulse.schemas.avro.Status;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -14,8 +17,9 @@ final class Baseline {
     /** The optional third column is the duration that a results.csv has. */
     private static final Pattern ROW = Pattern.compile("(.+),\\s*+([A-Za-z()]++)(?:,[\\d.]*+)?", Pattern.DOTALL);
 
-    private final Map<String, Entry> entries = new HashMap<>();
+    private final SortedMap<String, Entry> entries = new TreeMap<>();
     private final Map<String, Entry> byLowerCase = new HashMap<>();
+    private final List<BaselineUse> uses = new ArrayList<>();
 
     /** A listed failure. INCOMPLETE stands for deqp-runner's Missing. */
     record Entry(String name, Status status, String word, String place) {
@@ -33,6 +37,32 @@ final class Baseline {
         return entries.isEmpty();
     }
 
+    /** Counts a result's name as seen, whether or not its line is then used. */
+    void note(String test, @Nullable String subtest) {
+        if (!uses.isEmpty()) {
+            Entry entry = find(test, subtest);
+            String name = MesaNames.listed(MesaNames.joined(test, subtest));
+            uses.forEach(use -> use.note(name, entry == null ? null : entry.name()));
+        }
+    }
+
+    void noteEntry(String entry) {
+        if (find(entry, null) != null) {
+            note(entry, null);
+        }
+    }
+
+    /** Whether a line expects this of a test or subtest under the name. deqp-runner then needs one for the name too. */
+    boolean expectsUnder(String name, Status status) {
+        String listed = MesaNames.listed(name);
+        return entries.subMap(listed + '@', listed + (char) ('@' + 1)).values().stream()
+                .anyMatch(entry -> entry.expects(status));
+    }
+
+    List<String> warnings(@Nullable String selection) {
+        return uses.stream().flatMap(use -> use.warning(selection).stream()).toList();
+    }
+
     @Nullable
     Entry find(String test, @Nullable String subtest) {
         String name = MesaNames.listed(MesaNames.joined(test, subtest));
@@ -47,6 +77,7 @@ final class Baseline {
 
     private void read(List<ListLine> file) {
         Map<String, Integer> firstLines = new HashMap<>();
+        List<String> names = new ArrayList<>();
         for (ListLine line : file) {
             Matcher row = ROW.matcher(line.text());
             if (!row.matches()) {
@@ -58,6 +89,8 @@ final class Baseline {
             if (firstLine != null) {
                 throw line.refused(name + " is already listed on line " + firstLine + "; remove one of them");
             }
+            name = MesaNames.withoutDeviceType(name);
+            names.add(name);
             Status status = failure(row.group(2), line);
             if (status == null) {
                 entries.remove(name);
@@ -67,6 +100,9 @@ final class Baseline {
                 entries.put(name, entry);
                 byLowerCase.put(lowerCase(name), entry);
             }
+        }
+        if (!names.isEmpty()) {
+            uses.add(new BaselineUse(file.get(0).file(), names));
         }
     }
 

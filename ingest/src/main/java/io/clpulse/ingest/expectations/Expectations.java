@@ -7,6 +7,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
 
 /** What Mesa's {@code *-fails.txt}, {@code *-flakes.txt} and {@code *-skips.txt} files say about a suite. */
 public final class Expectations {
@@ -60,6 +61,15 @@ public final class Expectations {
      */
     public RunSink apply(RunSink sink) {
         return listsNothing() ? sink : new ExpectingSink(baseline, flakes, skips, sink);
+    }
+
+    /**
+     * A warning for each baseline of which no line has matched a verdict of any run so far.
+     *
+     * @param selection the filter or shard that narrowed the suite, if any
+     */
+    public List<String> warnings(@Nullable String selection) {
+        return baseline.warnings(selection);
     }
 
     private boolean listsNothing() {

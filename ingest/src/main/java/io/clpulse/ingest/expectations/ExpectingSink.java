@@ -23,6 +23,9 @@ final class ExpectingSink implements RunSink {
     private final RunSink sink;
     private final Map<Execution, SubtestFailures> openTests = new HashMap<>();
 
+    /** By entry, the test whose death the entry's line excused. */
+    private final Map<String, String> deaths = new HashMap<>();
+
     private record Execution(String test, int iteration) {}
 
     /** How the subtests of one execution went wrong, by the status that each had before it was rewritten. */
@@ -53,6 +56,11 @@ final class ExpectingSink implements RunSink {
     }
 
     private synchronized void rewrite(Verdict verdict) {
+        baseline.note(verdict.getTest(), verdict.getSubtest());
+        String entry = verdict.getProgram();
+        if (entry != null && verdict.getTest().startsWith(entry + '@')) {
+            baseline.noteEntry(entry);
+        }
         String skippedBy = skips.placeOf(verdict.getTest());
         if (skippedBy != null) {
             skip(verdict, skippedBy);
@@ -93,8 +101,10 @@ final class ExpectingSink implements RunSink {
     /** Subtests excuse their test only for the way they went wrong themselves: a mismatch excuses no crash. */
     private void rewriteTest(Verdict verdict, @Nullable SubtestFailures failures) {
         Status actual = verdict.getStatus();
-        if (failures == null || !Statuses.isUnexpectedFailure(actual)) {
+        if (!Statuses.isUnexpectedFailure(actual)) {
             compareWithBaseline(verdict);
+        } else if (failures == null) {
+            rewriteOwnFailure(verdict);
         } else if (failures.unexpected) {
             // The baseline may list the test, but not for this subtest.
             return;
@@ -104,6 +114,35 @@ final class ExpectingSink implements RunSink {
             compareWithBaseline(verdict);
             verdict.setDeclaredFlake(verdict.getDeclaredFlake() || failures.flaky.contains(actual));
         }
+    }
+
+    /** deqp-runner has a line for a suite's entry whenever a test in it fails, and only that line if the entry dies. */
+    private void rewriteOwnFailure(Verdict verdict) {
+        String test = verdict.getTest();
+        String entry = verdict.getProgram();
+        Status actual = verdict.getStatus();
+        if (test.equals(entry) && baseline.expectsUnder(entry, actual)) {
+            // That line stands for its tests, and must not excuse a program that is missing.
+            return;
+        }
+        if (entry != null
+                && test.startsWith(entry + '@')
+                && actual != Status.FAIL
+                && baseline.find(test, null) == null
+                && expectsDeath(entry, test, actual)) {
+            expect(verdict);
+        } else {
+            compareWithBaseline(verdict);
+        }
+    }
+
+    /** The line tells of one death, so it excuses one test. */
+    private boolean expectsDeath(String entry, String test, Status actual) {
+        Baseline.Entry line = baseline.find(entry, null);
+        return line != null
+                && line.expects(actual)
+                && !baseline.expectsUnder(entry, actual)
+                && deaths.computeIfAbsent(entry, first -> test).equals(test);
     }
 
     private void compareWithBaseline(Verdict verdict) {

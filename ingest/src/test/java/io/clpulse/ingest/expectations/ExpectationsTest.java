@@ -126,6 +126,47 @@ class ExpectationsTest {
         }
     }
 
+    @Test
+    void anEntrysLineExcusesOneDeathButNoOtherFailureNorAMissingProgram() throws IOException {
+        RunSink sink = read("Basic,Fail\nBasic@b,Fail\nApi,Crash\nCL_DEVICE_TYPE_CPU- Images@i,Fail", "", "")
+                .apply(results);
+
+        emitInEntry(sink, "Basic@b", Status.FAIL);
+        emitInEntry(sink, "Basic@c", Status.FAIL);
+        emitInEntry(sink, "Basic", Status.FAIL);
+        emitInEntry(sink, "Api@x", Status.CRASH);
+        emitInEntry(sink, "Api@y", Status.CRASH);
+        emitInEntry(sink, "Images@i", Status.FAIL);
+
+        assertThat(statuses())
+                .containsExactly(EXPECTED_FAIL, Status.FAIL, Status.FAIL, EXPECTED_FAIL, Status.CRASH, EXPECTED_FAIL);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "Basic@b, b, , clpulse suite",
+        "b, Basic@b, --shard 1/2, Put the entry's name",
+        "basic@b, Basic@b, , Case matters",
+        "Basic@b, Api@b, --shard 1/2, Only a part of the suite ran (--shard 1/2)",
+        "Basic@b, Api@b, , another suite"
+    })
+    void aBaselineThatMatchesNothingGetsAWarningWithItsLikelyCause(
+            String listed, String test, String selection, String hint) throws IOException {
+        Expectations expectations = read(listed + ",Fail", "", "");
+
+        emit(expectations.apply(results), test, null, Status.PASS);
+        assertThat(expectations.warnings(selection)).singleElement().asString().contains("fails.txt", hint);
+
+        emit(expectations.apply(results), listed, null, Status.FAIL);
+        assertThat(expectations.warnings(selection)).as("another run matched").isEmpty();
+    }
+
+    private static void emitInEntry(RunSink sink, String test, Status status) {
+        Verdict verdict = Payloads.verdict(test, null, 1, status);
+        verdict.setProgram(test.replaceFirst("@.*", ""));
+        sink.emit(verdict);
+    }
+
     private Expectations read(String fails, String flakes, String skips) throws IOException {
         return Expectations.read(
                 List.of(Files.writeString(folder.resolve("fails.txt"), fails)),

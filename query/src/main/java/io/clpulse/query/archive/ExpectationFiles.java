@@ -1,5 +1,6 @@
 package io.clpulse.query.archive;
 
+import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toSet;
 
 import io.clpulse.ingest.expectations.ExpectationLines;
@@ -21,11 +22,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 
 /** The lines of Mesa's expectation files for one lane, from its history. */
 final class ExpectationFiles {
     private static final Sql UNTRIED = Sql.load(ExpectationFiles.class, "untried.sql");
+    private static final Sql ENTRIES = Sql.load(ExpectationFiles.class, "entries.sql");
+    private static final List<String> MILDEST_FIRST = List.of("Fail", "Timeout", "Crash");
 
     private final Database database;
     private final StoredRuns runs;
@@ -90,9 +94,27 @@ final class ExpectationFiles {
                 statuses.put(ExpectationLines.name(name.test(), name.subtest()), ExpectationLines.status(status, null));
             }
         });
+        addEntries(broken, statuses);
         return statuses.entrySet().stream()
                 .map(line -> line.getKey() + "," + line.getValue())
                 .toList();
+    }
+
+    /** To deqp-runner an entry is a test too, which ends as the worst of those in it. */
+    private void addEntries(List<ClassifiedTest> broken, Map<String, String> statuses) {
+        database.forEach(
+                ENTRIES,
+                row -> {
+                    String word = statuses.get(ExpectationLines.name(row.text("test"), null));
+                    if (word != null && MILDEST_FIRST.contains(word)) {
+                        statuses.merge(
+                                ExpectationLines.name(row.text("entry"), null),
+                                word,
+                                BinaryOperator.maxBy(comparing(MILDEST_FIRST::indexOf)));
+                    }
+                },
+                StoredRuns.ids(window),
+                broken.stream().map(ClassifiedTest::test).distinct().toList());
     }
 
     /** A test's pattern would excuse all of its subtests, so the flaky ones among them stand for it. */

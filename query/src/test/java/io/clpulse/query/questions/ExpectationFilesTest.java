@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.clpulse.ingest.expectations.Expectations;
 import io.clpulse.query.questions.ExpectationFile.Kind;
 import io.clpulse.query.questions.TestArchive.NewRun;
+import io.clpulse.schemas.avro.Status;
 import io.clpulse.schemas.problem.InputException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -44,6 +45,17 @@ class ExpectationFilesTest extends ArchiveFixture {
         assertThat(skips).containsExactly("^hangs$");
         assertThat(archive.find(next).outcome()).isEqualTo("passed");
         assertThat(lines(Kind.FAILS)).isEqualTo(fails);
+    }
+
+    @Test
+    void anEntryGetsTheLineThatDeqpRunnerNeeds() {
+        archive.run(1)
+                .verdict("Basic@a", Status.PASS, verdict -> verdict.setProgram("Basic"))
+                .verdict("Basic@b", Status.FAIL, verdict -> verdict.setProgram("Basic"))
+                .verdict("Basic@c", Status.CRASH, verdict -> verdict.setProgram("Basic"))
+                .end();
+
+        assertThat(lines(Kind.FAILS)).containsExactly("Basic,Crash", "Basic@b,Fail", "Basic@c,Crash");
     }
 
     @Test

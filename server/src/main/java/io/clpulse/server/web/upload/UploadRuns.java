@@ -57,7 +57,11 @@ final class UploadRuns implements AutoCloseable {
 
     /** Gives the last run what only the body's end can tell. */
     List<UploadedRun> finish(RunInfo identity) {
-        requireNonNull(latest).run().describe(identity);
+        OpenRun last = requireNonNull(latest).run();
+        last.describe(identity);
+        expectations
+                .warnings(last.info().getSelection())
+                .forEach(warning -> last.emit(Payloads.notice(Severity.WARNING, warning)));
         endLatest(ending);
         return List.copyOf(ended);
     }
