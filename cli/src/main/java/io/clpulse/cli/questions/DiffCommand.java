@@ -8,20 +8,26 @@ import static java.util.stream.Collectors.joining;
 import io.clpulse.cli.process.ExitStatus;
 import io.clpulse.cli.questions.document.Document;
 import io.clpulse.cli.terminal.Terminal;
+import io.clpulse.processors.history.SetupChange;
 import io.clpulse.query.questions.Diff;
 import io.clpulse.query.questions.Diff.Change;
 import io.clpulse.query.questions.Diff.Kind;
+import io.clpulse.query.questions.Diff.LaneSetup;
 import io.clpulse.query.questions.Questions;
 import io.clpulse.query.questions.Run;
 import io.clpulse.query.questions.Slice;
 import io.clpulse.schemas.Lane;
+import io.clpulse.schemas.Names;
+import io.clpulse.schemas.Table;
 import io.clpulse.schemas.problem.InputException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -51,7 +57,8 @@ public final class DiffCommand implements Callable<Integer> {
             .add("after_ns", Change::afterNs)
             .add("before_samples", Change::beforeSamples)
             .add("after_samples", Change::afterSamples)
-            .add("arguments", Change::arguments);
+            .add("arguments", Change::arguments)
+            .add("name", change -> null);
 
     @Mixin
     QueryOptions query = new QueryOptions();
@@ -84,12 +91,33 @@ public final class DiffCommand implements Callable<Integer> {
                     query.scope(questions),
                     thresholdPercent / 100,
                     Slice.first(answer.limit(CHANGES_SHOWN)));
-            answer.print(() -> COLUMNS.table(diff.changes()), () -> document(diff));
+            answer.print(() -> table(diff), () -> document(diff));
             diff.after().stream()
                     .filter(run -> !"completed".equals(run.ending()))
                     .forEach(run -> Terminal.warn(Wording.unfinished(run)));
         }
         return ExitStatus.OK;
+    }
+
+    /** A change in the setup is a row without a test. */
+    private static Table table(Diff diff) {
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        diff.changes().forEach(change -> rows.add(COLUMNS.cells(change)));
+        for (LaneSetup lane : diff.setup()) {
+            for (SetupChange change : lane.changes()) {
+                Map<String, @Nullable Object> cells = new HashMap<>();
+                cells.put("change", Names.of(change.kind()));
+                cells.put("suite", lane.suite());
+                cells.put("device", lane.device());
+                cells.put("name", change.name());
+                cells.put("before", change.before());
+                cells.put("after", change.after());
+                List<@Nullable Object> row = new ArrayList<>();
+                COLUMNS.names().forEach(column -> row.add(cells.get(column)));
+                rows.add(row);
+            }
+        }
+        return new Table(COLUMNS.names(), rows);
     }
 
     private static Document document(Diff diff) {
@@ -119,7 +147,22 @@ public final class DiffCommand implements Callable<Integer> {
                     changes.stream().map(change -> cells(change, manyLanes)).toList());
             Wording.noteRest(document, changes.size(), total);
         });
+        diff.setup().forEach(lane -> {
+            document.heading(2, "The driver's setup changed: " + Wording.lane(lane.suite(), lane.device()));
+            document.table(
+                    List.of("what", "name", "before", "after"),
+                    lane.changes().stream().map(DiffCommand::cells).toList());
+        });
         return document;
+    }
+
+    private static List<String> cells(SetupChange change) {
+        String missing = change.kind() == SetupChange.Kind.EXTENSION ? "absent" : "unset";
+        return row(
+                Names.of(change.kind()),
+                change.name(),
+                requireNonNullElse(change.before(), missing),
+                requireNonNullElse(change.after(), missing));
     }
 
     private static List<String> cells(Change change, boolean withLane) {

@@ -7,10 +7,34 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.clpulse.schemas.avro.AlertState;
+import io.clpulse.schemas.avro.Status;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class QuestionCommandsTest extends CommandFixture {
+    @Test
+    void aDiffShowsTheSetupThatChangedButNotWhatASideDidNotRecord() throws Exception {
+        List<Map<String, String>> setups = List.of(
+                Map.of("device_version", "as a log words it"),
+                Map.of("driver_variables", "1", "env.LP_CL", "1", "extensions", "a b", "device_version", "3.0"),
+                Map.of("driver_variables", "0", "extensions", "a", "device_version", "1.2"));
+        for (Map<String, String> setup : setups) {
+            archive.run(setups.indexOf(setup) + 1, info -> info.setProperties(setup))
+                    .test("t", Status.PASS)
+                    .end();
+        }
+
+        assertThat(json(new DiffCommand(), "r1", "r2")).isEmpty();
+        assertThat(json(new DiffCommand()).findValuesAsText("change"))
+                .containsExactly("variable", "extension", "limit");
+        assertThat(run(new DiffCommand()))
+                .containsPattern("variable +LP_CL +1 +unset")
+                .containsPattern("extension +b +present +absent")
+                .containsPattern("limit +device_version +3.0 +1.2");
+    }
+
     @Test
     void flakyListsRatesIterationsAndTheKernelsOfEachGroup() throws Exception {
         archive.run(1)

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The facts that place a run among the others of its lane.
  *
- * @param info without its properties
+ * @param info with only the properties that {@link SetupChange} compares
  * @param ending null while the run is open
  * @param results the number of its test and timing summaries, which is what it weighs in a window
  */
@@ -40,7 +40,7 @@ public record LaneRun(
 
     public LaneRun {
         info = RunInfos.merge(info, new RunInfo());
-        info.setProperties(null);
+        info.setProperties(SetupChange.comparedAmong(info.getProperties()));
     }
 
     public Lane lane() {
@@ -124,6 +124,7 @@ public record LaneRun(
         note(changes, "suite version", earlier, RunInfo::getSuiteVersion);
         note(changes, "platform", earlier, RunInfo::getPlatform);
         note(changes, "host", earlier, RunInfo::getHost);
+        changes.addAll(SetupChange.describe(SetupChange.between(List.of(earlier), List.of(this))));
         return changes;
     }
 

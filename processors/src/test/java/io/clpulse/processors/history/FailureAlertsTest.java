@@ -14,11 +14,38 @@ import io.clpulse.schemas.avro.Judgement;
 import io.clpulse.schemas.avro.RunJudged;
 import io.clpulse.schemas.avro.Status;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class FailureAlertsTest {
     private final TestLane lane = new TestLane();
+
+    @Test
+    void anAlertSaysWhichVariablesExtensionsAndLimitsChanged() {
+        Map<String, String> before =
+                Map.of("driver_variables", "0", "extensions", "a b", "compute_units", "8", "seed", "1");
+        Map<String, String> after = Map.of(
+                "driver_variables",
+                "1",
+                "env.LP_CL",
+                "1",
+                "extensions",
+                "b c",
+                "compute_units",
+                "4",
+                "address_bits",
+                "64");
+        lane.judge(lane.run(1).with(info -> info.setProperties(before)).pass("a", "b"));
+        lane.judge(lane.run(2)
+                .with(info -> info.setProperties(after))
+                .fail("a", "wrong")
+                .pass("b"));
+
+        assertThat(lane.onlyAlert().getChanges())
+                .containsExactly(
+                        "extensions removed: a", "extensions added: c", "LP_CL: (unset) -> 1", "compute_units: 8 -> 4");
+    }
 
     @Test
     void anAlertNamesItsTestsItsRangeAndWhatElseChanged() {

@@ -63,7 +63,7 @@ final class Diffs {
             }
         }
         changes.sort(comparing(Change::kind));
-        return new Diff(earlier, later, totals, changes);
+        return new Diff(earlier, later, totals, changes, pairing.setups());
     }
 
     private List<Row> rows(Pairing pairing, Pairing.Lists history, double threshold, Slice slice) {

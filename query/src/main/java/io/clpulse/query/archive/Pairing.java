@@ -5,6 +5,8 @@ import static java.util.Comparator.naturalOrder;
 import static java.util.Comparator.nullsFirst;
 
 import io.clpulse.processors.history.LaneRun;
+import io.clpulse.processors.history.SetupChange;
+import io.clpulse.query.questions.Diff.LaneSetup;
 import io.clpulse.schemas.Lane;
 import java.util.ArrayList;
 import java.util.List;
@@ -92,6 +94,30 @@ final class Pairing {
     @Nullable
     String arguments(long pair) {
         return pairs.get((int) pair).arguments();
+    }
+
+    /** Of lanes that are compared, those whose setup differs. */
+    List<LaneSetup> setups() {
+        List<LaneSetup> setups = new ArrayList<>();
+        for (int index = 0; index < pairs.size(); index++) {
+            String lanes = pairs.get(index).lanes();
+            if (index > 0 && lanes.equals(pairs.get(index - 1).lanes())) {
+                continue;
+            }
+            List<SetupChange> changes = SetupChange.between(runs(lanes, 0), runs(lanes, 1));
+            if (!changes.isEmpty()) {
+                Lane lane = lane(index);
+                setups.add(new LaneSetup(lane.suite(), lane.device(), changes));
+            }
+        }
+        return setups;
+    }
+
+    private List<LaneRun> runs(String lanes, long side) {
+        return members.stream()
+                .filter(member -> member.side() == side && member.pair().lanes().equals(lanes))
+                .map(Member::run)
+                .toList();
     }
 
     private Lists lists(List<Member> chosen) {

@@ -3,15 +3,18 @@ package io.clpulse.query.history;
 import static java.util.Objects.requireNonNullElse;
 
 import io.clpulse.processors.history.LaneRun;
+import io.clpulse.processors.history.SetupChange;
 import io.clpulse.query.questions.RunFilter;
 import io.clpulse.query.questions.Slice;
 import io.clpulse.schemas.Names;
+import io.clpulse.schemas.RunInfos;
 import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.storage.Database;
 import io.clpulse.storage.Row;
 import io.clpulse.storage.Sql;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -36,13 +39,20 @@ public final class RunRows {
                 filter.revision(),
                 filter.branch(),
                 filter.outcome(),
-                filter.search());
+                filter.search(),
+                SetupChange.PROPERTIES,
+                RunInfos.VARIABLE_PREFIX);
     }
 
     /** The row has the runs view's labels, last_event_at and ending, and failed_outside_tests. */
     public static LaneRun facts(Row row) {
+        return facts(row, null);
+    }
+
+    static LaneRun facts(Row row, @Nullable Map<String, String> properties) {
         String ending = row.textOrNull("ending");
         RunInfo info = info(row);
+        info.setProperties(properties);
         return new LaneRun(
                 row.text("run_id"),
                 info,

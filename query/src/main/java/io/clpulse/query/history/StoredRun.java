@@ -2,6 +2,7 @@ package io.clpulse.query.history;
 
 import static java.util.Comparator.comparing;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.clpulse.processors.history.HistoryStore;
 import io.clpulse.processors.history.LaneRun;
 import io.clpulse.query.questions.RunFilter;
@@ -14,6 +15,9 @@ import io.clpulse.schemas.avro.RunSummary;
 import io.clpulse.schemas.avro.Severity;
 import io.clpulse.storage.Database;
 import io.clpulse.storage.Row;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,16 +31,20 @@ import org.jspecify.annotations.Nullable;
  * @param place where that version was on the summaries topic
  */
 public record StoredRun(LaneRun facts, long version, RunSummary summary, HistoryStore.Place place) {
+    private static final ObjectMapper JSON = new ObjectMapper();
 
     /** In the order of their ids. A null matches every suite or device. */
     public static List<StoredRun> in(Database database, @Nullable String suite, @Nullable String device) {
-        return RunRows.list(database, StoredRun::of, RunFilter.of(new Scope(suite, device)), null, Slice.ALL).stream()
+        Map<String, Map<String, String>> setups = new HashMap<>();
+        return RunRows.list(database, row -> of(row, setups), RunFilter.of(new Scope(suite, device)), null, Slice.ALL)
+                .stream()
                 .sorted(comparing(run -> run.facts().runId()))
                 .toList();
     }
 
     public static Optional<StoredRun> byId(Database database, String runId) {
-        return RunRows.list(database, StoredRun::of, RunFilter.of(Scope.ALL), runId, Slice.ALL).stream()
+        return RunRows.list(database, row -> of(row, new HashMap<>()), RunFilter.of(Scope.ALL), runId, Slice.ALL)
+                .stream()
                 .findAny();
     }
 
@@ -47,8 +55,10 @@ public record StoredRun(LaneRun facts, long version, RunSummary summary, History
                 || place.offset() < other.offset();
     }
 
-    private static StoredRun of(Row row) {
-        LaneRun facts = RunRows.facts(row);
+    /** Most of a lane's runs have one setup, which is read once and shared. */
+    private static StoredRun of(Row row, Map<String, Map<String, String>> setups) {
+        String setup = row.textOrNull("setup");
+        LaneRun facts = RunRows.facts(row, setup == null ? null : setups.computeIfAbsent(setup, StoredRun::properties));
         RunSummary summary = new RunSummary();
         summary.setInfo(facts.info());
         summary.setOutcome(Names.parse(Outcome.class, row.text("outcome")));
@@ -63,6 +73,14 @@ public record StoredRun(LaneRun facts, long version, RunSummary summary, History
         HistoryStore.Place place = new HistoryStore.Place(
                 row.text("summary_topic_id"), (int) row.number("summary_partition"), row.number("summary_offset"));
         return new StoredRun(facts, row.number("version"), summary, place);
+    }
+
+    private static Map<String, String> properties(String json) {
+        try {
+            return JSON.readerForMapOf(String.class).readValue(json);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static Map<String, Long> counts(Row row, String column) {

@@ -1,5 +1,6 @@
 package io.clpulse.query.questions;
 
+import io.clpulse.processors.history.SetupChange;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -9,10 +10,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param totals the number of changes of each kind that occurs, listed or not
  * @param changes in the order of their kinds
+ * @param setup for each lane whose driver was set up differently
  */
-public record Diff(List<Run> before, List<Run> after, Map<Kind, Long> totals, List<Change> changes) {
+public record Diff(
+        List<Run> before, List<Run> after, Map<Kind, Long> totals, List<Change> changes, List<LaneSetup> setup) {
     /** The smallest change in time to list, unless the caller has its own. */
     public static final double DEFAULT_THRESHOLD = 0.1;
+
+    /** What differs among the variables, extensions and limits of one lane's runs. */
+    public record LaneSetup(String suite, String device, List<SetupChange> changes) {}
 
     /** The most urgent first. */
     public enum Kind {

@@ -1,9 +1,12 @@
 -- The one listing of runs, the last to arrive first: $1 of them after the first $2. A null filter matches every run.
 -- $3 id, $4 suite, $5 device, $6 job, $7 revision, $8 branch, $9 outcome, $10 a text in its labels.
+-- Its setup is JSON of the properties named in $11, and of those that start with $12.
 SELECT * EXCLUDE (properties, "notices"),
     list_filter("notices", lambda notice: notice.severity IN ('failure', 'incomplete')) AS decisive_notices,
     coalesce(list_contains([notice.severity FOR notice IN "notices"], 'failure'), false) AS failed_outside_tests,
-    CASE WHEN "launches" > 0 OR coalesce(properties['trace'], 'on') = 'on' THEN "launches" END AS traced_launches
+    CASE WHEN "launches" > 0 OR coalesce(properties['trace'], 'on') = 'on' THEN "launches" END AS traced_launches,
+    to_json(map_from_entries(list_filter(map_entries(properties),
+        lambda entry: list_contains($11::VARCHAR[], entry.key) OR starts_with(entry.key, $12::VARCHAR))))::VARCHAR AS setup
 FROM runs
 WHERE ($3::VARCHAR IS NULL OR run_id = $3::VARCHAR)
     AND ($4::VARCHAR IS NULL OR suite = $4::VARCHAR)

@@ -93,6 +93,7 @@ final class QuestionRoutes {
             List<Run> after,
             Map<String, Long> totals,
             List<Diff.Change> items,
+            List<Diff.LaneSetup> setup,
             @Nullable Long nextOffset) {}
 
     private record Judged(
@@ -164,6 +165,7 @@ final class QuestionRoutes {
                 diff.changes().stream()
                         .filter(change -> kinds.contains(change.kind()))
                         .toList(),
+                diff.setup(),
                 kinds.stream().anyMatch(kind -> diff.totals().getOrDefault(kind, 0L) > next) ? next : null);
     }
 

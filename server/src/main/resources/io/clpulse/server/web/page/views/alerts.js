@@ -68,7 +68,7 @@ function evidence(alert) {
       ["Lane", h("a", { href: withQuery("/runs", { suite, device }) }, `${suite} on ${device}`)],
       ["Last good run", good && runLink(good)],
       ["First bad run", [runLink(bad), diff && [" · ", h("a", { href: diff }, "Diff with the last good run")]]],
-      ["Also changed", alert.changes.join("; ")],
+      ["Also changed", alert.changes.length > 0 && alert.changes.map((line) => h("div", line))],
       ["Raised", [time(alert.raised_at), " by ", runLink(alert.raised)]],
       ["Note", alert.note],
     ]),

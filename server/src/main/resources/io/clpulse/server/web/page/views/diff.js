@@ -18,10 +18,12 @@ export function diffView(visit) {
       render: (items, diff) => [
         sides(visit, diff),
         Object.keys(diff.totals).map((name) => kindCard(visit, diff, name, items)),
+        diff.setup.map(setupCard),
       ],
       empty: (diff) => [
         sides(visit, diff),
         card(null, empty("No differences", "Every test has the same status, and no time changed by 10% or more.")),
+        diff.setup.map(setupCard),
       ],
       mayChange: () => false,
     });
@@ -104,6 +106,18 @@ function sides(visit, diff) {
       ],
     ]),
   );
+}
+
+function setupCard(lane) {
+  const value = (row, text) =>
+    text == null ? h("span.muted", row.kind === "extension" ? "absent" : "unset") : h("span.mono", text);
+  const columns = [
+    ["What", (row) => row.kind, "tight"],
+    ["Name", (row) => h("span.mono", row.name)],
+    ["Before", (row) => value(row, row.before)],
+    ["After", (row) => value(row, row.after)],
+  ];
+  return card(`The driver's setup changed: ${laneName(lane)}`, table(columns, lane.changes));
 }
 
 const kindUrl = ({ query }, kind) => withQuery("/diff", { before: query.before, after: query.after, kind });
