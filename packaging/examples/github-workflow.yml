@@ -27,6 +27,6 @@ jobs:
             base=$(git merge-base HEAD "origin/$DEFAULT_BRANCH")
             set -- --base "position:$(git rev-list --count --first-parent "$base")" --branch "$GITHUB_REF_NAME"
           fi
-          clpulse exec --fail-on regression --retry 2 "$@" \
+          clpulse exec --fail-on regression --retry 2 --summary "$GITHUB_STEP_SUMMARY" "$@" \
             --revision "$GITHUB_SHA" --position "$(git rev-list --count --first-parent HEAD)" --job "$GITHUB_RUN_ID" \
             -- ./build/opencl_tests

@@ -31,6 +31,10 @@ opencl-tests:
         set --
       fi
     - >-
-      clpulse exec --fail-on regression --retry 2 "$@"
+      clpulse exec --fail-on regression --retry 2 --junit junit.xml "$@"
       --revision "$CI_COMMIT_SHA" --position "$(git rev-list --count --first-parent HEAD)" --job "$CI_PIPELINE_ID"
       -- ./build/opencl_tests
+  artifacts:
+    when: always
+    reports:
+      junit: junit.xml

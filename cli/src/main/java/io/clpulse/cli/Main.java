@@ -8,12 +8,15 @@ import io.clpulse.cli.options.DataOptions;
 import io.clpulse.cli.process.ExitStatus;
 import io.clpulse.cli.process.Installation;
 import io.clpulse.cli.process.Logging;
+import io.clpulse.cli.report.ReportOptions;
 import io.clpulse.cli.terminal.Terminal;
+import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.schemas.problem.InputException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -21,8 +24,11 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.RunLast;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
@@ -86,8 +92,30 @@ public final class Main {
                 .setUsageHelpWidth(100)
                 .setOut(Terminal.out())
                 .setErr(Terminal.err())
-                .setParameterExceptionHandler((failure, arguments) -> ExitStatus.report(explain(failure)))
-                .setExecutionExceptionHandler((failure, command, parsed) -> ExitStatus.report(failure));
+                .setParameterExceptionHandler((failure, arguments) -> fail(failure.getCommandLine(), explain(failure)))
+                .setExecutionStrategy(Main::start)
+                .setExecutionExceptionHandler((failure, command, parsed) -> fail(command, failure));
+    }
+
+    /** Reports are claimed before the command does anything, so that however it ends, no earlier one is left. */
+    private static int start(ParseResult parsed) {
+        List<CommandLine> chain = parsed.asCommandLineList();
+        CommandLine command = chain.get(chain.size() - 1);
+        if (chain.stream().noneMatch(CommandLine::isUsageHelpRequested)) {
+            try {
+                ReportOptions.of(command.getCommandSpec())
+                        .ifPresent(reports -> reports.claim(command.getCommandSpec()));
+            } catch (InputException | EnvironmentException e) {
+                return fail(command, e);
+            }
+        }
+        return new RunLast().execute(parsed);
+    }
+
+    private static int fail(CommandLine command, Exception failure) {
+        CommandSpec spec = command.getCommandSpec();
+        ReportOptions.of(spec).ifPresent(reports -> reports.writeFailure(spec, failure));
+        return ExitStatus.report(failure);
     }
 
     private static int execute(String[] arguments) {

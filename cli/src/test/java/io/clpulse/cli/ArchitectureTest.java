@@ -89,10 +89,10 @@ class ArchitectureTest {
     }
 
     @Test
-    void questionsAndTheirAnswersNeedNoArchive() {
+    void questionsTheirAnswersAndACommandsReportsNeedNoArchive() {
         noClasses()
                 .that()
-                .resideInAPackage("io.clpulse.query.questions")
+                .resideInAnyPackage("io.clpulse.query.questions", "io.clpulse.cli.report")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("io.clpulse.storage..", "io.clpulse.query.archive", "io.clpulse.query.history")

@@ -2,6 +2,7 @@ package io.clpulse.cli.archive;
 
 import io.clpulse.cli.options.DataOptions;
 import io.clpulse.cli.process.ExitStatus;
+import io.clpulse.cli.terminal.OutputFile;
 import io.clpulse.cli.terminal.TableFormat;
 import io.clpulse.query.archive.ArchiveQuestions;
 import io.clpulse.query.questions.Scope;

@@ -3,6 +3,7 @@ package io.clpulse.cli.archive;
 import io.clpulse.cli.options.DataOptions;
 import io.clpulse.cli.options.FormatOption;
 import io.clpulse.cli.process.ExitStatus;
+import io.clpulse.cli.terminal.OutputFile;
 import io.clpulse.storage.Database;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;

@@ -2,6 +2,7 @@ package io.clpulse.cli.archive;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.clpulse.cli.terminal.OutputFile;
 import io.clpulse.cli.terminal.RowPrinter;
 import io.clpulse.cli.terminal.TableFormat;
 import io.clpulse.schemas.problem.InputException;

@@ -2,11 +2,13 @@ package io.clpulse.cli.delivery;
 
 import io.clpulse.ingest.delivery.IngestedRun;
 import io.clpulse.ingest.delivery.Receipt;
+import io.clpulse.ingest.delivery.Receipt.MarkedFailure;
 import io.clpulse.ingest.publish.Publisher;
 import io.clpulse.processors.history.Reruns;
 import io.clpulse.schemas.avro.Summary;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Takes a command's runs to where they are kept. */
 public interface Delivery extends AutoCloseable {
@@ -21,6 +23,9 @@ public interface Delivery extends AutoCloseable {
 
     /** The judgement of a safe run. Unless it is needed, one that is not at hand is left out. */
     Optional<Receipt> receipt(String runId, long lastSeq, boolean needed);
+
+    /** All marks of a run that has a receipt, some perhaps twice. Of two for one test, the later holds. */
+    default void forEachMark(String runId, long lastSeq, Consumer<MarkedFailure> action) {}
 
     /** What an open run with this summary should execute again. Throws if history cannot be asked. */
     Reruns reruns(List<Summary> parts);

@@ -3,6 +3,7 @@ package io.clpulse.cli.delivery;
 import io.clpulse.ingest.delivery.Courier;
 import io.clpulse.ingest.delivery.DataFolder;
 import io.clpulse.ingest.delivery.Receipt;
+import io.clpulse.ingest.delivery.Receipt.MarkedFailure;
 import io.clpulse.ingest.delivery.ShippingCourier;
 import io.clpulse.ingest.kafka.JudgementFollower;
 import io.clpulse.ingest.kafka.KafkaAccess;
@@ -16,6 +17,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Straight to a cluster whose servers run elsewhere. A spool goes once the cluster's replicas have its run. */
@@ -48,6 +50,22 @@ final class KafkaRoute implements Route {
     public Reruns reruns(List<Summary> parts) {
         throw new EnvironmentException(
                 "Kafka cannot be asked about history. Use --server, or the full package with --archive.");
+    }
+
+    @Override
+    public void forEachMark(String runId, long lastSeq, Duration patience, Consumer<MarkedFailure> action) {
+        try (JudgementFollower again = new JudgementFollower(kafka(), began, (judgedId, part) -> {
+            if (judgedId.equals(runId)) {
+                part.getMarks().stream().map(Receipt::failure).forEach(action);
+            }
+        })) {
+            if (!again.judged(runId, lastSeq)
+                    .thenApply(judged -> true)
+                    .completeOnTimeout(false, patience.toMillis(), TimeUnit.MILLISECONDS)
+                    .join()) {
+                throw new EnvironmentException("Kafka did not give the rest in time.");
+            }
+        }
     }
 
     @Override

@@ -7,6 +7,7 @@ import io.clpulse.ingest.delivery.Courier;
 import io.clpulse.ingest.delivery.DataFolder;
 import io.clpulse.ingest.delivery.IngestedRun;
 import io.clpulse.ingest.delivery.Receipt;
+import io.clpulse.ingest.delivery.Receipt.MarkedFailure;
 import io.clpulse.ingest.kafka.KafkaSettings;
 import io.clpulse.processors.history.Reruns;
 import io.clpulse.query.gate.IngestedRuns;
@@ -20,6 +21,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Through the data folder's own pipeline, which this process starts unless another has. */
@@ -61,6 +63,16 @@ final class PipelineRoute implements Route {
                 .map(archive -> new RerunAdvice(archive, settings.labelRules()).of(parts))
                 .or(() -> cluster.map(route -> route.reruns(parts)))
                 .orElse(Reruns.NONE);
+    }
+
+    @Override
+    public void forEachMark(String runId, long lastSeq, Duration patience, Consumer<MarkedFailure> action) {
+        if (archived(runId, lastSeq).isPresent()) {
+            Receipts receipts = new Receipts(database().orElseThrow());
+            Route.forEachInPages(offset -> receipts.marks(runId, offset), action);
+        } else {
+            cluster.ifPresent(route -> route.forEachMark(runId, lastSeq, patience, action));
+        }
     }
 
     @Override

@@ -5,6 +5,7 @@ import io.clpulse.ingest.delivery.Courier;
 import io.clpulse.ingest.delivery.DataFolder;
 import io.clpulse.ingest.delivery.IngestedRun;
 import io.clpulse.ingest.delivery.Receipt;
+import io.clpulse.ingest.delivery.Receipt.MarkedFailure;
 import io.clpulse.ingest.delivery.ServerDestination;
 import io.clpulse.ingest.delivery.ShippingCourier;
 import io.clpulse.processors.history.Reruns;
@@ -14,6 +15,7 @@ import io.clpulse.schemas.problem.EnvironmentException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Through a server's HTTP API. A spool goes once the server has judged and archived its run. */
 record ServerRoute(ServerDestination server) implements Route {
@@ -44,6 +46,11 @@ record ServerRoute(ServerDestination server) implements Route {
             throw new EnvironmentException("too many tests failed to ask the server about them.");
         }
         return server.reruns(question, Reruns.class);
+    }
+
+    @Override
+    public void forEachMark(String runId, long lastSeq, Duration patience, Consumer<MarkedFailure> action) {
+        Route.forEachInPages(offset -> server.marks(runId, offset), action);
     }
 
     @Override

@@ -6,6 +6,7 @@ import io.clpulse.ingest.delivery.FolderLock;
 import io.clpulse.ingest.delivery.FolderLock.Holder;
 import io.clpulse.ingest.delivery.IngestedRun;
 import io.clpulse.ingest.delivery.Receipt;
+import io.clpulse.ingest.delivery.Receipt.MarkedFailure;
 import io.clpulse.ingest.publish.Publisher;
 import io.clpulse.ingest.publish.Spool;
 import io.clpulse.processors.history.Reruns;
@@ -18,6 +19,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -80,6 +82,11 @@ final class SpooledDelivery implements Delivery {
     @Override
     public Reruns reruns(List<Summary> parts) {
         return route.reruns(parts);
+    }
+
+    @Override
+    public void forEachMark(String runId, long lastSeq, Consumer<MarkedFailure> action) {
+        route.forEachMark(runId, lastSeq, patience, action);
     }
 
     @Override

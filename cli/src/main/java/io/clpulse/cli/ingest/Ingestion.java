@@ -85,6 +85,10 @@ final class Ingestion {
         private final String path;
         private final Artifact artifact;
         private RunInfo identity = new RunInfo();
+
+        /** Set for a log that is stored already, and read again only for the reports. */
+        private @Nullable String storedId;
+
         private int passedOver;
         private int unreadable;
 
@@ -103,8 +107,12 @@ final class Ingestion {
             if (earlier.isPresent()) {
                 Terminal.note(
                         "%s adds nothing: it is already stored, as run %s.".formatted(source(member), earlier.get()));
-                return false;
+                identity = new RunInfo();
+                storedId = earlier.get();
+                return session.writesReports()
+                        && runsByFingerprint.putIfAbsent(fingerprint.orElseThrow(), storedId) == null;
             }
+            storedId = null;
             identity = new RunInfo();
             identity.setFingerprint(fingerprint.orElse(null));
             boolean unlabelled = format == null && given.equals(new RunInfo());
@@ -118,7 +126,8 @@ final class Ingestion {
             given.setSource(source(member));
             RunInfo defaults = new RunInfo();
             defaults.setJob(artifact.job());
-            SessionRun run = session.start(given, defaults);
+            SessionRun run =
+                    storedId == null ? session.start(given, defaults) : session.restate(storedId, given, defaults);
             Ending ending = Ending.TRUNCATED;
             try {
                 ending = input.readInto(run);

@@ -12,6 +12,7 @@ import io.clpulse.query.questions.FailureGroup.WorkSize;
 import io.clpulse.query.questions.Found;
 import io.clpulse.query.questions.Run;
 import io.clpulse.schemas.Names;
+import io.clpulse.schemas.Statuses;
 import io.clpulse.schemas.avro.Status;
 import java.util.List;
 import java.util.Objects;
@@ -74,14 +75,15 @@ final class GroupsView {
     }
 
     private static void add(Document document, FailureGroup group, int mostTests) {
-        boolean failed = !group.status().equals(Names.of(Status.INCOMPLETE));
+        boolean failed = !Statuses.isUnfinished(Names.parse(Status.class, group.status()));
+        boolean marked = group.tests().stream().anyMatch(test -> test.reason() != null);
         String member = group.tests().stream().allMatch(test -> test.subtest() != null) ? "subtest" : "test";
         String noun = failed ? "failure" : "execution";
         document.heading(
                 3,
                 count(group.failures(), noun) + " in " + count(group.testCount(), member)
                         + (group.location() == null ? "" : " at " + group.location())
-                        + (failed ? " (" + group.status() + ", " + Names.of(group.mark()) + ")" : ""));
+                        + (failed ? " (" + group.status() + (marked ? ", " + Names.of(group.mark()) : "") + ")" : ""));
         document.excerpt(Objects.requireNonNullElse(group.message(), ""), MESSAGE_LINES);
         List<FailedTest> shown = group.tests().stream().limit(mostTests).toList();
         boolean repeated = shown.stream().anyMatch(test -> !test.iterations().equals(List.of(1)));
@@ -90,7 +92,7 @@ final class GroupsView {
                 shown.stream()
                         .map(test -> row(
                                 Wording.name(test.test(), test.subtest()),
-                                failed ? Names.of(test.mark()) : null,
+                                marked ? Names.of(test.mark()) : null,
                                 test.since() == null ? null : test.since().label(),
                                 repeated ? Wording.numbers(test.iterations()) : null,
                                 test.explanation()))

@@ -7,6 +7,7 @@ import io.clpulse.query.questions.Questions;
 import io.clpulse.query.questions.Run;
 import io.clpulse.schemas.problem.InputException;
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -41,7 +42,7 @@ public final class ReportCommand implements Callable<Integer> {
                     if (section != null || answer.limit != null) {
                         throw new InputException("a JUnit report is always whole; leave out --section and --limit");
                     }
-                    new JunitReport(questions, run, answer.out()).print();
+                    JunitReport.print(List.of(RunResults.stored(questions, run)), Ruling.NONE, answer.out());
                 }
                 case JSON -> {
                     ReportData data = new ReportData(questions, run, answer.limit(0));

@@ -41,12 +41,9 @@ final class ReportDocument {
     /** The whole lists every test only on a page, where that does not push the rest out of sight. */
     Document of(@Nullable ReportSection section) {
         RunDetails details = questions.details(run);
-        String outcome = run.outcome().substring(0, 1).toUpperCase(Locale.ROOT)
-                + run.outcome().substring(1);
-        document.heading(1, outcome + ": " + Wording.lane(run.suite(), run.device()));
-        document.facts(facts(details));
+        addHead(document, details);
         if (section == null) {
-            addNews(details);
+            addNews(document, details, answer.limit(ROWS_SHOWN));
             addFailures();
             addDoubts(details);
             addTiming();
@@ -61,7 +58,16 @@ final class ReportDocument {
         return document;
     }
 
-    private Map<String, String> facts(RunDetails details) {
+    static void addHead(Document document, RunDetails details) {
+        Run run = details.run();
+        String outcome = run.outcome().substring(0, 1).toUpperCase(Locale.ROOT)
+                + run.outcome().substring(1);
+        document.heading(1, outcome + ": " + Wording.lane(run.suite(), run.device()));
+        document.facts(facts(details));
+    }
+
+    private static Map<String, String> facts(RunDetails details) {
+        Run run = details.run();
         Map<String, String> facts = new LinkedHashMap<>();
         facts.put("Tests", details.testCounts().isEmpty() ? "none" : counts(details.testCounts()));
         put(facts, "Subtests", details.subtestCounts().isEmpty() ? null : counts(details.subtestCounts()));
@@ -100,7 +106,7 @@ final class ReportDocument {
         return details.base();
     }
 
-    private void addNews(RunDetails details) {
+    static void addNews(Document document, RunDetails details, int mostFindings) {
         details.notes().forEach(document::paragraph);
         if (!details.notices().isEmpty()) {
             document.heading(2, "Notices");
@@ -113,7 +119,7 @@ final class ReportDocument {
         }
         if (!details.findings().isEmpty()) {
             List<List<String>> rows = details.findings().stream()
-                    .limit(answer.limit(ROWS_SHOWN))
+                    .limit(mostFindings)
                     .map(finding -> row(finding.kind(), finding.alertId(), finding.title()))
                     .toList();
             document.heading(2, "New against history");
@@ -217,7 +223,7 @@ final class ReportDocument {
         }
     }
 
-    private static String counts(Map<String, Long> byStatus) {
+    static String counts(Map<String, Long> byStatus) {
         return byStatus.entrySet().stream()
                 .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
                 .map(count -> count.getValue() + " " + count.getKey())

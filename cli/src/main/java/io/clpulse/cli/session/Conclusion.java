@@ -15,15 +15,17 @@ import io.clpulse.ingest.delivery.Receipt;
 import io.clpulse.processors.run.RunAggregate;
 import io.clpulse.schemas.avro.Outcome;
 import io.clpulse.schemas.problem.EnvironmentException;
+import io.clpulse.schemas.problem.Problems;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** How a command ends once its runs have. */
-record Conclusion(Purpose purpose, Gate gate, FormatOption format) {
+record Conclusion(Purpose purpose, Gate gate, FormatOption format, SessionReports reports) {
     /**
-     * Stores the runs, prints the summary and gives the exit status.
+     * Stores the runs, prints the summary, writes the reports and gives the exit status.
      *
      * @param recalled by id, the stored runs that stand for inputs which were not read again
      * @param obstacles whatever else keeps a gate from passing
@@ -54,21 +56,22 @@ record Conclusion(Purpose purpose, Gate gate, FormatOption format) {
             format.print(CommandRows.of(results, receipts));
         }
 
+        List<String> problems = new ArrayList<>(obstacles);
+        GateAnswer answer = gate.isSet() ? gate.answer(judged.values(), obstacles) : null;
+        boolean accepted = answer == null ? passed || purpose == Purpose.INGEST : answer.passed();
+        int status = accepted ? ExitStatus.OK : ExitStatus.NOT_PASSED;
+        String whyUnjudged = place.isEmpty() ? "No judgement came." : place + ".";
         if (broken != null) {
-            int status = ExitStatus.report(broken);
-            printer.printLine(
-                    gate.isSet()
-                            ? GateAnswer.failed(List.of("the results were not judged"))
-                                    .line()
-                            : "");
-            return purpose == Purpose.TESTS && !passed ? ExitStatus.NOT_PASSED : status;
+            int reported = ExitStatus.report(broken);
+            status = purpose == Purpose.TESTS && !passed ? ExitStatus.NOT_PASSED : reported;
+            answer = answer == null ? null : GateAnswer.failed(List.of("the results were not judged"));
+            whyUnjudged = "Its delivery failed.";
+            problems.add("the results were not judged: " + Problems.reason(broken));
         }
-        if (!gate.isSet()) {
-            return passed || purpose == Purpose.INGEST ? ExitStatus.OK : ExitStatus.NOT_PASSED;
+        if (answer != null) {
+            printer.printLine(answer.line());
         }
-        GateAnswer answer = gate.answer(judged.values(), obstacles);
-        printer.printLine(answer.line());
-        return answer.passed() ? ExitStatus.OK : ExitStatus.NOT_PASSED;
+        return reports.write(status, gate.ruling(answer, problems), receipts, whyUnjudged, delivery);
     }
 
     private String store(List<SessionRun> runs, Delivery delivery, Map<String, JudgedRun> judged) {
@@ -87,7 +90,8 @@ record Conclusion(Purpose purpose, Gate gate, FormatOption format) {
     }
 
     private Optional<Receipt> receipt(SessionRun run, Delivery delivery) {
-        Optional<Receipt> receipt = delivery.receipt(run.id(), run.aggregate().lastSeq(), gate.isSet());
+        Optional<Receipt> receipt =
+                delivery.receipt(run.id(), run.aggregate().lastSeq(), gate.isSet() || reports.areWanted());
         if (gate.isSet() && receipt.isEmpty()) {
             throw new EnvironmentException("found no judgement of run " + run.id()
                     + " for --fail-on. Check that a processor is running, and that --archive names its archive.");

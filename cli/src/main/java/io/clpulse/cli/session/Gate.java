@@ -2,6 +2,7 @@ package io.clpulse.cli.session;
 
 import static io.clpulse.cli.terminal.TerminalText.count;
 
+import io.clpulse.cli.questions.Ruling;
 import io.clpulse.ingest.delivery.Receipt;
 import io.clpulse.schemas.avro.Outcome;
 import io.clpulse.schemas.problem.InputException;
@@ -11,6 +12,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What {@code --fail-on} asks for.
@@ -84,6 +86,13 @@ record Gate(boolean onRegressions, boolean onSkips) {
                         + (onRegressions ? "no regressions" : "every run passed")
                         + (onSkips ? ", no new skips" : "")
                         + (excused > 0 ? ", " + count(excused, "failure") + " excused." : "."));
+    }
+
+    /** The answer is null if the gate is not set. */
+    Ruling ruling(@Nullable GateAnswer answer, List<String> problems) {
+        return answer == null
+                ? new Ruling(false, null, false, problems)
+                : new Ruling(onRegressions, answer.line(), !answer.passed(), problems);
     }
 
     private static long sum(Collection<JudgedRun> runs, ToIntFunction<Receipt> figure) {

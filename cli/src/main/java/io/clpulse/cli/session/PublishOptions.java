@@ -6,6 +6,7 @@ import io.clpulse.cli.delivery.DeliveryOptions;
 import io.clpulse.cli.delivery.RecordedDelivery;
 import io.clpulse.cli.options.ExpectationOptions;
 import io.clpulse.cli.options.FormatOption;
+import io.clpulse.cli.report.ReportOptions;
 import io.clpulse.cli.summary.Purpose;
 import io.clpulse.ingest.expectations.Expectations;
 import io.clpulse.schemas.Table;
@@ -32,6 +33,9 @@ public final class PublishOptions {
     @Mixin
     FormatOption format;
 
+    @Mixin
+    ReportOptions reports;
+
     @Option(
             names = "--fail-on",
             paramLabel = "A,B",
@@ -57,13 +61,14 @@ public final class PublishOptions {
         return new RunSession(
                 record.file != null ? new RecordedDelivery(record.file) : spooled(),
                 expected,
-                new Conclusion(Purpose.TESTS, gate, format));
+                new Conclusion(Purpose.TESTS, gate, format, new SessionReports(reports)));
     }
 
     public RunSession openForIngest() {
         Gate gate = Gate.of(failOn);
         Expectations expected = expectations.read();
-        return new RunSession(spooled(), expected, new Conclusion(Purpose.INGEST, gate, format));
+        return new RunSession(
+                spooled(), expected, new Conclusion(Purpose.INGEST, gate, format, new SessionReports(reports)));
     }
 
     public Path dataFolder() {

@@ -14,10 +14,13 @@ import io.clpulse.ingest.delivery.IngestedRun;
 import io.clpulse.ingest.delivery.Receipt;
 import io.clpulse.ingest.expectations.Expectations;
 import io.clpulse.ingest.publish.OpenRun;
+import io.clpulse.ingest.publish.Publisher;
 import io.clpulse.processors.run.RunAggregate;
 import io.clpulse.schemas.RunInfos;
 import io.clpulse.schemas.avro.Ending;
+import io.clpulse.schemas.avro.Event;
 import io.clpulse.schemas.avro.RunInfo;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +30,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The runs of one command, from their start to the command's exit status. Ctrl-C keeps what has finished. */
@@ -40,10 +45,12 @@ public final class RunSession implements AutoCloseable {
     private final Conclusion conclusion;
     private final Progress progress;
     private final List<SessionRun> runs = new CopyOnWriteArrayList<>();
+    private final List<SessionRun> restated = new ArrayList<>();
     private final Map<String, JudgedRun> recalled = new ConcurrentSkipListMap<>();
     private final List<String> unreadable = new CopyOnWriteArrayList<>();
     private final CompletableFuture<Void> cancelled = new CompletableFuture<>();
     private final CompletableFuture<Boolean> concluding = new CompletableFuture<>();
+    private @Nullable Publisher scratch;
     private @Nullable Integer status;
     private boolean closed;
 
@@ -59,12 +66,32 @@ public final class RunSession implements AutoCloseable {
     public SessionRun start(RunInfo labels, RunInfo defaults) {
         RunAggregate aggregate =
                 conclusion.purpose() == Purpose.TESTS ? RunAggregate.detailed() : RunAggregate.countsOnly();
+        Consumer<Event> reports = conclusion.reports().follow(aggregate, null);
         OpenRun open = delivery.publisher().open(labels, withVariables(defaults), event -> {
             aggregate.add(event);
             progress.add(event);
+            reports.accept(event);
         });
         SessionRun run = new SessionRun(open, expectations, aggregate);
         runs.add(run);
+        return run;
+    }
+
+    /** Whether {@code --junit} or {@code --summary} is given. */
+    public boolean writesReports() {
+        return conclusion.reports().areWanted();
+    }
+
+    /** Opens a run that is not stored. It tells the reports what the stored run with this id holds. */
+    public synchronized SessionRun restate(String storedId, RunInfo labels, RunInfo defaults) {
+        if (scratch == null) {
+            scratch = Publisher.recording(conclusion.reports().scratchFile(), Clock.systemUTC());
+        }
+        RunAggregate aggregate = RunAggregate.countsOnly();
+        Consumer<Event> reports = conclusion.reports().follow(aggregate, storedId);
+        SessionRun run = new SessionRun(
+                scratch.open(labels, defaults, reports.andThen(aggregate::add)), expectations, aggregate);
+        restated.add(run);
         return run;
     }
 
@@ -130,6 +157,14 @@ public final class RunSession implements AutoCloseable {
             boolean cutShort = isCancelled();
             progress.close();
             runs.forEach(run -> run.finish(Ending.INTERRUPTED));
+            restated.forEach(run -> run.finish(Ending.INTERRUPTED));
+            String selection = runs.stream()
+                    .flatMap(run -> Stream.ofNullable(run.info().getSelection()))
+                    .findFirst()
+                    .orElse(null);
+            if (!cutShort) {
+                expectations.warnings(selection).forEach(Terminal::warn);
+            }
             List<String> obstacles = new ArrayList<>();
             if (!unreadable.isEmpty()) {
                 obstacles.add(TerminalText.count(unreadable.size(), "input") + " could not be read");
@@ -149,6 +184,9 @@ public final class RunSession implements AutoCloseable {
         if (!closed) {
             closed = true;
             progress.close();
+            if (scratch != null) {
+                scratch.close();
+            }
             delivery.close();
         }
     }

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The summary's lines about what history made of a run. */
-final class JudgementLines {
+public final class JudgementLines {
     private static final int MOST_FINDINGS = 10;
     private static final int MOST_NEW_FAILURES = 20;
     /** Of each kind, new and excused. */
@@ -63,7 +63,7 @@ final class JudgementLines {
         return lines;
     }
 
-    static List<String> notes(Receipt receipt) {
+    public static List<String> notes(Receipt receipt) {
         return receipt.predatesMarks()
                 ? List.of("Judged by clpulse 0.1.0, which excuses a failure by its name alone.")
                 : receipt.notes();

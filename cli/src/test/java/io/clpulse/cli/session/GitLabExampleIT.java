@@ -32,7 +32,7 @@ import org.snakeyaml.engine.v2.api.LoadSettings;
 class GitLabExampleIT {
     private static final Path EXAMPLE = Path.of("../packaging/examples/gitlab-ci.yml");
     private static final String NOT_IN_THE_SLIM_PACKAGE =
-            ".*(/(server|query|storage)/target/|/clpulse-(server|query|storage)/|duckdb|vertx).*";
+            ".*(/(server|storage)/target/|/clpulse-(server|storage)/|duckdb|vertx).*";
     private static final String KERNELS = """
             kernel void by_adding(global int *x) { *x += *x; }
             kernel void by_shifting(global int *x) { *x <<= 2; }
@@ -87,11 +87,14 @@ class GitLabExampleIT {
         }
     }
 
-    private static void assertGate(Result job, int status, String... summary) {
+    private void assertGate(Result job, int status, String... summary) {
         assertThat(job.status()).as(job.out() + job.err()).isEqualTo(status);
         assertThat(job.err()).doesNotContain("Nothing is rerun");
         assertThat(job.out()).containsSubsequence(summary);
         assertThat(job.out().lines()).last().asString().startsWith(status == 0 ? "Gate passed: " : "Gate failed: ");
+        assertThat(checkout().resolve("junit.xml"))
+                .content()
+                .contains(status == 0 ? "failures=\"0\" errors=\"0\"" : "<failure");
     }
 
     /** The checkout is also its own origin, and the project lab/driver of a GitLab whose URL is the folder. */

@@ -32,6 +32,8 @@ public record Receipt(
         @Nullable List<MarkedFailure> marks,
         List<String> notes,
         @Nullable CitedRun base) {
+    private static final int FULL_LIST = 100;
+    private static final int FULL_LIST_CHARS = 25_000;
     /** A mark or reason that only a later release knows reads as new and unexplained. */
     public record MarkedFailure(
             String test,
@@ -79,7 +81,12 @@ public record Receipt(
         return marks == null;
     }
 
-    private static MarkedFailure failure(FailureMark mark) {
+    /** Whether the run may have more marks than are listed. Very long names shorten the list too. */
+    public boolean mayLackMarks() {
+        return marks != null && (marks.size() >= FULL_LIST || marks.toString().length() >= FULL_LIST_CHARS);
+    }
+
+    public static MarkedFailure failure(FailureMark mark) {
         return new MarkedFailure(
                 mark.getTest(),
                 mark.getSubtest(),

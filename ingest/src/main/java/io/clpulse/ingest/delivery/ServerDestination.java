@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.clpulse.ingest.delivery.Receipt.MarkedFailure;
 import io.clpulse.schemas.avro.Outcome;
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.schemas.problem.InputException;
@@ -102,6 +103,17 @@ public final class ServerDestination implements Destination {
         try {
             HttpResponse<String> answer = exchange(request(runId, "receipt?last_seq=" + lastSeq));
             return answer.statusCode() == NOT_YET ? Optional.empty() : Optional.of(Receipt.parse(answer.body()));
+        } catch (IOException e) {
+            throw unreachable(e);
+        }
+    }
+
+    /** A page of a judged run's marks. It is empty past the last. */
+    public List<MarkedFailure> marks(String runId, long offset) {
+        try {
+            JsonNode page = json.readTree(
+                    exchange(request(runId, "marks?offset=" + offset)).body());
+            return List.of(json.treeToValue(page.withArray("marks"), MarkedFailure[].class));
         } catch (IOException e) {
             throw unreachable(e);
         }

@@ -5,6 +5,7 @@ import io.clpulse.schemas.Codec;
 import io.clpulse.schemas.RunVersions;
 import io.clpulse.schemas.Topic;
 import io.clpulse.schemas.UndecodableException;
+import io.clpulse.schemas.avro.FailureMarks;
 import io.clpulse.schemas.avro.Judgement;
 import io.clpulse.schemas.avro.RunJudged;
 import java.time.Duration;
@@ -14,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -30,6 +32,7 @@ public final class JudgementFollower implements AutoCloseable {
 
     private final KafkaAccess kafka;
     private final Instant since;
+    private final BiConsumer<String, FailureMarks> listener;
     private final Consumer<byte[], byte[]> consumer;
     private final Codec<Judgement> codec = Codec.judgements();
     private final Map<RunVersion, CompletableFuture<RunJudged>> runs = new LinkedHashMap<>();
@@ -38,6 +41,12 @@ public final class JudgementFollower implements AutoCloseable {
 
     /** Sees the runs that were judged from this time on. */
     public JudgementFollower(KafkaAccess kafka, Instant since) {
+        this(kafka, since, (runId, marks) -> {});
+    }
+
+    /** The listener gets each run's marks before the run counts as judged, on the follower's thread. */
+    public JudgementFollower(KafkaAccess kafka, Instant since, BiConsumer<String, FailureMarks> listener) {
+        this.listener = listener;
         this.kafka = kafka;
         this.since = since;
         this.consumer = kafka.newFollower();
@@ -106,6 +115,8 @@ public final class JudgementFollower implements AutoCloseable {
             if (judgement.getPayload() instanceof RunJudged judged) {
                 slot(new RunVersion(judgement.getRunId(), judgement.getRunVersion()))
                         .complete(judged);
+            } else if (judgement.getPayload() instanceof FailureMarks marks) {
+                listener.accept(judgement.getRunId(), marks);
             }
         } catch (UndecodableException e) {
             LOG.debug("Left to the archiver's rejects", e);

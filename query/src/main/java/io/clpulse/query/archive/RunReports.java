@@ -10,6 +10,8 @@ import io.clpulse.query.questions.SeriesTiming;
 import io.clpulse.query.questions.TestResult;
 import io.clpulse.query.questions.TestResult.Standing;
 import io.clpulse.schemas.Names;
+import io.clpulse.schemas.avro.Mark;
+import io.clpulse.schemas.avro.Reason;
 import io.clpulse.schemas.avro.Severity;
 import io.clpulse.schemas.avro.Status;
 import io.clpulse.storage.Database;
@@ -104,11 +106,17 @@ final class RunReports {
                 row.textOrNull("message"),
                 row.textOrNull("location"),
                 row.textOrNull("rerun"),
-                row.textOrNull("output"));
+                row.textOrNull("output"),
+                row.get("reason") == null ? null : Names.parse(Reason.class, row.text("reason")),
+                row.textOrNull("explanation"));
     }
 
     private static Standing standing(Row row) {
-        return new Standing(Names.parse(Status.class, row.text("status")), row.flag("fails_run"), row.flag("flaky"));
+        return new Standing(
+                Names.parse(Status.class, row.text("status")),
+                row.flag("fails_run"),
+                row.flag("flaky"),
+                row.get("mark") == null ? null : Names.parse(Mark.class, row.text("mark")));
     }
 
     private static SeriesTiming timing(Row row) {

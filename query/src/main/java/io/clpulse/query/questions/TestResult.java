@@ -1,5 +1,7 @@
 package io.clpulse.query.questions;
 
+import io.clpulse.schemas.avro.Mark;
+import io.clpulse.schemas.avro.Reason;
 import io.clpulse.schemas.avro.Status;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param durationNs the median of its passes, else that of the execution that the message is from
  * @param output an excerpt, for one that went wrong
+ * @param reason null, like the explanation, unless it has a mark
  */
 public record TestResult(
         String test,
@@ -21,13 +24,20 @@ public record TestResult(
         @Nullable String message,
         @Nullable String location,
         @Nullable String rerun,
-        @Nullable String output) {
+        @Nullable String output,
+        @Nullable Reason reason,
+        @Nullable String explanation) {
 
     /**
      * What a result means for its run.
      *
      * @param status the one that weighs most
      * @param flaky it both passed and failed
+     * @param mark the stored judgement's, for a failure
      */
-    public record Standing(Status status, boolean failsRun, boolean flaky) {}
+    public record Standing(
+            Status status,
+            boolean failsRun,
+            boolean flaky,
+            @Nullable Mark mark) {}
 }

@@ -5,6 +5,7 @@ import io.clpulse.ingest.delivery.Receipt;
 import io.clpulse.ingest.delivery.ServerDestination;
 import io.clpulse.ingest.kafka.KafkaDestination;
 import io.clpulse.query.gate.IngestedRuns;
+import io.clpulse.query.gate.Receipts;
 import io.clpulse.schemas.Codec;
 import io.clpulse.schemas.UndecodableException;
 import io.clpulse.schemas.avro.Event;
@@ -22,6 +23,8 @@ import io.vertx.ext.web.handler.BodyHandler;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +60,7 @@ public final class RelayRoutes {
                 .handler(BodyHandler.create(false).setBodyLimit(LARGEST_BODY_BYTES))
                 .respond(routes::relay);
         router.get(RUN + "receipt").respond(routes::receipt);
+        router.get(RUN + "marks").respond(routes::marks);
         router.post(RELAY + "reruns")
                 .handler(BodyHandler.create(false).setBodyLimit(LARGEST_QUESTION_BODY_BYTES))
                 .respond(routes::reruns);
@@ -110,6 +114,17 @@ public final class RelayRoutes {
         return request.vertx()
                 .executeBlocking(() -> pipeline.receipt(runId, Long.parseLong(lastSeq)), false)
                 .map(receipt -> answer(request, receipt));
+    }
+
+    private Future<JsonObject> marks(RoutingContext request) {
+        String runId = request.pathParam("id");
+        String offset = Objects.requireNonNullElse(request.queryParams().get("offset"), "0");
+        if (!offset.matches("\\d{1,18}")) {
+            throw new InputException("offset must be the number of marks to pass over");
+        }
+        return questions.executeBlocking(
+                () -> json(Map.of("marks", new Receipts(pipeline.database()).marks(runId, Long.parseLong(offset)))),
+                false);
     }
 
     private static JsonObject answer(RoutingContext request, Optional<Receipt> receipt) {

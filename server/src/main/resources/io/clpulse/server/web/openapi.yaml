@@ -482,6 +482,23 @@ paths:
                   after: {type: array, items: {$ref: "#/components/schemas/RunFacts"}}
                   totals: {type: object, additionalProperties: {type: integer}, description: The number of changes by kind.}
                   items: {type: array, items: {$ref: "#/components/schemas/Change"}}
+                  setup:
+                    type: array
+                    description: The lanes whose driver variables, extensions or limits differ. It is whole on every page.
+                    items:
+                      type: object
+                      properties:
+                        suite: {type: string}
+                        device: {type: string}
+                        changes:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              kind: {type: string, enum: [variable, extension, limit]}
+                              name: {type: string}
+                              before: {type: [string, "null"], description: Null for unset or absent.}
+                              after: {type: [string, "null"]}
                   next_offset: {$ref: "#/components/schemas/NextOffset"}
         default: {$ref: "#/components/responses/Error"}
 
@@ -593,6 +610,21 @@ paths:
                   notes: {type: array, items: {type: string}}
                   base: {$ref: "#/components/schemas/CitedRun"}
         "202": {description: Not yet.}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/relay/runs/{id}/marks:
+    parameters: [{$ref: "#/components/parameters/runId"}]
+    get:
+      summary: All marks of a judged run, by name, up to 20,000 at a time
+      parameters: [{name: offset, in: query, schema: {type: integer, default: 0}}]
+      responses:
+        "200":
+          description: The marks after the offset. There are none past the last.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  marks: {$ref: "#/components/schemas/MarkedFailures"}
         default: {$ref: "#/components/responses/Error"}
   /api/v1/relay/reruns:
     post:
@@ -730,7 +762,7 @@ components:
       items: {type: object, properties: {name: {type: string}, reason: {type: string}}}
     MarkedFailures:
       type: [array, "null"]
-      description: The first 100 failures that are new, then the first 100 that are excused. Null for a run that 0.1.0 judged.
+      description: In a judgement, the first 100 failures that are new, then the first 100 that are excused. Null for a run that 0.1.0 judged.
       items:
         type: object
         properties:

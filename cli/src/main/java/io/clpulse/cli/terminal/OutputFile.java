@@ -1,9 +1,8 @@
-package io.clpulse.cli.archive;
+package io.clpulse.cli.terminal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
-import io.clpulse.cli.terminal.Terminal;
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.schemas.problem.InputException;
 import io.clpulse.schemas.problem.Problems;
@@ -15,15 +14,15 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Writes results so that a failure is noticed, and a file appears whole or not at all. */
-final class OutputFile {
+public final class OutputFile {
     private OutputFile() {}
 
-    interface Content<T> {
+    public interface Content<T> {
         void writeTo(T target) throws IOException;
     }
 
     /** A null file is standard output. */
-    static void writeText(@Nullable Path file, Content<PrintWriter> content) {
+    public static void writeText(@Nullable Path file, Content<PrintWriter> content) {
         if (file != null) {
             writeFile(file, draft -> {
                 try (PrintWriter out = new PrintWriter(draft.toFile(), UTF_8)) {
@@ -41,7 +40,7 @@ final class OutputFile {
         }
     }
 
-    static void writeFile(Path file, Content<Path> content) {
+    public static void writeFile(Path file, Content<Path> content) {
         if (Files.exists(file) && !Files.isRegularFile(file)) {
             throw new InputException(file + " is a folder or a device. Name a file with --out.");
         }
@@ -57,7 +56,7 @@ final class OutputFile {
     }
 
     /** A PrintWriter keeps its failures to itself until it is asked. */
-    static void requireWritten(PrintWriter out) throws IOException {
+    public static void requireWritten(PrintWriter out) throws IOException {
         if (out.checkError()) {
             throw new IOException("the write failed");
         }
