@@ -13,9 +13,13 @@ import io.clpulse.executor.rerun.RerunPolicy;
 import io.clpulse.executor.run.DeviceChoice;
 import io.clpulse.executor.worker.WorkerPool;
 import io.clpulse.executor.wrap.ChosenDevice;
+import io.clpulse.executor.wrap.DeviceWatch;
 import io.clpulse.executor.wrap.ExecSettings;
 import io.clpulse.executor.wrap.Program;
 import io.clpulse.executor.wrap.Wrapper;
+import io.clpulse.schemas.RunInfos;
+import io.clpulse.schemas.avro.Ending;
+import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.schemas.problem.InputException;
 import java.io.OutputStream;
@@ -98,17 +102,20 @@ public final class ExecCommand implements Callable<Integer> {
                 session.hideProgress();
             }
 
-            SessionRun run = session.start(labels.labels(), program.defaults());
+            SessionRun run = session.start(
+                    labels.labels(),
+                    RunInfos.merge(device == null ? new RunInfo() : device.facts(), program.defaults()));
             RerunPolicy reruns = new RerunPolicy(session.advisorOf(run), budget);
             ExecSettings settings =
                     new ExecSettings(repeat, retries, timeout, !watching.untraced, session.expectations(), reruns);
             try {
-                run.finish(Wrapper.run(
-                        program,
-                        settings,
-                        device == null ? run : device.watch(run, false),
-                        echo(),
-                        session::isCancelled));
+                DeviceWatch watch = device == null ? null : device.watch(run, false);
+                Ending ending =
+                        Wrapper.run(program, settings, watch == null ? run : watch, echo(), session::isCancelled);
+                if (watch != null) {
+                    watch.finish();
+                }
+                run.finish(ending);
             } catch (InputException | EnvironmentException e) {
                 int broken = ExitStatus.report(e);
                 session.conclude();

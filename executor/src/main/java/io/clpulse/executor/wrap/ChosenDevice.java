@@ -1,23 +1,19 @@
 package io.clpulse.executor.wrap;
 
 import io.clpulse.executor.opencl.Device;
+import io.clpulse.executor.run.DeviceFacts;
 import io.clpulse.ingest.harness.DeviceName;
-import io.clpulse.schemas.Payloads;
 import io.clpulse.schemas.RunSink;
 import io.clpulse.schemas.avro.RunInfo;
-import io.clpulse.schemas.avro.Severity;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
-import org.apache.avro.specific.SpecificRecord;
 
-/** Makes the harnesses that let us choose use one device, and notices a program that uses another. */
+/** Makes the harnesses that let us choose use one device. */
 public record ChosenDevice(Device device) {
     /** OpenCV reads a longer number as a part of a name. */
     private static final int OPENCV_INDEXES = 10;
@@ -49,33 +45,16 @@ public record ChosenDevice(Device device) {
         }
     }
 
-    /**
-     * Passes a run on, and keeps it from passing if its trace or output names another device.
-     *
-     * @param shared whether other programs feed the run, so that it must stay under the chosen device
-     */
-    public RunSink watch(RunSink run, boolean shared) {
-        String chosen = DeviceName.split(device.name()).device();
-        Set<String> others = ConcurrentHashMap.newKeySet();
-        return new RunSink() {
-            @Override
-            public void describe(RunInfo facts) {
-                String used = facts.getDevice();
-                boolean other = used != null && !used.equals(chosen);
-                if (other && others.add(used)) {
-                    run.emit(Payloads.notice(
-                            Severity.INCOMPLETE,
-                            "a program used %s, not the chosen %s; choose the device by the program's own options"
-                                    .formatted(used, chosen)));
-                }
-                run.describe(other && shared ? withoutDevice(facts) : facts);
-            }
+    /** A run that other programs share stays under the chosen device. Any other moves to the device that was used. */
+    public DeviceWatch watch(RunSink run, boolean shared) {
+        return new DeviceWatch(run, DeviceName.split(device.name()).device(), shared);
+    }
 
-            @Override
-            public void emit(SpecificRecord payload) {
-                run.emit(payload);
-            }
-        };
+    /** What a run is filed under until its program shows a device. */
+    public RunInfo facts() {
+        RunInfo facts = DeviceFacts.of(device);
+        facts.setProperties(null);
+        return facts;
     }
 
     Map<String, String> variables(Collection<Family> families) {
@@ -130,14 +109,5 @@ public record ChosenDevice(Device device) {
         int index = device.place().onPlatform();
         return device.platform().name().split(":", 2)[0] + ":ALL:"
                 + (index < OPENCV_INDEXES ? index : device.name().split(":", 2)[0]);
-    }
-
-    private static RunInfo withoutDevice(RunInfo facts) {
-        return RunInfo.newBuilder(facts)
-                .setDevice(null)
-                .setPlatform(null)
-                .setDriverVersion(null)
-                .setProperties(null)
-                .build();
     }
 }

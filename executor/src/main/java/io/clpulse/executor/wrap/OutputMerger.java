@@ -69,7 +69,10 @@ final class OutputMerger implements RunSink {
     /** Call this just before the process starts. */
     ProcessBuilder prepare(Invocation invocation) throws IOException {
         ProcessBuilder builder = program.builder(invocation);
-        builder.environment().put(PytestPlugin.MODE, "run");
+        // CTest relays its tests' output, and gives their verdicts itself.
+        if (!program.name().equals("ctest")) {
+            builder.environment().put(PytestPlugin.MODE, "run");
+        }
         if (Pytest.firstOwnArgument(program).isPresent()) {
             PytestPlugin.insist(builder);
         }

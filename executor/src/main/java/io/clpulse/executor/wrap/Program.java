@@ -170,7 +170,7 @@ public final class Program {
         RunInfo defaults = new RunInfo();
         defaults.setSource(ShellWords.join(command));
         defaults.setHost(Host.name());
-        defaults.setSuite(name());
+        defaults.setSuite(Pytest.firstOwnArgument(this).isPresent() ? "pytest" : name());
         defaults.setHarness("exec");
         defaults.setProperties(
                 DriverVariables.properties(DriverVariables.of(environment(), command.subList(0, index))));

@@ -130,7 +130,6 @@ final class PytestEvents {
         sessions.put(process, new Session(opening, new LinkedHashMap<>()));
         RunInfo facts = new RunInfo();
         facts.setHarness("pytest");
-        facts.setSuite(Pytest.firstOwnArgument(program).isPresent() ? "pytest" : null);
         sink.describe(facts);
     }
 

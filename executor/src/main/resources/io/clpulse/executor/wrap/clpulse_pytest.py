@@ -42,10 +42,13 @@ def pytest_configure(config):
         config.pluginmanager.register(names, "clpulse-names")
     if MODE not in taken:
         return
+    config.option.collectonly |= taken[MODE] == "list"
+    if not hasattr(config, "invocation_params") or not os.access(os.environ.get("CLPULSE_OUTPUT", ""), os.W_OK):
+        # Older than 5.1, or out of the pipe's reach. It runs as it would without us.
+        return
     if only is not None or taken[MODE] == "list":
         # Ours would replace the user's report with one that lacks the failures.
         config.option.xmlpath = None
-    config.option.collectonly |= taken[MODE] == "list"
     pipe = os.open(os.environ["CLPULSE_OUTPUT"], os.O_WRONLY)
     config.add_cleanup(lambda: os.close(pipe))
     teller = Listing(pipe, names) if taken[MODE] == "list" else Session(pipe, names, config)

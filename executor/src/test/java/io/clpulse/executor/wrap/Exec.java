@@ -6,6 +6,7 @@ import io.clpulse.executor.rerun.RerunPolicy;
 import io.clpulse.ingest.expectations.Expectations;
 import io.clpulse.schemas.CollectingSink;
 import io.clpulse.schemas.Names;
+import io.clpulse.schemas.RunSink;
 import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.Launch;
 import io.clpulse.schemas.avro.Notice;
@@ -15,6 +16,7 @@ import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a command as exec does, and keeps the run in memory. */
@@ -102,13 +104,17 @@ public final class Exec {
     }
 
     Run run(Program program) throws InterruptedException {
+        return run(program, sink -> sink);
+    }
+
+    Run run(Program program, UnaryOperator<RunSink> between) throws InterruptedException {
         CollectingSink sink = new CollectingSink();
         ByteArrayOutputStream echo = new ByteArrayOutputStream();
         sink.describe(program.defaults());
         Ending ending = Wrapper.run(
                 program,
                 new ExecSettings(repeat, retries, timeout, traced, expectations, reruns),
-                expectations.apply(sink),
+                between.apply(expectations.apply(sink)),
                 echo,
                 () -> cancelAt.test(echo.toString(UTF_8)));
         return new Run(sink, ending, echo.toString(UTF_8));

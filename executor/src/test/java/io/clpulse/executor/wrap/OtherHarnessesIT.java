@@ -146,7 +146,7 @@ class OtherHarnessesIT {
         assertThat(run.launches()).extracting(Launch::getTest, Launch::getEndNs).containsExactly(tuple("other", 4L));
     }
 
-    private static String piglit(String file) throws IOException {
+    static String piglit(String file) throws IOException {
         try (Stream<Path> folders = Files.list(Path.of("/usr/lib"))) {
             return folders.map(folder -> folder.resolve("piglit").resolve(file))
                     .filter(Files::exists)

@@ -3,6 +3,9 @@ package io.clpulse.executor.wrap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.clpulse.executor.source.CommandEntry;
+import io.clpulse.executor.source.Ordering;
+import io.clpulse.executor.source.Variables;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -10,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Our native sample programs, each compiled once. */
@@ -29,6 +33,22 @@ public final class Samples {
 
     public static String layer() {
         return compile("layer_sample", "gcc", ".c");
+    }
+
+    /** A program as an entry of a suite would run it. */
+    static Program entry(String name, Path folder, Map<String, String> variables, String... command) {
+        return Program.of(new CommandEntry(
+                name,
+                List.of(command),
+                folder,
+                new Variables(variables, Set.of()),
+                null,
+                null,
+                Ordering.FREE,
+                CommandEntry.Reading.HARNESS,
+                null,
+                null,
+                List.of()));
     }
 
     private static String compile(String name, String compiler, String extension, String... libraries) {

@@ -16,6 +16,21 @@ static bool is_chosen(const char *name, int count, char **arguments) {
     return count == 1;
 }
 
+static void save(const char *path, int count, char **arguments) {
+    FILE *const file = fopen(path, "w");
+    REQUIRE(file);
+    fprintf(file, "{\"cmd\": \"%s\", \"results\": {", arguments[0]);
+    const char *comma = "";
+    for (int i = 0; i < 5; i++) {
+        if (is_chosen(names[i], count, arguments)) {
+            fprintf(file, "%s\"%s\": \"%s\"", comma, names[i], i == 2 ? "fail" : "pass");
+            comma = ", ";
+        }
+    }
+    fputs("}}\n", file);
+    fclose(file);
+}
+
 int main(int count, char **arguments) {
     if (count > 1 && strcmp(arguments[1], "-list") == 0) {
         printf("Usage: %s [<test name>*] [pid<num>] [id<num>] [<device type>]\n\nTest names:\n", arguments[0]);
@@ -42,6 +57,10 @@ int main(int count, char **arguments) {
             ran++;
             failed += i == 2;
         }
+    }
+    const char *const report = getenv("CL_CONFORMANCE_RESULTS_FILENAME");
+    if (report) {
+        save(report, count, arguments);
     }
     if (ran == 1) {
         puts(failed ? "FAILED test." : "PASSED test.");
