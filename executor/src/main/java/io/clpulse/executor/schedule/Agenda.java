@@ -95,6 +95,14 @@ final class Agenda {
         return --unfinished == 0 && !hasRepeatsLeft();
     }
 
+    /** For a run that was stopped: the works that clean a fixture which has been set up or used, in order. */
+    List<Work> cleaningOwed() {
+        return precedence.inOrder(waiting.stream()
+                .filter(work -> !work.ordering().fixtures().cleans().isEmpty())
+                .filter(work -> !waiting.containsAll(precedence.before(work)))
+                .toList());
+    }
+
     /** The tests that have failed at some point. Any thread may add to it. */
     Set<String> failedTests() {
         return failedTests;

@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 
 /** The gate's reruns of one run, inside the fixtures that their works require. */
 record Reruns(Agenda agenda, RerunQueue queue, Job job, BooleanSupplier cancelled) {
@@ -46,13 +45,7 @@ record Reruns(Agenda agenda, RerunQueue queue, Job job, BooleanSupplier cancelle
     }
 
     private void runRound(Work work) {
-        Round round = work.begin();
-        for (Optional<Consumer<Job>> piece = round.next(0);
-                piece.isPresent() && !cancelled.getAsBoolean();
-                piece = round.next(0)) {
-            piece.get().accept(job);
-        }
-        round.result();
+        work.begin().runAlone(job, cancelled);
     }
 
     /** An entry's name may begin with another's. */

@@ -2,6 +2,7 @@ package io.clpulse.executor.schedule;
 
 import io.clpulse.executor.source.Ordering;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -16,6 +17,14 @@ public interface Round {
 
     /** Called once, after the last piece. */
     RoundResult result();
+
+    /** Outside the dispatcher, for a fixture while nothing else runs. */
+    default RoundResult runAlone(Job job, BooleanSupplier cancelled) {
+        for (Optional<Consumer<Job>> piece = next(0); piece.isPresent() && !cancelled.getAsBoolean(); piece = next(0)) {
+            piece.get().accept(job);
+        }
+        return result();
+    }
 
     /** Pieces side by side would break a lock, take too many processors, or not be alone. */
     static boolean mayBeShared(Ordering ordering) {

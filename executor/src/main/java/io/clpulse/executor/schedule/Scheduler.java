@@ -47,6 +47,12 @@ public final class Scheduler {
         Ending unfinished = Ending.LOST;
         try {
             CompletableFuture.allOf(jobs.toArray(CompletableFuture[]::new)).join();
+            for (Agenda agenda : agendas) {
+                Job job = new Job(agenda.workload().device(), 0);
+                agenda.cleaningOwed().stream()
+                        .takeWhile(work -> !cancelled.getAsBoolean())
+                        .forEach(work -> work.begin().runAlone(job, cancelled));
+            }
             unfinished = Ending.INTERRUPTED;
         } catch (CompletionException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : e;

@@ -75,7 +75,7 @@ final class EntryProgram {
         return listingNs;
     }
 
-    /** A process on trial counts for nothing if it runs no test, as the fault may lie in how we asked. */
+    /** A process on trial counts for nothing if it returns without running a test, as the fault may lie in how we asked. */
     Attempt.Ended start(Job job, Invocation invocation, Set<String> retried, boolean onTrial)
             throws IOException, InterruptedException {
         ProcessSlot slot = context.slots().of(job);
@@ -98,12 +98,14 @@ final class EntryProgram {
         }
         passage.flush();
         Attempt.Result result = ended.result();
-        if (onTrial && (result.format().isEmpty() || result.executions().isEmpty())) {
+        if (onTrial
+                && !result.died()
+                && (result.format().isEmpty() || result.executions().isEmpty())) {
             return ended;
         }
         attempt.conclude(ended)
                 .filter(verdict -> invocation.equals(driver.whole()) || speaksForAll(verdict))
-                .ifPresent(this::give);
+                .ifPresent(verdict -> give(verdict, result.format().isPresent()));
         return attempt.isExcused() ? ended.completed() : ended;
     }
 
@@ -112,7 +114,9 @@ final class EntryProgram {
         return Statuses.isFailure(verdict.getStatus()) || verdict.getStatus() == Status.INCOMPLETE;
     }
 
-    private void give(Verdict verdict) {
+    private void give(Verdict verdict, boolean besideTests) {
+        // History excuses nothing in a program without a pass, and one failure outside tests cannot be told from the next.
+        verdict.setProgram(besideTests && !EntryAttempt.isOneTest(entry.reading()) ? "outside its tests" : null);
         verdict.setRerun(Statuses.isFailure(verdict.getStatus()) ? program.rerun() : null);
         ledger.emit(verdict);
     }

@@ -21,7 +21,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A command of a plan. Its tests are {@code ENTRY@test}, and what goes wrong outside them is the test {@code ENTRY}. */
@@ -30,9 +29,6 @@ public final class EntryWork implements Work {
     private static final int MOST_LISTED_BLIND = 100;
 
     private static final Duration WORTH_SPLITTING = Duration.ofSeconds(1);
-
-    /** As CMake's gtest_discover_tests writes each entry. */
-    private static final Pattern ONE_GOOGLE_TEST = Pattern.compile("--gtest_filter=[^*?:-]+\\.[^*?:-]+");
 
     private final CommandEntry entry;
     private final EntryContext context;
@@ -76,9 +72,7 @@ public final class EntryWork implements Work {
             return Optional.empty();
         }
         try {
-            Optional<List<String>> tests = ProcessSlots.guard(name(), () -> onlyTest().isPresent()
-                    ? onlyTest().map(List::of)
-                    : program().list(job).map(Suite::tests));
+            Optional<List<String>> tests = ProcessSlots.guard(name(), () -> program().list(job).map(Suite::tests));
             unlisted = tests.isEmpty() && program().hasHarness();
             return tests.map(own -> own.stream().map(ledger::wholeName).toList());
         } catch (InputException notThereYet) {
@@ -141,7 +135,6 @@ public final class EntryWork implements Work {
         return program != null
                 && entry.reading() == CommandEntry.Reading.HARNESS
                 && !tests.contains(name())
-                && onlyTest().isEmpty()
                 && ProcessSlots.guard(name(), () -> program.driver().selects(job, ownNames(tests)));
     }
 
@@ -183,9 +176,7 @@ public final class EntryWork implements Work {
             program.start(job, driver.whole(), Set.of(), false);
             return null;
         }
-        boolean listed = onlyTest().isEmpty()
-                ? split || chosen != null || context.expectations().hasSkips()
-                : !isChosen(onlyTest().get()) || context.expectations().skips(ledger.wholeName(onlyTest().get()));
+        boolean listed = split || chosen != null || context.expectations().hasSkips();
         Suite suite = listed ? program.list(job).orElse(null) : null;
         if (suite == null) {
             driver.runWhole(job, retried);
@@ -254,14 +245,6 @@ public final class EntryWork implements Work {
 
     private RoundResult close() {
         return ledger.close(!context.slots().isCancelled());
-    }
-
-    private Optional<String> onlyTest() {
-        return entry.command().stream()
-                .filter(word -> word.startsWith("--gtest_filter="))
-                .reduce((earlier, later) -> later)
-                .filter(ONE_GOOGLE_TEST.asMatchPredicate())
-                .map(word -> word.substring(word.indexOf('=') + 1));
     }
 
     private boolean isChosen(String test) {

@@ -53,7 +53,7 @@ final class SplitRound {
         OwedExecutions backlog = new OwedExecutions(tests, suite.times());
         OwedExecutions.Batch first = backlog.next(false);
         long startNs = System.nanoTime();
-        Attempt.Ended ended = program.start(job, suite.selector().select(first.tests(), first.times()), Set.of(), true);
+        Attempt.Ended ended = program.start(job, suite.selector().select(first.tests(), first.times()), Set.of(), !hasAnyRun());
         Attempt.Result result = ended.result();
         boolean ran = backlog.settle(result.executions());
         if (ran) {
@@ -61,6 +61,10 @@ final class SplitRound {
             program.driver().work(job, suite, backlog, Set.of(), result.diedOutsideTests());
         }
         end(ran, tests);
+    }
+
+    private synchronized boolean hasAnyRun() {
+        return anyRan;
     }
 
     private synchronized void end(boolean ran, List<String> tests) {

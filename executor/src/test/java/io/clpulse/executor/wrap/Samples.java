@@ -23,11 +23,11 @@ public final class Samples {
 
     private Samples() {}
 
-    static String googleTest() {
+    public static String googleTest() {
         return compile("gtest_sample", "g++", ".cc", "-lgtest_main", "-lgtest");
     }
 
-    static String cts() {
+    public static String cts() {
         return compile("cts_sample", "gcc", ".c");
     }
 

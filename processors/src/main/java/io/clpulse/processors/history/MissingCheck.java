@@ -1,16 +1,21 @@
 package io.clpulse.processors.history;
 
 import static io.clpulse.schemas.avro.AlertKind.MISSING_TESTS;
+import static io.clpulse.schemas.avro.AlertKind.NEW_FAILURE;
+import static io.clpulse.schemas.avro.AlertKind.NEW_FLAKE;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toMap;
 
 import io.clpulse.processors.history.Symptom.Onset;
 import io.clpulse.processors.history.Symptom.Weight;
 import io.clpulse.schemas.Statuses;
+import io.clpulse.schemas.avro.AlertKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +27,7 @@ final class MissingCheck {
 
     private final Trial trial;
     private final Map<Subject, JudgedTest> present;
+    private final NavigableSet<String> namesWithAnEntry = new TreeSet<>();
     private final List<LaneRun> baseline;
     private final List<LaneRun> sameBuild;
 
@@ -29,6 +35,11 @@ final class MissingCheck {
         this.trial = trial;
         this.present = trial.run().tests().stream()
                 .collect(toMap(JudgedTest::subject, Function.identity(), (first, second) -> first));
+        for (Subject subject : present.keySet()) {
+            if (subject.test() != null && subject.subtest() == null && subject.test().contains("@")) {
+                namesWithAnEntry.add(subject.test());
+            }
+        }
         List<LaneRun> whole = trial.earlierRuns().stream()
                 .filter(run -> run.isWholeSuite() && !trial.sharesBuildWith(run))
                 .toList();
@@ -47,7 +58,7 @@ final class MissingCheck {
                     && !present.containsKey(subject)
                     && isOwedBy(subject)) {
                 Track track = trial.track(subject);
-                if (wasAlwaysThere(track)) {
+                if (wasAlwaysThere(track) && !isMendedEntry(subject)) {
                     symptoms.add(
                             symptom(subject, Cause.ABSENT, lastGood(), Weight.REGRESSION, trial.hasLastWordOn(track)));
                 }
@@ -62,7 +73,29 @@ final class MissingCheck {
         return symptoms;
     }
 
+    /** An entry of a suite is a test only while it fails outside its own tests, which are named ENTRY@test. */
+    private boolean isMendedEntry(Subject subject) {
+        if (subject.test() == null || subject.subtest() != null || present.containsKey(subject)) {
+            return false;
+        }
+        String prefix = subject.test() + '@';
+        String next = namesWithAnEntry.ceiling(prefix);
+        if (next == null || !next.startsWith(prefix)) {
+            return false;
+        }
+        Track track = trial.track(subject);
+        int earlier = trial.countEarlier(track);
+        return earlier > 0 && track.result(earlier - 1).failures() > 0;
+    }
+
     private void markReturns() {
+        for (AlertKind kind : trial.facts().isWholeSuite() ? List.of(NEW_FAILURE, NEW_FLAKE) : List.<AlertKind>of()) {
+            for (Incident incident : trial.alerts().open(kind)) {
+                incident.standing().stream()
+                        .filter(subject -> isMendedEntry(subject) && trial.hasLastWordOn(trial.track(subject)))
+                        .forEach(incident::recover);
+            }
+        }
         for (Incident incident : trial.alerts().open(MISSING_TESTS)) {
             for (Subject subject : incident.standing()) {
                 JudgedTest test = present.get(subject);

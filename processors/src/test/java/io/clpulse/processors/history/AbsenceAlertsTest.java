@@ -32,6 +32,17 @@ class AbsenceAlertsTest {
     }
 
     @Test
+    void anEntryThatNoLongerFailsOutsideItsTestsHasRecovered() {
+        lane.judge(lane.run(1).pass("Basic@a", "plain"));
+        lane.judge(lane.run(2).pass("Basic@a", "plain").fail("Basic"));
+        assertThat(lane.openAlerts()).hasSize(1);
+
+        assertThat(lane.isGreen(lane.run(3).pass("Basic@a", "plain"))).isTrue();
+        assertThat(lane.openAlerts()).isEmpty();
+        assertThat(lane.isGreen(lane.run(4).pass("Basic@a", "plain@a"))).isFalse();
+    }
+
+    @Test
     void aTestThatStaysAwayForTenBuildsLeavesEveryAlert() {
         lane.judge(lane.run(1).pass("a", "b"));
         lane.judge(lane.run(2).pass("a").fail("b"));
