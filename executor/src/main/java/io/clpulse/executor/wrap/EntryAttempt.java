@@ -85,7 +85,7 @@ final class EntryAttempt implements RunSink, Transcript {
         } else if (payload instanceof TestStarted started && isRead(started.getSubtest())) {
             ledger.emit(new TestStarted(testOf(started.getTest()), started.getSubtest(), started.getIteration()));
         } else if (payload instanceof Verdict verdict) {
-            take(Verdict.newBuilder(verdict).build());
+            take(copy(verdict));
         } else if (payload instanceof Notice notice && reading != CommandEntry.Reading.NONE) {
             Notice own = new Notice(
                     notice.getSeverity(), notice.getMessage(), owner(notice.getTest()), notice.getLocation());
@@ -196,6 +196,13 @@ final class EntryAttempt implements RunSink, Transcript {
         } else if (ruled != Status.SKIP && Statuses.isUnexpectedFailure(verdict.getStatus())) {
             verdict.setStatus(Status.EXPECTED_FAIL);
         }
+    }
+
+    /** The reader goes on using its own. */
+    private static Verdict copy(Verdict verdict) {
+        Verdict copy = new Verdict();
+        verdict.getSchema().getFields().forEach(field -> copy.put(field.pos(), verdict.get(field.pos())));
+        return copy;
     }
 
     private static Verdict with(Verdict verdict, Status status, @Nullable String message) {

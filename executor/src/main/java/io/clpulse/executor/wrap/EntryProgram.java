@@ -66,6 +66,14 @@ final class EntryProgram {
         return driver.suite();
     }
 
+    /** Batches write no report for the user, and each of pytest's would set up its session again. */
+    boolean maySplit() {
+        return Pytest.firstOwnArgument(program).isEmpty()
+                && program.results().isEmpty()
+                && !program.environment().containsKey("GTEST_OUTPUT")
+                && program.command().stream().noneMatch(word -> word.matches("(?i)(?:--)?gtest_output.*"));
+    }
+
     /** After {@link #list}: whether it should have given a listing. */
     boolean hasHarness() {
         return hasHarness;

@@ -164,7 +164,7 @@ public final class EntryWork implements Work {
     }
 
     /** Runs the entry, or returns the round in which jobs will share it. */
-    private @Nullable SplitRound open(Job job, Set<String> retried, boolean split)
+    private @Nullable SplitRound open(Job job, Set<String> retried, boolean large)
             throws IOException, InterruptedException {
         if (isKeptFromStarting()) {
             return null;
@@ -176,6 +176,7 @@ public final class EntryWork implements Work {
             program.start(job, driver.whole(), Set.of(), false);
             return null;
         }
+        boolean split = large && program.maySplit();
         boolean listed = split || chosen != null || context.expectations().hasSkips();
         Suite suite = listed ? program.list(job).orElse(null) : null;
         if (suite == null) {
@@ -213,15 +214,14 @@ public final class EntryWork implements Work {
         return ledger.hasOwnVerdict();
     }
 
-    /** Batches would leave the user's report with only some of the tests, and each would get the whole time-out. */
+    /** Each batch would get the whole of an entry's own time-out. */
     private boolean wantsSplit(int waiting) {
         boolean large = expected == null ? waiting <= MOST_LISTED_BLIND : expected.compareTo(WORTH_SPLITTING) >= 0;
         return large
                 && context.jobs() > 1
                 && entry.reading() == CommandEntry.Reading.HARNESS
                 && (entry.timeout() == null || entry.timeout().isZero())
-                && Round.mayBeShared(ordering())
-                && entry.command().stream().noneMatch(word -> word.startsWith("--gtest_output"));
+                && Round.mayBeShared(ordering());
     }
 
     /** A program that cannot be started fails its entry, and nothing else. */
