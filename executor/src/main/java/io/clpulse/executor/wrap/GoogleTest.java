@@ -74,16 +74,16 @@ record GoogleTest(Program program, Map<String, String> environment) implements H
     @Override
     public Suite suite(String listing) {
         boolean disabledToo = isSet("also_run_disabled_tests");
-        List<String> runnable = listed(listing).stream()
-                .filter(test -> disabledToo || !DISABLED.matcher(test).find())
-                .toList();
+        Predicate<String> runs = test -> disabledToo || !DISABLED.matcher(test).find();
+        List<String> listed = listed(listing);
+        List<String> runnable = listed.stream().filter(runs).toList();
         int shards = Math.max(1, number(flag("total_shards"), 1));
         int shard = number(flag("shard_index"), 0);
         List<String> tests = IntStream.range(0, runnable.size())
                 .filter(index -> index % shards == shard)
                 .mapToObj(runnable::get)
                 .toList();
-        return new Suite(tests, Math.max(1, number(flag("repeat"), 1)), this::select);
+        return new Suite(tests, Math.max(1, number(flag("repeat"), 1)), this::select, listed.stream().filter(runs.negate()).toList());
     }
 
     private Invocation select(List<String> tests, int times) {

@@ -66,7 +66,7 @@ final class OwedExecutions {
         return new Batch(tests, most - others);
     }
 
-    private static String fixture(String test) {
+    static String fixture(String test) {
         int dot = test.indexOf('.');
         return dot < 0 ? test : test.substring(0, dot);
     }

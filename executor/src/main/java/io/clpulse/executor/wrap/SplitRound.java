@@ -1,9 +1,14 @@
 package io.clpulse.executor.wrap;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
+
 import io.clpulse.executor.schedule.Job;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -12,11 +17,17 @@ import java.util.Set;
  * job at the end, which falls back on the user's own command if no batch ran anything.
  */
 final class SplitRound {
+    /** More might not fit into one argument. */
+    private static final int MOST_DISABLED = 500;
+
     private final EntryProgram program;
     private final Suite suite;
     private final Batches batches;
     private final boolean allTests;
     private final List<String> refused = new ArrayList<>();
+    /** The disabled tests that no process has been asked for, by fixture. */
+    private final Map<String, List<String>> unnamed = new HashMap<>();
+
     private int running;
     private boolean anyRan;
 
@@ -30,6 +41,9 @@ final class SplitRound {
         this.suite = suite;
         this.batches = batches;
         this.allTests = allTests;
+        if (allTests) {
+            unnamed.putAll(suite.disabled().stream().collect(groupingBy(OwedExecutions::fixture)));
+        }
     }
 
     synchronized Optional<Piece> next(boolean crowded) {
@@ -53,7 +67,7 @@ final class SplitRound {
         OwedExecutions backlog = new OwedExecutions(tests, suite.times());
         OwedExecutions.Batch first = backlog.next(false);
         long startNs = System.nanoTime();
-        Attempt.Ended ended = program.start(job, suite.selector().select(first.tests(), first.times()), Set.of(), !hasAnyRun());
+        Attempt.Ended ended = program.start(job, suite.selector().select(withDisabled(first.tests()), first.times()), Set.of(), !hasAnyRun());
         Attempt.Result result = ended.result();
         boolean ran = backlog.settle(result.executions());
         if (ran) {
@@ -61,6 +75,15 @@ final class SplitRound {
             program.driver().work(job, suite, backlog, Set.of(), result.diedOutsideTests());
         }
         end(ran, tests);
+    }
+
+    /** GoogleTest names a disabled test only beside one of its fixture that runs, and history would miss it. */
+    private synchronized List<String> withDisabled(List<String> tests) {
+        List<String> all = new ArrayList<>(tests);
+        for (String test : tests) {
+            all.addAll(requireNonNullElse(unnamed.remove(OwedExecutions.fixture(test)), List.of()));
+        }
+        return all.subList(0, Math.min(all.size(), tests.size() + MOST_DISABLED));
     }
 
     private synchronized boolean hasAnyRun() {

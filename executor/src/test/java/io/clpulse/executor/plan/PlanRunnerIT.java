@@ -81,7 +81,7 @@ class PlanRunnerIT {
 
     @Test
     void splittingChangesNoName() {
-        CommandEntry entry = command("G", Samples.googleTest(), "--gtest_filter=Many/*/?:Trouble.First:*.DISABLED*:*.Last")
+        CommandEntry entry = command("G", Samples.googleTest(), "--gtest_filter=Late.Passes:*.First:*.DISABLED*:*.Last")
                 .entry();
         List<String> whole = names(plan.run(entry));
         plan.jobs = 2;
