@@ -87,7 +87,8 @@ final class PlanWorkload implements ScheduledRun, AutoCloseable {
         List<String> names = new ArrayList<>();
         for (PlanChoice.Part part : parts()) {
             Optional<List<String>> tests = part.work() instanceof EntryWork entry
-                    ? Optional.ofNullable(isFixture(entry) ? null : part.tests()).or(() -> entry.tests(firstJob))
+                    ? Optional.ofNullable(isFixture(entry) ? null : part.tests())
+                            .or(() -> entry.tests(firstJob))
                     : Optional.empty();
             names.addAll(tests.orElse(List.of(part.work().name())));
         }

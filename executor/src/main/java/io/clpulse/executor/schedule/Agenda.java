@@ -48,9 +48,11 @@ final class Agenda {
         }
         order.sort(Comparator.comparingDouble(work -> -work.ordering().cost()));
         for (Work work : order) {
-            precedence.before(work).forEach(earlier -> followers
-                    .computeIfAbsent(earlier, key -> new ArrayList<>())
-                    .add(work));
+            precedence
+                    .before(work)
+                    .forEach(earlier -> followers
+                            .computeIfAbsent(earlier, key -> new ArrayList<>())
+                            .add(work));
         }
     }
 

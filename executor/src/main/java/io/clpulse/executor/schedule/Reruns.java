@@ -15,8 +15,9 @@ import java.util.function.BooleanSupplier;
 record Reruns(Agenda agenda, RerunQueue queue, Job job, BooleanSupplier cancelled) {
     void run() {
         Map<Work, List<String>> owed = new LinkedHashMap<>();
-        queue.tests().forEach(test -> owed.computeIfAbsent(ownerOf(test), key -> new ArrayList<>())
-                .add(test));
+        queue.tests()
+                .forEach(test -> owed.computeIfAbsent(ownerOf(test), key -> new ArrayList<>())
+                        .add(test));
         Map<String, Work> owners = new HashMap<>();
         owed.forEach((work, tests) -> tests.forEach(test -> owners.put(test, work)));
         Precedence precedence = agenda.precedence();
@@ -32,13 +33,14 @@ record Reruns(Agenda agenda, RerunQueue queue, Job job, BooleanSupplier cancelle
         whole.removeIf(work -> work.selects(job, owed.getOrDefault(work, List.of())));
         queue.restartClock();
         while (!cancelled.getAsBoolean()) {
-            Optional<RerunQueue.Turn> turn = queue.next(
-                    (first, other) -> whole.contains(owners.get(first)) && ownerOf(first).equals(owners.get(other)));
+            Optional<RerunQueue.Turn> turn = queue.next((first, other) ->
+                    whole.contains(owners.get(first)) && ownerOf(first).equals(owners.get(other)));
             if (turn.isEmpty()) {
                 break;
             }
             List<String> tests = turn.get().tests();
-            RoundResult result = ownerOf(tests.get(0)).again(job, tests, turn.get().retried());
+            RoundResult result =
+                    ownerOf(tests.get(0)).again(job, tests, turn.get().retried());
             queue.settle(turn.get(), result.passed(), result.failed());
         }
         fixtures.stream().filter(work -> !setUps.contains(work)).forEach(this::runRound);

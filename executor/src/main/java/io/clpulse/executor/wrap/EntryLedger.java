@@ -125,7 +125,8 @@ final class EntryLedger implements RunSink {
         }
         String test = wholeName(verdict.getTest());
         verdict.setTest(test);
-        verdict.setProgram(program == null || verdict.getProgram() == null ? program : program + ", " + verdict.getProgram());
+        verdict.setProgram(
+                program == null || verdict.getProgram() == null ? program : program + ", " + verdict.getProgram());
         sound &= !Statuses.isUnexpectedFailure(verdict.getStatus()) && !Statuses.isUnfinished(verdict.getStatus());
         run.emit(verdict);
         // Only now, because the run's expectations may have found the failure to be a known one.

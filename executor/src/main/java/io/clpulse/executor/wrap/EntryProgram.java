@@ -40,7 +40,8 @@ final class EntryProgram {
                 context.slots(),
                 new ProcessMerger(ledger, executions),
                 test -> context.expectations().skips(ledger.wholeName(test)),
-                (job, invocation, retried) -> start(job, invocation, retried, false).result());
+                (job, invocation, retried) ->
+                        start(job, invocation, retried, false).result());
     }
 
     Program program() {
@@ -123,7 +124,8 @@ final class EntryProgram {
     }
 
     private void give(Verdict verdict, boolean besideTests) {
-        // History excuses nothing in a program without a pass, and one failure outside tests cannot be told from the next.
+        // History excuses nothing in a program without a pass, and one failure outside tests cannot be told from the
+        // next.
         verdict.setProgram(besideTests && !EntryAttempt.isOneTest(entry.reading()) ? "outside its tests" : null);
         verdict.setRerun(Statuses.isFailure(verdict.getStatus()) ? program.rerun() : null);
         ledger.emit(verdict);

@@ -72,7 +72,8 @@ public final class EntryWork implements Work {
             return Optional.empty();
         }
         try {
-            Optional<List<String>> tests = ProcessSlots.guard(name(), () -> program().list(job).map(Suite::tests));
+            Optional<List<String>> tests =
+                    ProcessSlots.guard(name(), () -> program().list(job).map(Suite::tests));
             unlisted = tests.isEmpty() && program().hasHarness();
             return tests.map(own -> own.stream().map(ledger::wholeName).toList());
         } catch (InputException notThereYet) {
@@ -152,7 +153,9 @@ public final class EntryWork implements Work {
                 found.driver().makeUpForARound();
             }
         });
-        if (tests.contains(name()) && !ledger.hasOwnVerdict() && !context.slots().isCancelled()) {
+        if (tests.contains(name())
+                && !ledger.hasOwnVerdict()
+                && !context.slots().isCancelled()) {
             ledger.give(Status.PASS, null, null);
         }
         return close();
@@ -183,12 +186,15 @@ public final class EntryWork implements Work {
             driver.runWhole(job, retried);
             return null;
         }
-        List<String> tests =
-                driver.leaveOutSkipped(suite.tests().stream().filter(this::isChosen).toList());
+        List<String> tests = driver.leaveOutSkipped(
+                suite.tests().stream().filter(this::isChosen).toList());
         boolean all = tests.size() == suite.tests().size();
         if (split && tests.size() > 1) {
             Batches batches = new Batches(
-                    tests, test -> context.durations().get(ledger.wholeName(test)), context.jobs(), program.listingNs());
+                    tests,
+                    test -> context.durations().get(ledger.wholeName(test)),
+                    context.jobs(),
+                    program.listingNs());
             return new SplitRound(program, suite, batches, all);
         }
         if (all) {
@@ -202,8 +208,9 @@ public final class EntryWork implements Work {
     /** If so, it has got its verdict. */
     private boolean isKeptFromStarting() {
         CommandEntry.Obstacle obstacle = entry.obstacle();
-        Optional<Path> missing =
-                entry.requiredFiles().stream().filter(file -> !Files.exists(file)).findFirst();
+        Optional<Path> missing = entry.requiredFiles().stream()
+                .filter(file -> !Files.exists(file))
+                .findFirst();
         if (obstacle != null) {
             ledger.give(obstacle.status(), obstacle.reason(), null);
         } else if (context.expectations().skips(name())) {

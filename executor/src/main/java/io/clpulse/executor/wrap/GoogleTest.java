@@ -83,7 +83,11 @@ record GoogleTest(Program program, Map<String, String> environment) implements H
                 .filter(index -> index % shards == shard)
                 .mapToObj(runnable::get)
                 .toList();
-        return new Suite(tests, Math.max(1, number(flag("repeat"), 1)), this::select, listed.stream().filter(runs.negate()).toList());
+        return new Suite(
+                tests,
+                Math.max(1, number(flag("repeat"), 1)),
+                this::select,
+                listed.stream().filter(runs.negate()).toList());
     }
 
     private Invocation select(List<String> tests, int times) {

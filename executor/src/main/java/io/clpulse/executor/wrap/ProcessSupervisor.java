@@ -37,7 +37,8 @@ final class ProcessSupervisor {
     ProcessSupervisor(OutputPipe pipe, Trace trace, boolean interactive, BooleanSupplier cancelled) {
         this.pipe = pipe;
         this.trace = trace;
-        this.input = interactive ? ProcessBuilder.Redirect.INHERIT : ProcessBuilder.Redirect.from(new File("/dev/null"));
+        this.input =
+                interactive ? ProcessBuilder.Redirect.INHERIT : ProcessBuilder.Redirect.from(new File("/dev/null"));
         this.cancelled = cancelled;
     }
 

@@ -86,7 +86,8 @@ final class ProcessTree implements AutoCloseable {
 
     private static long lastProcess() {
         try {
-            return Long.parseLong(Files.readAllLines(LAST_PROCESS, ISO_8859_1).get(0).strip());
+            return Long.parseLong(
+                    Files.readAllLines(LAST_PROCESS, ISO_8859_1).get(0).strip());
         } catch (IOException | NumberFormatException | IndexOutOfBoundsException unknown) {
             return -1;
         }

@@ -75,8 +75,8 @@ final class ProgramDriver {
             listByOutput(job);
         }
         if (resumable && suite != null && holdsAny(suite, result.executions().keySet())) {
-            OwedExecutions backlog =
-                    new OwedExecutions(suite.tests().stream().filter(skipped.negate()).toList(), suite.times());
+            OwedExecutions backlog = new OwedExecutions(
+                    suite.tests().stream().filter(skipped.negate()).toList(), suite.times());
             backlog.settle(result.executions());
             work(job, suite, backlog, retried, result.diedOutsideTests());
         } else if (!result.complete()) {

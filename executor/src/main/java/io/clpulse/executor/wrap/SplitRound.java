@@ -67,7 +67,8 @@ final class SplitRound {
         OwedExecutions backlog = new OwedExecutions(tests, suite.times());
         OwedExecutions.Batch first = backlog.next(false);
         long startNs = System.nanoTime();
-        Attempt.Ended ended = program.start(job, suite.selector().select(withDisabled(first.tests()), first.times()), Set.of(), !hasAnyRun());
+        Attempt.Ended ended = program.start(
+                job, suite.selector().select(withDisabled(first.tests()), first.times()), Set.of(), !hasAnyRun());
         Attempt.Result result = ended.result();
         boolean ran = backlog.settle(result.executions());
         if (ran) {

@@ -59,7 +59,8 @@ class PlanRunnerIT {
         plan.traced = true;
         Exec.Run run = plan.run(
                 command("Copy", Samples.cts(), "cpu").entry(),
-                command("Many", Samples.googleTest(), "--gtest_filter=Many/*/??").entry(),
+                command("Many", Samples.googleTest(), "--gtest_filter=Many/*/??")
+                        .entry(),
                 command("Plain", Samples.layer()).entry());
 
         assertThat(run.verdicts())
@@ -70,8 +71,7 @@ class PlanRunnerIT {
         assertThat(run.launches())
                 .filteredOn(launch -> launch.getTest().startsWith("Many@"))
                 .hasSize(270)
-                .allMatch(launch ->
-                        launch.getTest().endsWith("/" + (Integer.parseInt(launch.getGlobalSize()) - 1)));
+                .allMatch(launch -> launch.getTest().endsWith("/" + (Integer.parseInt(launch.getGlobalSize()) - 1)));
         assertThat(run.launches()).extracting(Launch::getTest).contains("Plain", "Copy@other");
         assertThat(run.output().lines().filter("==> Many"::equals)).hasSizeGreaterThan(1);
         assertThat(run.sink().info().getProperties()).containsEntry("trace", "on");
@@ -134,8 +134,9 @@ class PlanRunnerIT {
 
         plan.retries = 2;
         Path once = script("%s \"$@\"; test -e ran || { touch ran; kill -ABRT $$; }".formatted(Samples.googleTest()));
-        Exec.Run retried = plan.run(
-                command("G", once.toString(), "--gtest_filter=Late.Passes").withoutDevice().entry());
+        Exec.Run retried = plan.run(command("G", once.toString(), "--gtest_filter=Late.Passes")
+                .withoutDevice()
+                .entry());
         assertThat(retried.verdicts())
                 .containsExactly("G@Late.Passes#1 pass", "G#1 crash", "G@Late.Passes#2 pass", "G#2 pass retry");
         assertThat(retried.outcome()).isEqualTo(Outcome.PASSED);
@@ -148,8 +149,8 @@ class PlanRunnerIT {
     void retriesAndRerunsRunJustTheirTests() throws IOException {
         Files.writeString(folder.resolve("script"), "FFP");
         plan.retries = 1;
-        plan.reruns =
-                new RerunPolicy(() -> new RerunPlan(Map.of("G@Late.SometimesAborts", 5), Map.of()), Duration.ofHours(1));
+        plan.reruns = new RerunPolicy(
+                () -> new RerunPlan(Map.of("G@Late.SometimesAborts", 5), Map.of()), Duration.ofHours(1));
 
         Exec.Run run = plan.run(google("G", "Late.Some*:Late.Passes").entry());
 
@@ -164,7 +165,8 @@ class PlanRunnerIT {
 
     @Test
     void aProgramThatRunsNoTestDoesNotPass() {
-        Exec.Run run = plan.run(google("G", "Nothing.*").entry(), command("Fine", "true").entry());
+        Exec.Run run = plan.run(
+                google("G", "Nothing.*").entry(), command("Fine", "true").entry());
 
         assertThat(run.verdicts()).containsExactly("G#1 not_run", "Fine#1 pass");
         assertThat(run.outcome()).isEqualTo(Outcome.INCOMPLETE);
@@ -175,9 +177,13 @@ class PlanRunnerIT {
         ExitRule inverted = rule(status -> status == 0 ? Status.FAIL : Status.PASS);
 
         Exec.Run run = plan.run(
-                command("Wanted", Samples.cts(), "copy_fails", "other", "cpu").rule(inverted).entry(),
+                command("Wanted", Samples.cts(), "copy_fails", "other", "cpu")
+                        .rule(inverted)
+                        .entry(),
                 google("Unwanted", "Late.Passes").rule(inverted).entry(),
-                google("Skipped", "Late.Exits*").rule(rule(status -> Status.SKIP)).entry(),
+                google("Skipped", "Late.Exits*")
+                        .rule(rule(status -> Status.SKIP))
+                        .entry(),
                 command("Plain", "false").rule(inverted).entry(),
                 command("Killed", "sh", "-c", "kill -SEGV $$").rule(inverted).entry());
 
@@ -224,7 +230,10 @@ class PlanRunnerIT {
     @Test
     void anEntrysOwnTimeoutIsForItsWholeProcess() {
         Builder entry = command(
-                "Slow", "sh", "-c", "while :; do echo '[ RUN      ] A.b'; echo '[       OK ] A.b (1 ms)'; sleep .1; done");
+                "Slow",
+                "sh",
+                "-c",
+                "while :; do echo '[ RUN      ] A.b'; echo '[       OK ] A.b (1 ms)'; sleep .1; done");
         entry.timeout = Duration.ofMillis(500);
 
         assertThat(plan.run(entry.entry()).verdicts()).anyMatch(verdict -> verdict.endsWith("timeout"));
@@ -272,7 +281,8 @@ class PlanRunnerIT {
     @Test
     void shardsAreDisjointAndCompleteAndRunWhatTheyList() {
         PlanEntry[] entries = {
-            command("A", Samples.cts(), "copy_first", "copy_last", "other", "cpu").entry(),
+            command("A", Samples.cts(), "copy_first", "copy_last", "other", "cpu")
+                    .entry(),
             command("B", "true").entry(),
             google("G", "Late.Passes:Late.Some*").entry(),
             command("Missing", "./nothing").entry()
@@ -306,7 +316,9 @@ class PlanRunnerIT {
         plan.cancelAt = "B";
 
         Exec.Run run = plan.run(
-                command("A", "true").entry(), command("B", "true").entry(), command("C", "true").entry());
+                command("A", "true").entry(),
+                command("B", "true").entry(),
+                command("C", "true").entry());
 
         assertThat(plan.finished).containsExactly("A");
         assertThat(run.ending()).isEqualTo(Ending.INTERRUPTED);
@@ -323,7 +335,9 @@ class PlanRunnerIT {
         gpu.deviceType = "gpu";
 
         Exec.Run run = plan.run(
-                cpu.entry(), gpu.entry(), new ProgramEntry(ProgramFiles.find(List.of(file)).get(file), file));
+                cpu.entry(),
+                gpu.entry(),
+                new ProgramEntry(ProgramFiles.find(List.of(file)).get(file), file));
 
         assertThat(run.verdicts()).containsExactly("Cpu#1 pass", "builds#1 pass");
     }

@@ -65,7 +65,9 @@ class RerunQueueTest {
     /** Each execution takes a second. */
     private List<String> drain(RerunQueue queue, Set<String> failing) {
         List<String> executed = new ArrayList<>();
-        for (Optional<RerunQueue.Turn> turn = queue.next((first, other) -> false); turn.isPresent(); turn = queue.next((first, other) -> false)) {
+        for (Optional<RerunQueue.Turn> turn = queue.next((first, other) -> false);
+                turn.isPresent();
+                turn = queue.next((first, other) -> false)) {
             String test = turn.get().tests().get(0);
             executed.add(turn.get().retried().contains(test) ? test : test + " as a repeat");
             nowNs += Duration.ofSeconds(1).toNanos();

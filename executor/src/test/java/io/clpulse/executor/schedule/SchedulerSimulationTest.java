@@ -296,7 +296,8 @@ class SchedulerSimulationTest {
         }
 
         private boolean needs(Fake other) {
-            return !Collections.disjoint(ordering.fixtures().requires(), other.ordering.fixtures().setsUp());
+            return !Collections.disjoint(
+                    ordering.fixtures().requires(), other.ordering.fixtures().setsUp());
         }
 
         private boolean follows(Fake other) {
@@ -334,7 +335,8 @@ class SchedulerSimulationTest {
         private void checkRules() {
             assertThat(running)
                     .noneMatch(other -> ordering.serial() || other.ordering.serial(), "is beside a serial one")
-                    .allMatch(other -> Collections.disjoint(ordering.locks(), other.ordering.locks()), "shares no lock");
+                    .allMatch(
+                            other -> Collections.disjoint(ordering.locks(), other.ordering.locks()), "shares no lock");
             int taken = running.stream()
                     .filter(other -> other.run.equals(run))
                     .mapToInt(Fake::processors)

@@ -36,7 +36,9 @@ final class MissingCheck {
         this.present = trial.run().tests().stream()
                 .collect(toMap(JudgedTest::subject, Function.identity(), (first, second) -> first));
         for (Subject subject : present.keySet()) {
-            if (subject.test() != null && subject.subtest() == null && subject.test().contains("@")) {
+            if (subject.test() != null
+                    && subject.subtest() == null
+                    && subject.test().contains("@")) {
                 namesWithAnEntry.add(subject.test());
             }
         }
