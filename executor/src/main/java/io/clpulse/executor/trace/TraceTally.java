@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class TraceTally {
     private static final String NOT_LOADED =
             "the program did not load the OpenCL layer. If it uses OpenCL, put a loader"
-                    + " with layers (ocl-icd 2.3 or later, not the CUDA toolkit's) first on LD_LIBRARY_PATH";
+                    + " with layers (ocl-icd 2.3 or later, or Khronos's; not the CUDA toolkit's) first on LD_LIBRARY_PATH";
 
     private final UsedDevices devices = new UsedDevices();
     private @Nullable String obstacle;
