@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what the layer writes into a run's launches, build times and device. */
@@ -70,6 +71,7 @@ final class LayerTrace implements Trace {
         Trace.super.addTo(environment);
         loadsBefore = ring.processes();
         started++;
+        devices.startProcess();
         // First, because ocl-icd cuts the variable in place: a program's children inherit only the first layer.
         environment.merge("OPENCL_LAYERS", folder.resolve(LIBRARY).toString(), (others, ours) -> ours + ":" + others);
         environment.put("CLPULSE_TRACE_RING", folder.resolve(RING).toString());
@@ -90,6 +92,11 @@ final class LayerTrace implements Trace {
     @Override
     public boolean isLoaded() {
         return ring.processes() > loadsBefore;
+    }
+
+    @Override
+    public Set<String> latestDevices() {
+        return devices.ofProcess();
     }
 
     @Override

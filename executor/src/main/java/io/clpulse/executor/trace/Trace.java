@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * The launches of processes that run one after another, and whose output all goes through one pipe. Opening one is
@@ -48,6 +49,11 @@ public interface Trace {
     /** Whether the latest process, or one that it started, has loaded the layer. */
     default boolean isLoaded() {
         return false;
+    }
+
+    /** The names of the devices on which the latest process made queues, as far as it has been drained. */
+    default Set<String> latestDevices() {
+        return Set.of();
     }
 
     /** Whether putting off {@link #drain} any longer would hold the program up. */

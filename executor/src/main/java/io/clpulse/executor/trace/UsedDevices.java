@@ -17,6 +17,7 @@ final class UsedDevices {
     private static final int MAX_NAMES = 16;
 
     private final Set<String> names = new LinkedHashSet<>();
+    private final Set<String> ofProcess = new LinkedHashSet<>();
     private RunInfo first = new RunInfo();
 
     /** What the layer has to ask the driver. */
@@ -27,17 +28,20 @@ final class UsedDevices {
                 .toArray();
     }
 
+    void startProcess() {
+        ofProcess.clear();
+    }
+
+    Set<String> ofProcess() {
+        return Set.copyOf(ofProcess);
+    }
+
     void add(TraceRecord.Device device, RunSink sink) {
         DeviceName name = DeviceName.split(text(device, CL.CL_DEVICE_NAME));
-        if (name.device().isEmpty() || names.size() == MAX_NAMES || !names.add(name.device())) {
-            return;
+        if (!name.device().isEmpty()) {
+            ofProcess.add(name.device());
         }
-        if (names.size() > 1) {
-            // A run that chose its device has to hear of any other.
-            RunInfo other = new RunInfo();
-            other.setDevice(name.device());
-            sink.describe(other);
-            sink.describe(first);
+        if (name.device().isEmpty() || names.size() == MAX_NAMES || !names.add(name.device()) || names.size() > 1) {
             return;
         }
         String version = text(device, CL.CL_DRIVER_VERSION);

@@ -11,12 +11,22 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the harnesses that let us choose use one device. */
-public record ChosenDevice(Device device) {
+public final class ChosenDevice {
     /** OpenCV reads a longer number as a part of a name. */
     private static final int OPENCV_INDEXES = 10;
+
+    private final Device device;
+    private volatile @Nullable DeviceWatch watch;
+
+    /** For one run. */
+    public ChosenDevice(Device device) {
+        this.device = device;
+    }
 
     /** What takes a device from variables, and a text in the files of its programs. */
     enum Family {
@@ -47,7 +57,21 @@ public record ChosenDevice(Device device) {
 
     /** A run that other programs share stays under the chosen device. Any other moves to the device that was used. */
     public DeviceWatch watch(RunSink run, boolean shared) {
-        return new DeviceWatch(run, DeviceName.split(device.name()).device(), shared);
+        DeviceWatch made = new DeviceWatch(run, DeviceName.split(device.name()).device(), shared);
+        watch = made;
+        return made;
+    }
+
+    Device device() {
+        return device;
+    }
+
+    /** Takes the names of the devices that one process of this program used. */
+    void check(String program, Set<String> used) {
+        DeviceWatch watching = watch;
+        if (watching != null) {
+            watching.check(program, used);
+        }
     }
 
     /** What a run is filed under until its program shows a device. */

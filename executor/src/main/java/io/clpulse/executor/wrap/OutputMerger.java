@@ -45,6 +45,7 @@ final class OutputMerger implements RunSink {
     private final Set<String> passed = new HashSet<>();
     private final Set<String> failed = new LinkedHashSet<>();
     private final List<Verdict> cutShort = new ArrayList<>();
+    private final Set<String> printedDevices = new HashSet<>();
     private Totals totals = new Totals();
     private @Nullable ResultsFile results;
     private @Nullable FileStamp ctsFile;
@@ -123,9 +124,7 @@ final class OutputMerger implements RunSink {
         report.readInto(
                 new RunSink() {
                     @Override
-                    public void describe(RunInfo facts) {
-                        merger.describe(facts);
-                    }
+                    public void describe(RunInfo facts) { OutputMerger.this.describe(facts); }
 
                     @Override
                     public void emit(SpecificRecord payload) {
@@ -163,6 +162,7 @@ final class OutputMerger implements RunSink {
 
     Attempt.Result result(boolean complete, boolean diedOutsideTests, boolean died) {
         program.ctsReport().ifPresent(this::endCtsReport);
+        program.checkDevice(trace.latestDevices().isEmpty() ? printedDevices : trace.latestDevices());
         merger.endProcess(executions, totals);
         return new Attempt.Result(format(), complete, died, diedOutsideTests, executions, passed, failed);
     }
@@ -184,6 +184,9 @@ final class OutputMerger implements RunSink {
 
     @Override
     public void describe(RunInfo facts) {
+        if (facts.getDevice() != null) {
+            printedDevices.add(facts.getDevice());
+        }
         merger.describe(facts);
     }
 

@@ -129,6 +129,15 @@ public final class Program {
         return listed;
     }
 
+    /** Takes the names of the devices that one of its processes used. */
+    void checkDevice(Set<String> used) {
+        ChosenDevice chosen = surroundings.device();
+        CommandEntry entry = surroundings.entry();
+        if (chosen != null) {
+            chosen.check(entry == null ? name() : entry.name(), Set.copyOf(used));
+        }
+    }
+
     Optional<Path> results() {
         return Optional.ofNullable(results);
     }

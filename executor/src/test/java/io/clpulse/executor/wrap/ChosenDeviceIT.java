@@ -58,6 +58,14 @@ class ChosenDeviceIT {
     }
 
     @Test
+    void aProgramThatUsesEveryDevicePassesWithAWarning() throws Exception {
+        Exec.Run run = run(program(OtherHarnessesIT.piglit("bin/cl-api-create-buffer")));
+
+        assertThat(run.notices()).anyMatch(notice -> notice.contains("beside the chosen"));
+        assertThat(run.outcome()).isEqualTo(Outcome.PASSED);
+    }
+
+    @Test
     void aCtsProgramsTailAndVariablesBothNameIt() {
         Program program = program(Samples.cts(), "other", "pid7", "id0", "gpu", "-t", "2");
         String platform = String.valueOf(SECOND.device().place().platform());
