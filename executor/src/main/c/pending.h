@@ -15,7 +15,7 @@ unsigned pending_ever_added(void);
 
 bool pending_exist(void);
 
-/* The id of one of the latest commands, or RING_NOT_WRITTEN. */
+/* The id of the event's command, if that is one of the latest; else RING_NOT_WRITTEN. */
 uint64_t pending_find(cl_event event);
 
 /* A call to clFinish: the commands of this queue with a lower id have finished. */

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import io.clpulse.executor.opencl.Drivers;
+import io.clpulse.executor.worker.WorkerPool;
 import io.clpulse.executor.wrap.Exec;
 import io.clpulse.executor.wrap.Samples;
 import io.clpulse.schemas.CollectingSink;
@@ -167,7 +167,7 @@ class LayerIT {
 
     @Test
     void aTracedRunHasTheDevicePropertiesThatAWorkerReads() throws InterruptedException {
-        Map<String, String> read = new HashMap<>(Drivers.load().devices().get(0).properties());
+        Map<String, String> read = new HashMap<>(WorkerPool.listDevices().get(0).properties());
         // PoCL derives these from the memory that is free.
         read.keySet().removeAll(List.of("global_memory_bytes", "max_allocation_bytes"));
 

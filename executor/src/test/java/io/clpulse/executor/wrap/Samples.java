@@ -51,7 +51,24 @@ public final class Samples {
                 List.of()));
     }
 
+    /** The sanitizer is "thread" or "address". */
+    public static String layer(String sanitizer) {
+        return build("layer_sample_" + sanitizer, "gcc", "layer_sample.c", "-fsanitize=" + sanitizer);
+    }
+
+    public static String ending() {
+        return compile("ending_sample", "g++", ".cc");
+    }
+
+    public static String reload() {
+        return compile("reload_sample", "gcc", ".c", "-ldl", "-Wl,--as-needed");
+    }
+
     private static String compile(String name, String compiler, String extension, String... libraries) {
+        return build(name, compiler, name + extension, libraries);
+    }
+
+    private static String build(String name, String compiler, String source, String... libraries) {
         return BUILT.computeIfAbsent(name, key -> {
             try {
                 Path program = Files.createDirectories(Path.of("target", "samples"))
@@ -61,7 +78,7 @@ public final class Samples {
                         compiler,
                         "-o",
                         program.toString(),
-                        SOURCES.resolve(name + extension).toString()));
+                        SOURCES.resolve(source).toString()));
                 command.addAll(List.of(libraries));
                 command.addAll(List.of("-lOpenCL", "-pthread"));
                 Process process =
