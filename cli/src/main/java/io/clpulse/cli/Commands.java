@@ -13,6 +13,7 @@ final class Commands {
     private static final List<Entry> ALL = List.of(
             new Entry("run", "execute.RunCommand", false),
             new Entry("exec", "execute.ExecCommand", false),
+            new Entry("suite", "execute.SuiteCommand", false),
             new Entry("ingest", "ingest.IngestCommand", true),
             new Entry("serve", "serve.ServeCommand", true),
             new Entry("watch", "watch.WatchCommand", true),

@@ -78,6 +78,7 @@ class ArchitectureTest {
                         "io.clpulse.cli.process",
                         "io.clpulse.cli.progress",
                         "io.clpulse.cli.session",
+                        "io.clpulse.cli.suite",
                         "io.clpulse.cli.summary",
                         "io.clpulse.cli.terminal")
                 .and()

@@ -5,8 +5,11 @@ import io.clpulse.ingest.delivery.Receipt;
 import io.clpulse.ingest.delivery.Receipt.MarkedFailure;
 import io.clpulse.ingest.publish.Publisher;
 import io.clpulse.processors.history.Reruns;
+import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.avro.Summary;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -29,6 +32,11 @@ public interface Delivery extends AutoCloseable {
 
     /** What an open run with this summary should execute again. Throws if history cannot be asked. */
     Reruns reruns(List<Summary> parts);
+
+    /** How long the lane's tests took last time. Empty unless the archive is at hand. */
+    default Map<String, Duration> durations(Lane lane) {
+        return Map.of();
+    }
 
     /** The run that an earlier command made of a file with this fingerprint. */
     default Optional<IngestedRun> ingested(String fingerprint) {

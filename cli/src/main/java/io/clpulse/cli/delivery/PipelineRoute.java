@@ -10,15 +10,20 @@ import io.clpulse.ingest.delivery.Receipt;
 import io.clpulse.ingest.delivery.Receipt.MarkedFailure;
 import io.clpulse.ingest.kafka.KafkaSettings;
 import io.clpulse.processors.history.Reruns;
+import io.clpulse.query.archive.ArchiveQuestions;
 import io.clpulse.query.gate.IngestedRuns;
 import io.clpulse.query.gate.Receipts;
 import io.clpulse.query.gate.RerunAdvice;
+import io.clpulse.query.questions.LatestDurations;
+import io.clpulse.query.questions.Scope;
+import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.avro.Summary;
 import io.clpulse.server.pipeline.CommandPipeline;
 import io.clpulse.server.pipeline.PipelineSettings;
 import io.clpulse.storage.Database;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -78,6 +83,14 @@ final class PipelineRoute implements Route {
     @Override
     public Optional<Receipt> receipt(String runId, long lastSeq, Duration patience) {
         return archived(runId, lastSeq).or(() -> cluster.flatMap(route -> route.receipt(runId, lastSeq, patience)));
+    }
+
+    @Override
+    public Map<String, Duration> durations(Lane lane) {
+        String device = settings.labelRules().deviceAliases().getOrDefault(lane.device(), lane.device());
+        return database()
+                .map(archive -> LatestDurations.of(new ArchiveQuestions(archive), new Scope(lane.suite(), device)))
+                .orElse(Map.of());
     }
 
     @Override

@@ -10,6 +10,7 @@ import io.clpulse.ingest.delivery.Receipt.MarkedFailure;
 import io.clpulse.ingest.publish.Publisher;
 import io.clpulse.ingest.publish.Spool;
 import io.clpulse.processors.history.Reruns;
+import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.avro.Summary;
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.schemas.problem.Problems;
@@ -18,6 +19,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -92,6 +94,11 @@ final class SpooledDelivery implements Delivery {
     @Override
     public Optional<Receipt> receipt(String runId, long lastSeq, boolean needed) {
         return route.receipt(runId, lastSeq, needed ? patience : Duration.ZERO);
+    }
+
+    @Override
+    public Map<String, Duration> durations(Lane lane) {
+        return askAboutThePast(() -> Optional.of(route.durations(lane))).orElse(Map.of());
     }
 
     @Override

@@ -114,9 +114,7 @@ public final class RunCommand implements Callable<Integer> {
         try {
             runner.run(assignments);
         } catch (EnvironmentException e) {
-            int broken = ExitStatus.report(e);
-            session.conclude();
-            return assignments.stream().anyMatch(run -> run.target().hasFailed()) ? ExitStatus.NOT_PASSED : broken;
+            return session.concludeAfter(e);
         }
         return session.conclude();
     }
@@ -157,7 +155,8 @@ public final class RunCommand implements Callable<Integer> {
         boolean labelled = labelling.labels().getSuite() != null;
         boolean ofFiles = !labelled && suite.equals(Catalog.FILES);
         String paths = targets.stream().filter(Catalog::isPath).collect(joining(" "));
-        String selection = ((ofFiles ? paths + " " : "") + choosing.selection(mode, ids).describe()).strip();
+        String selection =
+                ((ofFiles ? paths + " " : "") + choosing.selection(mode, ids).describe()).strip();
         RunInfo facts = DeviceFacts.of(device);
         facts.setHarness("jocl");
         facts.setSuite(suite);

@@ -43,6 +43,11 @@ public final class Progress implements AutoCloseable {
         count.measureBy(fractionRead);
     }
 
+    /** Counts a suite's entries on one more device, and takes the time left from the slowest device. */
+    public synchronized void follow(EntryProgress device) {
+        count.follow(device);
+    }
+
     @Override
     public void close() {
         synchronized (this) {

@@ -8,7 +8,9 @@ import io.clpulse.schemas.avro.RunUpdated;
 import io.clpulse.schemas.avro.TestStarted;
 import io.clpulse.schemas.avro.Verdict;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.DoubleSupplier;
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class ProgressCount {
     private final LongSupplier nanoTime;
     private final Map<String, Long> plannedByRun = new HashMap<>();
+    private final List<EntryProgress> devices = new ArrayList<>();
     private long beganNs;
     private double fractionAtStart;
     private long done;
@@ -33,6 +36,15 @@ final class ProgressCount {
 
     void measureBy(DoubleSupplier fractionRead) {
         this.fractionRead = fractionRead;
+    }
+
+    void follow(EntryProgress device) {
+        devices.add(device);
+        measureBy(() -> devices.stream()
+                .filter(one -> one.plannedCount() > 0)
+                .mapToDouble(EntryProgress::fraction)
+                .min()
+                .orElse(0));
     }
 
     void add(Event event) {
@@ -69,6 +81,17 @@ final class ProgressCount {
         long elapsedNs = nanoTime.getAsLong() - beganNs;
         String line = "%d%s tests, %d failed, %s"
                 .formatted(done, planned >= Math.max(done, 1) ? "/" + planned : "", failed, clock(elapsedNs));
+        if (!devices.isEmpty()) {
+            line = "%d/%d entries, %s"
+                    .formatted(
+                            devices.stream()
+                                    .mapToLong(EntryProgress::finishedCount)
+                                    .sum(),
+                            devices.stream()
+                                    .mapToLong(EntryProgress::plannedCount)
+                                    .sum(),
+                            line);
+        }
         double reached = fractionRead == null ? (double) done / planned : fractionRead.getAsDouble();
         if (reached > fractionAtStart && reached < 1) {
             double secondsLeft = elapsedNs / 1e9 / (reached - fractionAtStart) * (1 - reached);

@@ -53,11 +53,16 @@ public final class PublishOptions {
     }
 
     public RunSession openForTests(RecordOption record) {
+        return openForTests(record, List.of(), List.of(), List.of());
+    }
+
+    /** With a suite's own expectation files. */
+    public RunSession openForTests(RecordOption record, List<Path> baselines, List<Path> flakes, List<Path> skips) {
         Gate gate = Gate.of(failOn);
         if (record.file != null && gate.isSet()) {
             throw new InputException("--fail-on needs history, and --out only records. Give it to 'clpulse ingest'.");
         }
-        Expectations expected = expectations.read();
+        Expectations expected = expectations.read(baselines, flakes, skips);
         return new RunSession(
                 record.file != null ? new RecordedDelivery(record.file) : spooled(),
                 expected,

@@ -11,4 +11,8 @@ public final class RecordOption {
             description = "Only record the run to this file, for 'clpulse ingest' to read later.")
     @Nullable
     Path file;
+
+    public boolean isGiven() {
+        return file != null;
+    }
 }

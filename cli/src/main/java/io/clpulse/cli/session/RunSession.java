@@ -3,6 +3,7 @@ package io.clpulse.cli.session;
 import io.clpulse.cli.delivery.Delivery;
 import io.clpulse.cli.process.ExitStatus;
 import io.clpulse.cli.process.Signals;
+import io.clpulse.cli.progress.EntryProgress;
 import io.clpulse.cli.progress.Progress;
 import io.clpulse.cli.session.Gate.JudgedRun;
 import io.clpulse.cli.summary.Purpose;
@@ -16,10 +17,12 @@ import io.clpulse.ingest.expectations.Expectations;
 import io.clpulse.ingest.publish.OpenRun;
 import io.clpulse.ingest.publish.Publisher;
 import io.clpulse.processors.run.RunAggregate;
+import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.RunInfos;
 import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.Event;
 import io.clpulse.schemas.avro.RunInfo;
+import io.clpulse.schemas.problem.EnvironmentException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -145,6 +148,16 @@ public final class RunSession implements AutoCloseable {
         progress.measureBy(fractionRead);
     }
 
+    /** Counts a suite's entries on one more device, and takes the time left from them. */
+    public void followEntries(EntryProgress device) {
+        progress.follow(device);
+    }
+
+    /** How long the lane's tests took last time, where an archive is at hand. */
+    public Map<String, Duration> durations(Lane lane) {
+        return delivery.durations(lane);
+    }
+
     /** For a command whose program writes to the terminal itself. */
     public void hideProgress() {
         progress.close();
@@ -176,6 +189,13 @@ public final class RunSession implements AutoCloseable {
             status = cutShort && reached == ExitStatus.OK ? ExitStatus.NOT_PASSED : reached;
         }
         return status;
+    }
+
+    /** As {@link #conclude}, for a command that could not go on. A failed test outranks the problem. */
+    public int concludeAfter(EnvironmentException problem) {
+        int broken = ExitStatus.report(problem);
+        conclude();
+        return runs.stream().anyMatch(SessionRun::hasFailed) ? ExitStatus.NOT_PASSED : broken;
     }
 
     @Override

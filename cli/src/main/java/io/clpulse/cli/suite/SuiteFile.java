@@ -3,7 +3,7 @@ package io.clpulse.cli.suite;
 import io.clpulse.cli.config.Setting;
 import io.clpulse.executor.source.CommandEntry;
 import io.clpulse.executor.source.CommandEntry.Reading;
-import io.clpulse.executor.source.CommandWords;
+import io.clpulse.executor.source.WrittenCommand;
 import io.clpulse.executor.source.EntryNames;
 import io.clpulse.executor.source.Ordering;
 import io.clpulse.executor.source.Plan;
@@ -135,7 +135,9 @@ final class SuiteFile {
         return new CommandEntry(
                 name(item.required("name")),
                 words(item.required("command")),
-                folder.resolve(directory == null ? "" : text(directory)).toAbsolutePath().normalize(),
+                folder.resolve(directory == null ? "" : text(directory))
+                        .toAbsolutePath()
+                        .normalize(),
                 variables(keys.get("env"), shared),
                 timeout(keys.get("timeout")),
                 null,
@@ -161,7 +163,7 @@ final class SuiteFile {
     private List<String> words(Setting command) {
         if (!command.isList()) {
             try {
-                return CommandWords.of(command.text());
+                return WrittenCommand.of(command.text());
             } catch (IllegalArgumentException e) {
                 throw command.refused(String.valueOf(e.getMessage()));
             }
@@ -175,7 +177,8 @@ final class SuiteFile {
 
     private Variables variables(@Nullable Setting mapping, Variables shared) {
         Variables variables = shared;
-        for (Setting variable : mapping == null ? List.<Setting>of() : mapping.namedEntries().values()) {
+        for (Setting variable :
+                mapping == null ? List.<Setting>of() : mapping.namedEntries().values()) {
             if (variable.name().contains("=")) {
                 throw variable.refused("write a variable as NAME: VALUE");
             }

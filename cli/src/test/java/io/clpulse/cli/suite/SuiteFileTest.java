@@ -48,7 +48,10 @@ class SuiteFileTest {
         assertThat(suite.plan().suite()).isEqualTo("nightly");
         assertThat(suite.baselines()).containsExactly(folder.resolve("cts/fails.txt"));
         assertThat(entries)
-                .extracting(CommandEntry::name, CommandEntry::folder, entry -> entry.variables().set())
+                .extracting(
+                        CommandEntry::name,
+                        CommandEntry::folder,
+                        entry -> entry.variables().set())
                 .containsExactly(
                         tuple("Basic", folder.resolve("cts/basic"), Map.of("A", "shared", "B", "/outer/b")),
                         tuple("again@Basic", folder.resolve("cts/basic"), Map.of("A", "own", "B", "/outer/b")),

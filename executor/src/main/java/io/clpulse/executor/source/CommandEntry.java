@@ -68,6 +68,16 @@ public record CommandEntry(
     /** A command with nothing special about it. */
     public static CommandEntry of(String name, List<String> command, Path folder) {
         return new CommandEntry(
-                name, command, folder, Variables.NONE, null, null, Ordering.FREE, Reading.HARNESS, null, null, List.of());
+                name,
+                command,
+                folder,
+                Variables.NONE,
+                null,
+                null,
+                Ordering.FREE,
+                Reading.HARNESS,
+                null,
+                null,
+                List.of());
     }
 }

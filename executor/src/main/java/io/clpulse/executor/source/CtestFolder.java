@@ -36,8 +36,8 @@ final class CtestFolder {
     /** gtest_discover_tests puts a parameter's printed value in the name, and these differ from build to build. */
     private static final Pattern ADDRESS = Pattern.compile("-byte object <|0x\\p{XDigit}{6}");
 
-    private static final ExitRule CTESTS_OWN_RULE =
-            new PatternRule(List.of(), List.of(), List.of(new CmakeRegex("Test +#[0-9]+: [^\n]*\\*\\*\\*Skipped")), null, false);
+    private static final ExitRule CTESTS_OWN_RULE = new PatternRule(
+            List.of(), List.of(), List.of(new CmakeRegex("Test +#[0-9]+: [^\n]*\\*\\*\\*Skipped")), null, false);
 
     private final Path folder;
     private final SourceSettings settings;
@@ -78,7 +78,8 @@ final class CtestFolder {
         List<String> names = new ArrayList<>();
         for (JsonNode test : tests) {
             String own = test.path("name").asText();
-            String name = taken.claim(ADDRESS.matcher(own).find() ? googleTest(test).orElse(own) : own, null);
+            String name =
+                    taken.claim(ADDRESS.matcher(own).find() ? googleTest(test).orElse(own) : own, null);
             names.add(name);
             entryNames.putIfAbsent(own, name);
         }
@@ -87,8 +88,8 @@ final class CtestFolder {
             entries.add(entry(names.get(entries.size()), entries.size() + 1, test));
         }
         refuseCycles(entries);
-        String suite = find("CMakeCache.txt", "^CMAKE_PROJECT_NAME:\\w+=(.+)")
-                .orElse(String.valueOf(folder.getFileName()));
+        String suite =
+                find("CMakeCache.txt", "^CMAKE_PROJECT_NAME:\\w+=(.+)").orElse(String.valueOf(folder.getFileName()));
         return new Plan(suite, List.copyOf(entries), warnings());
     }
 
@@ -99,8 +100,9 @@ final class CtestFolder {
         Deque<String> ready = new ArrayDeque<>();
         for (CommandEntry entry : entries) {
             Set<String> after = entry.ordering().after();
-            after.forEach(earlier ->
-                    followers.computeIfAbsent(earlier, first -> new ArrayList<>()).add(entry.name()));
+            after.forEach(earlier -> followers
+                    .computeIfAbsent(earlier, first -> new ArrayList<>())
+                    .add(entry.name()));
             awaited.put(entry.name(), after.size());
             if (after.isEmpty()) {
                 ready.add(entry.name());
@@ -122,7 +124,8 @@ final class CtestFolder {
     }
 
     private void requireConfiguration() {
-        if (find("CMakeCache.txt", "^CMAKE_GENERATOR:\\w+=(.*Multi-Config|Xcode|Visual Studio)").isEmpty()) {
+        if (find("CMakeCache.txt", "^CMAKE_GENERATOR:\\w+=(.*Multi-Config|Xcode|Visual Studio)")
+                .isEmpty()) {
             return;
         }
         List<String> known = List.of(find("CMakeCache.txt", "^CMAKE_CONFIGURATION_TYPES:\\w+=(.+)")
@@ -164,14 +167,17 @@ final class CtestFolder {
                 directory,
                 variables,
                 properties.has("TIMEOUT")
-                        ? Duration.ofMillis((long) Math.ceil(Math.max(0, properties.get("TIMEOUT").asDouble()) * 1000))
+                        ? Duration.ofMillis((long)
+                                Math.ceil(Math.max(0, properties.get("TIMEOUT").asDouble()) * 1000))
                         : defaultTimeout,
                 null,
                 ordering,
                 reading(test, rule, ordering, properties),
                 rule,
                 obstacle,
-                properties.list("REQUIRED_FILES").stream().map(directory::resolve).toList());
+                properties.list("REQUIRED_FILES").stream()
+                        .map(directory::resolve)
+                        .toList());
     }
 
     /** The listing has no command for a program that is missing, and an earlier test may yet build it. */

@@ -25,7 +25,8 @@ final class CtestProperties {
     private final Map<String, JsonNode> values = new HashMap<>();
 
     CtestProperties(JsonNode test) {
-        test.path("properties").forEach(property -> values.put(property.path("name").asText(), property.path("value")));
+        test.path("properties")
+                .forEach(property -> values.put(property.path("name").asText(), property.path("value")));
     }
 
     JsonNode get(String name) {
@@ -61,7 +62,9 @@ final class CtestProperties {
                 patterns("PASS_REGULAR_EXPRESSION", warnings),
                 patterns("FAIL_REGULAR_EXPRESSION", warnings),
                 patterns("SKIP_REGULAR_EXPRESSION", warnings),
-                has("SKIP_RETURN_CODE") ? Integer.valueOf(get("SKIP_RETURN_CODE").asInt()) : null,
+                has("SKIP_RETURN_CODE")
+                        ? Integer.valueOf(get("SKIP_RETURN_CODE").asInt())
+                        : null,
                 get("WILL_FAIL").asBoolean());
     }
 

@@ -92,7 +92,7 @@ final class CtsList {
         }
         Path program = file.toAbsolutePath().resolveSibling(path).normalize();
         List<String> words =
-                CommandWords.of(ShellWords.join(List.of(program.toString())) + command.substring(written.length()));
+                WrittenCommand.of(ShellWords.join(List.of(program.toString())) + command.substring(written.length()));
         Path folder = program.getParent();
         return new CommandEntry(
                 name,

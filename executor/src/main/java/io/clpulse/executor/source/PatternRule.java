@@ -84,7 +84,8 @@ record PatternRule(
             }
             if (!pass.isEmpty() && match(pass).isEmpty()) {
                 return Optional.of("the output does not match the pass pattern "
-                        + String.join(" or ", passing.stream().map(CmakeRegex::text).toList()));
+                        + String.join(
+                                " or ", passing.stream().map(CmakeRegex::text).toList()));
             }
             return match(fail).map(text -> "the output matches the fail pattern " + text);
         }

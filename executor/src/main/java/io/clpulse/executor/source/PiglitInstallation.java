@@ -41,8 +41,9 @@ final class PiglitInstallation {
         return roots.map(root -> root.resolve(PROFILE))
                 .filter(Files::isRegularFile)
                 .findFirst()
-                .orElseThrow(() -> new InputException("found no piglit with a cl profile %s. Install piglit, or name the folder that holds %s."
-                        .formatted(named.isEmpty() ? "on PATH" : "in PIGLIT_BUILD_DIR", PROFILE)));
+                .orElseThrow(() -> new InputException(
+                        "found no piglit with a cl profile %s. Install piglit, or name the folder that holds %s."
+                                .formatted(named.isEmpty() ? "on PATH" : "in PIGLIT_BUILD_DIR", PROFILE)));
     }
 
     /** The launcher lies in the tree itself, or in bin beside lib, lib64 or lib/ARCHITECTURE. */

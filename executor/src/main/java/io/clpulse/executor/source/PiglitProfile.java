@@ -70,7 +70,8 @@ final class PiglitProfile {
         List<PlanEntry> entries = new ArrayList<>();
         try {
             while (xml.hasNext()) {
-                if (xml.next() == XMLStreamConstants.START_ELEMENT && xml.getLocalName().equals("Test")) {
+                if (xml.next() == XMLStreamConstants.START_ELEMENT
+                        && xml.getLocalName().equals("Test")) {
                     entries.add(entry(declared(xml)));
                 }
             }
@@ -86,7 +87,8 @@ final class PiglitProfile {
 
     private static Declared declared(XMLStreamReader xml) throws XMLStreamException {
         Declared test = new Declared(attribute(xml, "type"), attribute(xml, "name"), new HashMap<>(), new HashMap<>());
-        while (xml.next() != XMLStreamConstants.END_ELEMENT || !xml.getLocalName().equals("Test")) {
+        while (xml.next() != XMLStreamConstants.END_ELEMENT
+                || !xml.getLocalName().equals("Test")) {
             if (xml.isStartElement() && Set.of("option", "env").contains(xml.getLocalName())) {
                 (xml.getLocalName().equals("env") ? test.variables() : test.options())
                         .put(attribute(xml, "name"), attribute(xml, "value"));
@@ -118,7 +120,8 @@ final class PiglitProfile {
                 && test.options().size() == 1
                 && test.variables().isEmpty()
                 && settings.variables().equals(Variables.NONE)) {
-            TestCase found = ProgramFiles.find(List.of(program)).values().iterator().next();
+            TestCase found =
+                    ProgramFiles.find(List.of(program)).values().iterator().next();
             return new ProgramEntry(found, program).named(name);
         }
         return command(name, test, List.of("cl-program-tester", program.toString()), List.of(program));

@@ -44,7 +44,9 @@ class CmakeRegexTest {
                 .redirectErrorStream(true)
                 .start();
 
-        assertThat(new String(cmake.getInputStream().readAllBytes(), UTF_8).lines().toList())
+        assertThat(new String(cmake.getInputStream().readAllBytes(), UTF_8)
+                        .lines()
+                        .toList())
                 .isEqualTo(ours);
         assertThat(ours).filteredOn(line -> line.endsWith("true")).hasSizeBetween(300, 2700);
     }

@@ -18,7 +18,13 @@ class PiglitProfileTest {
     void theProfileIsFoundByEachOfItsNames() {
         Path root = profile.resolveSibling("..").normalize();
 
-        assertThat(List.of("cl", "piglit:cl", "piglit:" + root, root.toString(), root + "/tests/cl.py", profile.toString()))
+        assertThat(List.of(
+                        "cl",
+                        "piglit:cl",
+                        "piglit:" + root,
+                        root.toString(),
+                        root + "/tests/cl.py",
+                        profile.toString()))
                 .allSatisfy(source -> assertThat(read(source, Variables.NONE).entries())
                         .extracting(PlanEntry::name)
                         .contains("api@clgetplatformids", "custom@buffer flags", "program@execute@get-global-id"));

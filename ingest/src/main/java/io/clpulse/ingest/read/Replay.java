@@ -48,7 +48,8 @@ final class Replay {
                 sink.emit((SpecificRecord) payload);
             }
         }
-        results.notice(Severity.INCOMPLETE, "the recording is cut short or damaged after %d events".formatted(events.count()));
+        results.notice(
+                Severity.INCOMPLETE, "the recording is cut short or damaged after %d events".formatted(events.count()));
         return Ending.TRUNCATED;
     }
 

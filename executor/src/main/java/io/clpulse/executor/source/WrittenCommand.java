@@ -6,13 +6,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Turns a command that is written on one line into the words to start it with. */
-public final class CommandWords {
+public final class WrittenCommand {
     /** Wildcards stay as they are, since the CTS takes them as patterns of test names. */
-    private static final Pattern PART = Pattern.compile("'([^']*+)'|\"([^\"$`\\\\]*+)\"|([^\\s'\"\\\\|&;<>()$`]++)|\\s++");
+    private static final Pattern PART =
+            Pattern.compile("'([^']*+)'|\"([^\"$`\\\\]*+)\"|([^\\s'\"\\\\|&;<>()$`]++)|\\s++");
 
     private static final Pattern ASSIGNMENT = Pattern.compile("\\w+=");
 
-    private CommandWords() {}
+    private WrittenCommand() {}
 
     /** A line that needs more of a shell than its quotes is given to one. Throws IllegalArgumentException. */
     public static List<String> of(String line) {
