@@ -47,6 +47,32 @@ class ExecIT {
     }
 
     @Test
+    void useDeviceChoosesWhereANumberedLabelOnlyWarnsAndResultsGivesTheTests() {
+        String report =
+                "echo \"<testsuite><testcase name='on$CL_DEVICE_INDEX'><failure/></testcase></testsuite>\" >r.xml";
+
+        Launcher.Result result = Launcher.in(folder)
+                .run(
+                        "exec",
+                        "--out",
+                        "a.avro",
+                        "--use-device",
+                        "0",
+                        "--device",
+                        "1",
+                        "--results",
+                        "r.xml",
+                        "--",
+                        "sh",
+                        "-c",
+                        report);
+
+        assertThat(result.status()).isEqualTo(1);
+        assertThat(result.err()).contains("--device 1 is only a label");
+        assertThat(result.out()).contains("fail on0", "neither a trace nor the output shows");
+    }
+
+    @Test
     void sigtermEndsTheProgramAndKeepsTheRunAsIncomplete() {
         try (Launcher.Running running =
                 Launcher.in(folder).start("exec", "--out", "run.avro", "--", "sh", "-c", "echo $$; exec sleep 600")) {

@@ -40,10 +40,16 @@ public final class DeviceWatch implements RunSink {
         if (used.isEmpty() || !seen.add(used) || used.equals(Set.of(chosen))) {
             return;
         }
-        String others = used.stream().filter(name -> !name.equals(chosen)).sorted().collect(joining(", "));
-        run.emit(used.contains(chosen)
-                ? Payloads.notice(Severity.WARNING, "%s used %s beside the chosen %s".formatted(program, others, chosen))
-                : Payloads.notice(Severity.INCOMPLETE, "%s used %s, not the chosen %s; choose the device by the program's own options".formatted(program, others, chosen)));
+        String others =
+                used.stream().filter(name -> !name.equals(chosen)).sorted().collect(joining(", "));
+        run.emit(
+                used.contains(chosen)
+                        ? Payloads.notice(
+                                Severity.WARNING, "%s used %s beside the chosen %s".formatted(program, others, chosen))
+                        : Payloads.notice(
+                                Severity.INCOMPLETE,
+                                "%s used %s, not the chosen %s; choose the device by the program's own options"
+                                        .formatted(program, others, chosen)));
     }
 
     /** Says so if the run is filed under the chosen device on trust. */

@@ -124,7 +124,9 @@ final class OutputMerger implements RunSink {
         report.readInto(
                 new RunSink() {
                     @Override
-                    public void describe(RunInfo facts) { OutputMerger.this.describe(facts); }
+                    public void describe(RunInfo facts) {
+                        OutputMerger.this.describe(facts);
+                    }
 
                     @Override
                     public void emit(SpecificRecord payload) {

@@ -84,7 +84,7 @@ final class ProgramDriver {
             if (resumable && !slots.isCancelled()) {
                 merger.notice(
                         Severity.WARNING,
-                        "any remaining tests did not run: resuming needs a GoogleTest"
+                        "any remaining tests did not run: resuming needs pytest, a GoogleTest"
                                 + " or CTS program, or a script that passes its arguments to one");
             }
         }
