@@ -16,6 +16,8 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.MissingParameterException;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -92,7 +95,7 @@ public final class Main {
                 .setUsageHelpWidth(100)
                 .setOut(Terminal.out())
                 .setErr(Terminal.err())
-                .setParameterExceptionHandler((failure, arguments) -> fail(failure.getCommandLine(), explain(failure)))
+                .setParameterExceptionHandler((failure, arguments) -> failEarly(arguments, explain(failure)))
                 .setExecutionStrategy(Main::start)
                 .setExecutionExceptionHandler((failure, command, parsed) -> fail(command, failure));
     }
@@ -110,6 +113,27 @@ public final class Main {
             }
         }
         return new RunLast().execute(parsed);
+    }
+
+    /** Reads what it can of a refused command line, to find its reports. Where a value is missing, a name may be an input's. */
+    private static int failEarly(String[] arguments, Exception failure) {
+        if (Arrays.stream(arguments).noneMatch(word -> word.startsWith("--junit") || word.startsWith("--summary"))) {
+            return ExitStatus.report(failure);
+        }
+        CommandLine root = commandLine(arguments[0]);
+        CommandLine command = root.getSubcommands().get(arguments[0]);
+        if (command == null) {
+            return ExitStatus.report(failure);
+        }
+        command.getCommandSpec().parser().collectErrors(true);
+        root.getCommandSpec().parser().collectErrors(true);
+        List<Exception> errors = new ArrayList<>(root.parseArgs(arguments).errors());
+        if (command.getParseResult() != null) {
+            errors.addAll(command.getParseResult().errors());
+        }
+        return errors.stream().anyMatch(MissingParameterException.class::isInstance)
+                ? ExitStatus.report(failure)
+                : fail(command, failure);
     }
 
     private static int fail(CommandLine command, Exception failure) {
@@ -134,7 +158,7 @@ public final class Main {
             defaults.check(() -> commandLine(""));
             return defaults.applyTo(root).execute(arguments);
         } catch (RuntimeException e) {
-            return ExitStatus.report(e);
+            return failEarly(arguments, e);
         } finally {
             Terminal.out().flush();
         }

@@ -18,6 +18,7 @@ import java.util.List;
 public final class StepSummary {
     private static final int MOST_RUNS = 30;
     private static final int MOST_GROUPS = 200;
+    private static final int PROBLEM_LINES = 12;
 
     /** The most items in any one list. Each is tried until the text fits. */
     private static final List<Integer> LIST_LENGTHS = List.of(1000, 200, 50, 10, 3, 1, 0);
@@ -58,7 +59,7 @@ public final class StepSummary {
         Document document = new Document();
         if (ruling.gate() != null || !ruling.problems().isEmpty() || runs.size() != 1 || length == 0) {
             document.heading(1, headline());
-            ruling.problems().forEach(document::paragraph);
+            ruling.problems().forEach(problem -> document.excerpt(problem, PROBLEM_LINES));
         }
         if (runs.size() > 1) {
             document.table(

@@ -19,6 +19,9 @@ import java.nio.file.Path;
 record ReportFile(Path path, boolean shared) {
     /** Makes sure that the file can be written, and removes what an earlier command left in it. */
     static ReportFile claim(String option, Path file, boolean shared) {
+        if (file.toString().isEmpty()) {
+            throw new InputException(option + " takes a file, and was given an empty name. Is a variable unset?");
+        }
         if (Files.isDirectory(file)) {
             throw new InputException("%s takes a file, and %s is a folder.".formatted(option, file));
         }

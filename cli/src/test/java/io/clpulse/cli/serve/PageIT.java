@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clpulse.cli.Launcher;
 import io.clpulse.schemas.RunSink;
+import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.server.TestPipeline;
 import io.clpulse.server.pipeline.Pipeline;
 import io.clpulse.server.web.Samples;
@@ -20,6 +21,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.zip.ZipEntry;
@@ -77,6 +79,9 @@ class PageIT {
     }
 
     private static void blas(RunSink run, int position) {
+        RunInfo setup = new RunInfo();
+        setup.setProperties(Map.of("extensions", position < 9 ? "cl_khr_fp16" : "cl_khr_fp64"));
+        run.describe(setup);
         for (int iteration = 1; iteration <= 4; iteration++) {
             run.emit(launch("gemm", iteration, "sgemm", (position < 9 ? 1_000_000 : 2_000_000) + position % 3 * 1000));
             run.emit(pass("gemm", iteration));
@@ -165,6 +170,7 @@ class PageIT {
         browser.type(By.cssSelector(".panel a[href^='/diff']"), Keys.ENTER);
         browser.awaitText("h2", "Slower");
         browser.awaitText("tbody tr", "sgemm");
+        browser.awaitText("main", "cl_khr_fp64");
     }
 
     @Test

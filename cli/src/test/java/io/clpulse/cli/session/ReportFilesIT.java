@@ -2,12 +2,15 @@ package io.clpulse.cli.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpServer;
 import io.clpulse.cli.Launcher;
 import io.clpulse.cli.Launcher.Result;
 import io.clpulse.server.TestPipeline;
 import io.clpulse.server.pipeline.Pipeline;
 import io.clpulse.server.web.WebRole;
 import io.clpulse.server.web.WebSettings;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Collectors;
@@ -49,11 +52,15 @@ class ReportFilesIT {
                         .contains("| f149 | known |");
             }
 
-            assertThat(ingest(relayed, 3, 150, 1).status())
+            Launcher direct = local.with(
+                            "CLPULSE_DATA", folder.resolve("direct").toString())
+                    .with("CLPULSE_KAFKA", server.kafka().settings().bootstrapServers());
+            assertThat(ingest(direct, 3, 150, 1).status())
                     .as("a test is missing")
                     .isOne();
             assertThat(xml(RED)).isEqualTo("1");
             assertThat(xml("//error")).contains("missing");
+            assertThat(xml("count(//skipped[contains(@message, 'known: ')])")).isEqualTo("150");
         }
     }
 
@@ -64,7 +71,15 @@ class ReportFilesIT {
 
         Result result = launcher()
                 .with("GITHUB_STEP_SUMMARY", step.toString())
-                .run("exec", "--out=r.avro", "--retry=1", "--baseline=fails.txt", "sh", "-c", "test -e x || ! touch x");
+                .run(
+                        "exec",
+                        "--out=r.avro",
+                        "--retry=1",
+                        "--baseline=fails.txt",
+                        "--",
+                        "sh",
+                        "-c",
+                        "test -e x || ! touch x");
 
         assertThat(result.status()).as(result.err()).isZero();
         assertThat(result.err()).contains("no line of the baseline fails.txt matched", "'clpulse suite'");
@@ -89,6 +104,39 @@ class ReportFilesIT {
                         .err())
                 .contains("cannot write absent/a.xml");
         assertThat(folder.resolve("ran")).doesNotExist();
+    }
+
+    @Test
+    void aMistypedOptionLeavesNoOldResultsButAForgottenNameCostsNoLog() throws Exception {
+        Path old = Files.writeString(folder.resolve("out.xml"), "<testsuites/>");
+
+        assertThat(Launcher.in(folder).run("ingest", "--junit", "out.xml").status())
+                .isEqualTo(2);
+        assertThat(old).hasContent("<testsuites/>");
+
+        assertThat(Launcher.in(folder)
+                        .run("exec", "--retry=x", "--junit=out.xml", "--", "true")
+                        .status())
+                .isEqualTo(2);
+        assertThat(xml("//error")).contains("--retry");
+    }
+
+    @Test
+    void resultsThatAServerDidNotTakeAreRedAndNotJudged() throws Exception {
+        HttpServer down = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        down.start();
+        try {
+            String url = "http://127.0.0.1:" + down.getAddress().getPort();
+
+            assertThat(launcher()
+                            .run("exec", "--server", url, "--wait=1", "true")
+                            .status())
+                    .isEqualTo(3);
+            assertThat(xml("concat(//testsuites/@tests, //error)")).startsWith("2the results were not judged");
+            assertThat(folder.resolve("out.md")).content().startsWith("# The command failed");
+        } finally {
+            down.stop(0);
+        }
     }
 
     private Launcher launcher() {
