@@ -121,7 +121,7 @@ final class ExpectingSink implements RunSink {
         String test = verdict.getTest();
         String entry = verdict.getProgram();
         Status actual = verdict.getStatus();
-        if (test.equals(entry) && baseline.expectsUnder(entry, actual)) {
+        if (test.equals(entry) && baseline.expectsUnder(test, actual)) {
             // That line stands for its tests, and must not excuse a program that is missing.
             return;
         }
