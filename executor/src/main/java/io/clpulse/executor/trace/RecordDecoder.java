@@ -29,7 +29,8 @@ final class RecordDecoder {
         private final int hash;
 
         Key(ByteBuffer rest) {
-            bytes = Arrays.copyOfRange(rest.array(), rest.position(), rest.limit());
+            bytes = new byte[rest.remaining()];
+            rest.get(rest.position(), bytes);
             long mixed = 0;
             for (int at = rest.position(); at + Long.BYTES <= rest.limit(); at += Long.BYTES) {
                 mixed = 31 * mixed + rest.getLong(at);
