@@ -91,7 +91,7 @@ public final class EarlierResults {
                 sink.emit(verdict);
             } else {
                 sink.emit(new Notice(
-                        Severity.WARNING, name + " was running when clpulse or the machine died", name, null));
+                        Severity.WARNING, "it was running when clpulse or the machine died", name, null));
             }
         });
     }

@@ -43,7 +43,11 @@ public final class EntryWork implements Work {
         this.context = context;
         this.expected = expected;
         boolean piglit = entry.reading() == CommandEntry.Reading.PIGLIT;
-        this.ledger = new EntryLedger(entry.name(), piglit ? null : entry.name(), context.run());
+        // Entries that each ask one binary for one test are one program, or history could excuse none of them.
+        boolean sharesBinary = entry.reading() == CommandEntry.Reading.NONE
+                && entry.command().stream().anyMatch(word -> word.startsWith("--gtest_filter="));
+        String program = sharesBinary ? entry.command().get(0) : entry.name();
+        this.ledger = new EntryLedger(entry.name(), piglit ? null : program, context.run());
     }
 
     @Override
