@@ -58,7 +58,8 @@ public final class EntryProgress {
     synchronized double fraction() {
         long nowNs = nanoTime.getAsLong();
         double runningNs = startedAtNs.entrySet().stream()
-                .mapToDouble(start -> Math.min((double) (nowNs - start.getValue()), MOST_OF_RUNNING * weight(start.getKey())))
+                .mapToDouble(start ->
+                        Math.min((double) (nowNs - start.getValue()), MOST_OF_RUNNING * weight(start.getKey())))
                 .sum();
         return planned == 0 ? 0 : (finishedNs + runningNs) / wholeNs;
     }

@@ -90,8 +90,7 @@ public final class EarlierResults {
                 verdict.setMessage("clpulse or the machine died twice while it ran, so it is not tried again");
                 sink.emit(verdict);
             } else {
-                sink.emit(new Notice(
-                        Severity.WARNING, "it was running when clpulse or the machine died", name, null));
+                sink.emit(new Notice(Severity.WARNING, "it was running when clpulse or the machine died", name, null));
             }
         });
     }

@@ -63,7 +63,11 @@ class EarlierResultsTest {
     /** What a command that is being cancelled leaves of these. */
     private EarlierResults after(int repeat, int retries, SpecificRecord... payloads) throws IOException {
         JournalIdentity identity = new JournalIdentity(
-                new Plan("suite", List.of(), List.of()), new RunInfo(), List.of(new RunInfo()), repeat, Expectations.NONE);
+                new Plan("suite", List.of(), List.of()),
+                new RunInfo(),
+                List.of(new RunInfo()),
+                repeat,
+                Expectations.NONE);
         try (Journal journal = Journal.begin(folder, identity)) {
             DeviceJournal device = new DeviceJournal(journal, 0, repeat, retries);
             device.open(() -> true);
