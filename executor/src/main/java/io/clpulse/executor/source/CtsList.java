@@ -68,7 +68,8 @@ final class CtsList {
         boolean typed = fields.get(0).toUpperCase(Locale.ROOT).startsWith(TYPE_PREFIX);
         String type = typed ? deviceType(fields.remove(0)) : null;
         if (fields.size() < 2 || fields.get(0).isEmpty() || fields.get(1).isEmpty()) {
-            throw new IllegalArgumentException("a row is LABEL,COMMAND or CL_DEVICE_TYPE_x,LABEL,COMMAND");
+            throw new IllegalArgumentException(
+                    "a row is LABEL,COMMAND or CL_DEVICE_TYPE_x,LABEL,COMMAND, with commas between");
         }
         if (fields.size() > 2 && !typed) {
             throw new IllegalArgumentException("a row of three fields starts with a type such as CL_DEVICE_TYPE_GPU;"
