@@ -20,7 +20,9 @@ public final class Main {
                 : String.valueOf(Runtime.getRuntime().availableProcessors());
         String names = "^program@execute@" + (arguments.length > 2 ? arguments[2] : "") + "[^@]*$";
         PiglitCourse course = new PiglitCourse(
-                List.of("-t", names, "-c", "-j", jobs), List.of("run", "--jobs", jobs, "--filter", names, TESTS), TARGET);
+                List.of("-t", names, "-c", "-j", jobs),
+                List.of("run", "--jobs", jobs, "--filter", names, TESTS),
+                TARGET);
         boolean met;
         try (Track track = new Track()) {
             met = track.race(course, rounds);

@@ -30,8 +30,8 @@ public record PiglitCourse(List<String> options, List<String> arguments, double 
         track.json("piglit/results.json")
                 .get("tests")
                 .properties()
-                .forEach(test ->
-                        verdicts.put(test.getKey(), test.getValue().get("result").asText()));
+                .forEach(test -> verdicts.put(
+                        test.getKey(), test.getValue().get("result").asText()));
         return verdicts;
     }
 }

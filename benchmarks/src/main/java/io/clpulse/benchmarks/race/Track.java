@@ -97,8 +97,8 @@ public final class Track implements AutoCloseable {
         if (theirs.isEmpty() || !differing.isEmpty()) {
             throw new IllegalStateException("of the peer's " + theirs.size() + " verdicts, these differ: " + differing);
         }
-        JsonNode launches =
-                sql("SELECT count(*) AS total, count(test) AS placed FROM launches").get(0);
+        JsonNode launches = sql("SELECT count(*) AS total, count(test) AS placed FROM launches")
+                .get(0);
         System.out.printf(
                 "  All %d verdicts agree, and clpulse has %d more. Of %s launches, %s are under a test.%n",
                 theirs.size(), ours.size() - theirs.size(), launches.get("total"), launches.get("placed"));

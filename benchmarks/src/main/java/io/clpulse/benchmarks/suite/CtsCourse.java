@@ -64,8 +64,8 @@ final class CtsCourse implements Course {
         track.json("report.json")
                 .get("results")
                 .properties()
-                .forEach(test ->
-                        reported.put(label + "@" + test.getKey(), test.getValue().asText()));
+                .forEach(test -> reported.put(
+                        label + "@" + test.getKey(), test.getValue().asText()));
     }
 
     @Override
