@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/** The harness's side of a {@link Workload}. */
+/** The harness's side of a {@link FaultLoad}. */
 final class Executor implements AutoCloseable {
     private final DataFolder data;
     private final String suite;
@@ -26,7 +26,7 @@ final class Executor implements AutoCloseable {
         this.suite = suite;
         this.target = target;
         this.ledger = ledger;
-        this.node = new Node(folder, suite, Workload.class, this::hear, arguments());
+        this.node = new Node(folder, suite, FaultLoad.class, this::hear, arguments());
     }
 
     Node node() {

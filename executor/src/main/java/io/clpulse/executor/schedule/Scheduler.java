@@ -138,7 +138,7 @@ public final class Scheduler {
         if (!queue.tests().isEmpty()) {
             dispatcher.takeMachine();
             try {
-                new Reruns(agenda, queue, job, cancelled).run();
+                new RerunStep(agenda, queue, job, cancelled).run();
             } finally {
                 dispatcher.returnMachine();
             }

@@ -27,6 +27,7 @@ final class EntryLedger implements RunSink {
 
     private final String entry;
     private final @Nullable String program;
+    private final @Nullable String arguments;
     private final RunSink run;
     private final Set<String> passed = new HashSet<>();
     private final Set<String> failed = new LinkedHashSet<>();
@@ -36,7 +37,8 @@ final class EntryLedger implements RunSink {
     private int ownIteration = 1;
 
     /** The program is what history takes for one whole, in which something must pass for a failure to be excused. */
-    EntryLedger(String entry, @Nullable String program, RunSink run) {
+    EntryLedger(String entry, @Nullable String program, @Nullable String arguments, RunSink run) {
+        this.arguments = arguments;
         this.entry = entry;
         this.program = program;
         this.run = run;
@@ -125,6 +127,7 @@ final class EntryLedger implements RunSink {
         }
         String test = wholeName(verdict.getTest());
         verdict.setTest(test);
+        verdict.setArguments(arguments);
         verdict.setProgram(
                 program == null || verdict.getProgram() == null ? program : program + ", " + verdict.getProgram());
         sound &= !Statuses.isUnexpectedFailure(verdict.getStatus()) && !Statuses.isUnfinished(verdict.getStatus());

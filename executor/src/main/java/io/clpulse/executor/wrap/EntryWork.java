@@ -8,6 +8,8 @@ import io.clpulse.executor.schedule.RoundResult;
 import io.clpulse.executor.schedule.Work;
 import io.clpulse.executor.source.CommandEntry;
 import io.clpulse.executor.source.Ordering;
+import io.clpulse.ingest.command.OptionStyle;
+import io.clpulse.ingest.command.TestCommand;
 import io.clpulse.schemas.avro.Status;
 import io.clpulse.schemas.avro.TestStarted;
 import io.clpulse.schemas.problem.InputException;
@@ -47,7 +49,11 @@ public final class EntryWork implements Work {
         boolean sharesBinary = entry.reading() == CommandEntry.Reading.NONE
                 && entry.command().stream().anyMatch(word -> word.startsWith("--gtest_filter="));
         String program = sharesBinary ? entry.command().get(0) : entry.name();
-        this.ledger = new EntryLedger(entry.name(), piglit ? null : program, context.run());
+        String arguments = TestCommand.of(
+                        entry.command(), OptionStyle.COMMON, word -> false, Surroundings.of(entry)::exists)
+                .arguments();
+        this.ledger = new EntryLedger(
+                entry.name(), piglit ? null : program, arguments.isEmpty() ? null : arguments, context.run());
     }
 
     @Override

@@ -54,6 +54,17 @@ class PlanRunnerIT {
     }
 
     @Test
+    void aVerdictCarriesItsEntrysArguments() {
+        Exec.Run run = plan.run(
+                command("Pitched", "false", "use_pitches", "--seed=7").entry(),
+                command("Bare", "false").entry());
+
+        assertThat(run.sink().all(Verdict.class))
+                .extracting(verdict -> verdict.getTest() + " " + verdict.getArguments())
+                .containsExactlyInAnyOrder("Pitched use_pitches", "Bare null");
+    }
+
+    @Test
     void twoJobsFeedOneRunWithEachLaunchUnderItsTest() {
         plan.jobs = 2;
         plan.traced = true;

@@ -55,9 +55,10 @@ public record FailureSignature(String message, String location) {
 
     /**
      * A number that is the same for one test's failures in the same way, on any revision. Edits move a line, and what
-     * is in flight at a death varies, so neither counts.
+     * is in flight at a death varies, so neither counts. The arguments of a suite's entry do.
      */
-    public static long causeOf(Status status, @Nullable String message, @Nullable String location) {
+    public static long causeOf(
+            Status status, @Nullable String message, @Nullable String location, @Nullable String arguments) {
         String text;
         if (status == Status.CRASH || status == Status.TIMEOUT) {
             Matcher signal = SIGNAL.matcher(requireNonNullElse(message, ""));
@@ -68,7 +69,8 @@ public record FailureSignature(String message, String location) {
                     ? signature.location
                     : LINE.matcher(signature.location).replaceFirst("") + '\n' + signature.message;
         }
-        return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).getMostSignificantBits();
+        String whole = arguments == null ? text : text + '\0' + arguments;
+        return UUID.nameUUIDFromBytes(whole.getBytes(UTF_8)).getMostSignificantBits();
     }
 
     private static String normalise(String message) {

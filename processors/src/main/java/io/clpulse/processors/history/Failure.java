@@ -4,6 +4,7 @@ import io.clpulse.processors.failures.FailureSignature;
 import io.clpulse.schemas.avro.FailureText;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What history keeps of how one test failed in one run. */
 public record Failure(Set<Long> causes, Company company) {
@@ -28,10 +29,12 @@ public record Failure(Set<Long> causes, Company company) {
     /** Of a failure whose text history does not keep. */
     static final Failure UNTOLD = new Failure(Set.of(0L), Company.PASSES);
 
-    public static Failure of(List<FailureText> texts, Company company) {
+    public static Failure of(List<FailureText> texts, @Nullable String arguments, Company company) {
+
         return new Failure(
                 Set.copyOf(texts.stream()
-                        .map(text -> FailureSignature.causeOf(text.getStatus(), text.getMessage(), text.getLocation()))
+                        .map(text -> FailureSignature.causeOf(
+                                text.getStatus(), text.getMessage(), text.getLocation(), arguments))
                         .toList()),
                 company);
     }

@@ -41,7 +41,7 @@ record JudgedTest(
                 test.getMessage(),
                 test.getLocation(),
                 test.getProgram(),
-                test.getFailures() > 0 ? Failure.of(texts, company) : null);
+                test.getFailures() > 0 ? Failure.of(texts, test.getArguments(), company) : null);
     }
 
     /** All that a run does outside its tests, given the first notice of a failure there. */

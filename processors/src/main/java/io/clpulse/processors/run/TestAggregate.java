@@ -37,6 +37,9 @@ final class TestAggregate {
         final List<Integer> iterations = new ArrayList<>(1);
         final Map<Long, FailureText> causes = new LinkedHashMap<>(2);
         final Set<@Nullable String> programs = new LinkedHashSet<>(2);
+
+        @Nullable
+        String arguments;
     }
 
     void add(Verdict verdict) {
@@ -87,7 +90,8 @@ final class TestAggregate {
                 failed == null || failed.causes.size() < 2 ? null : List.copyOf(failed.causes.values()),
                 failed == null ? null : failed.programs.iterator().next(),
                 failed != null && !programsWithAPass.containsAll(failed.programs),
-                rerunDurationsNs == null ? null : List.copyOf(rerunDurationsNs));
+                rerunDurationsNs == null ? null : List.copyOf(rerunDurationsNs),
+                failed == null ? null : failed.arguments);
     }
 
     private void addPass(Verdict verdict) {
@@ -122,11 +126,13 @@ final class TestAggregate {
             failed.iterations.add(verdict.getIteration());
         }
         failed.programs.add(verdict.getProgram());
+        failed.arguments = verdict.getArguments();
         if (failed.causes.size() < MOST_CAUSES) {
             FailureText text = new FailureText(
                     verdict.getStatus(), Excerpts.ofNullable(verdict.getMessage()), verdict.getLocation());
             failed.causes.putIfAbsent(
-                    FailureSignature.causeOf(text.getStatus(), text.getMessage(), text.getLocation()), text);
+                    FailureSignature.causeOf(text.getStatus(), text.getMessage(), text.getLocation(), failed.arguments),
+                    text);
         }
     }
 

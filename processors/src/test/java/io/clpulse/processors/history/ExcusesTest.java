@@ -123,6 +123,17 @@ class ExcusesTest {
         assertThat(lane.reason(change().arguments("small").fail("b"))).isEqualTo(FAILED_BEFORE);
     }
 
+    @Test
+    void aFailureUnderOtherArgumentsOfItsEntryIsNew() {
+        lane.judge(lane.run(1).pass("a").verdict("b", Status.FAIL, verdict -> verdict.setArguments("small")));
+
+        assertThat(lane.reason(change().verdict("b", Status.FAIL, verdict -> verdict.setArguments("small"))))
+                .isEqualTo(FAILED_BEFORE);
+        assertThat(lane.reason(change().verdict("b", Status.FAIL, verdict -> verdict.setArguments("use_pitches"))))
+                .isEqualTo(Reason.OTHER_CAUSE);
+        assertThat(lane.reason(change().verdict("b", Status.FAIL))).isEqualTo(Reason.OTHER_CAUSE);
+    }
+
     @ParameterizedTest
     @EnumSource(names = {"CRASH", "TIMEOUT"})
     void aRetryExcusesADeathOnlyOnceAnEarlierBuildHadIt(Status death) {

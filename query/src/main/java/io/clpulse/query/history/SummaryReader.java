@@ -126,6 +126,7 @@ public final class SummaryReader {
         verdict.setRetry(row.flag("retry"));
         verdict.setDeclaredFlake(row.flag("declared_flake"));
         verdict.setProgram(row.textOrNull("program"));
+        verdict.setArguments(row.textOrNull("arguments"));
         return verdict;
     }
 }

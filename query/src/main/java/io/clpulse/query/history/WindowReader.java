@@ -107,6 +107,7 @@ public final class WindowReader {
     private static void addFailure(Window window, Track track, Row row) {
         Failure failure = Failure.of(
                 SummaryReader.failureTexts(row),
+                row.textOrNull("arguments"),
                 Failure.Company.of(row.flag("nothing_passed"), row.number("failed_tests")));
         row.list("places").forEach(place -> track.putFailure(window.runs().get(((Number) place).intValue()), failure));
     }

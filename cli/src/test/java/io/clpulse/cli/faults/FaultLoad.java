@@ -41,7 +41,7 @@ import java.util.concurrent.locks.LockSupport;
  * It reports what was accepted on standard output. On standard input, "hold" keeps the present run open, "go" undoes
  * that, and "end" makes it finish its run and wait for delivery.
  */
-public final class Workload {
+public final class FaultLoad {
     /** Each lane has these tests, which break for good one after another, each for a cause of its own. */
     private static final List<String> TESTS = List.of("add", "mad", "fma", "dot", "clz", "hadd", "rotate", "select");
 
@@ -54,7 +54,7 @@ public final class Workload {
     private final Publisher publisher;
     private volatile String order = "go";
 
-    private Workload(DataFolder folder) {
+    private FaultLoad(DataFolder folder) {
         this.folder = folder;
         this.publisher = Publisher.spooling(folder.spools(), Clock.systemUTC());
     }
@@ -67,7 +67,7 @@ public final class Workload {
         folder.prepare();
         Logging.silence();
         Logging.toFileIn(folder.logs());
-        Workload workload = new Workload(folder);
+        FaultLoad workload = new FaultLoad(folder);
         new Thread(() -> {
                     new BufferedReader(new InputStreamReader(System.in, UTF_8))
                             .lines()

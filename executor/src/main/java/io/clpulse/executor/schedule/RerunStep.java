@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 
 /** The gate's reruns of one run, inside the fixtures that their works require. */
-record Reruns(Agenda agenda, RerunQueue queue, Job job, BooleanSupplier cancelled) {
+record RerunStep(Agenda agenda, RerunQueue queue, Job job, BooleanSupplier cancelled) {
     void run() {
         Map<Work, List<String>> owed = new LinkedHashMap<>();
         queue.tests()
