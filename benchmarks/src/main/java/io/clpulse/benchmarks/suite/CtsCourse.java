@@ -42,7 +42,7 @@ final class CtsCourse implements Course {
     public Map<String, String> verdicts(Track track) throws IOException, InterruptedException {
         if (reported.isEmpty()) {
             for (String row : Files.readAllLines(list)) {
-                String[] fields = row.split(",");
+                String[] fields = row.split(",", -1);
                 if (fields.length == 2 && !row.startsWith("#")) {
                     report(fields[0].strip(), fields[1].strip(), track);
                 }
@@ -54,7 +54,7 @@ final class CtsCourse implements Course {
     private void report(String label, String command, Track track) throws IOException, InterruptedException {
         Path report = track.folder().resolve("report.json");
         Files.deleteIfExists(report);
-        String[] words = command.split("\\s+");
+        String[] words = command.split("\\s+", -1);
         Path program = list.resolveSibling(words[0]);
         words[0] = program.toString();
         ProcessBuilder builder =

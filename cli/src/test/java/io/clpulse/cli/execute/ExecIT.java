@@ -68,8 +68,8 @@ class ExecIT {
                         report);
 
         assertThat(result.status()).isEqualTo(1);
-        assertThat(result.err()).contains("--device 1 is only a label");
-        assertThat(result.out()).contains("fail on0", "neither a trace nor the output shows");
+        assertThat(result.err()).contains("--device 1 is only a label", "neither a trace nor the output shows");
+        assertThat(result.out()).contains("fail on0");
     }
 
     @Test
