@@ -1,10 +1,7 @@
 #ifndef CLPULSE_LAYER_H
 #define CLPULSE_LAYER_H
 
-#include <CL/cl_layer.h>
-
-/* The next layer or the driver. */
-extern const cl_icd_dispatch *driver;
+#include "entry.h"
 
 /* Each puts its wrappers into the layer's table. */
 void builds_intercept(cl_icd_dispatch *table);

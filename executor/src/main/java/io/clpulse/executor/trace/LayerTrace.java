@@ -4,12 +4,9 @@ import io.clpulse.schemas.Payloads;
 import io.clpulse.schemas.RunSink;
 import io.clpulse.schemas.avro.Launch;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -51,17 +48,10 @@ final class LayerTrace implements Trace {
     }
 
     static Trace open(Path folder, Path outputPipe, RunSink sink) throws IOException {
-        String platform = System.getProperty("os.name").toLowerCase(Locale.ROOT) + "-" + System.getProperty("os.arch");
-        try (InputStream library = LayerTrace.class.getResourceAsStream(platform + "/" + LIBRARY)) {
-            if (library == null) {
-                return new NoTrace("this build has no layer for " + platform + "; on Linux, build clpulse here");
-            }
-            Files.copy(library, folder.resolve(LIBRARY));
-        }
-        // On a noexec mount the loader could not map the library, and no file counts as executable.
-        if (folder.resolve(LIBRARY).toFile().setExecutable(true) && !Files.isExecutable(folder.resolve(LIBRARY))) {
-            return new NoTrace(
-                    "the temporary folder is mounted noexec; name another with CLPULSE_JAVA_OPTS=-Djava.io.tmpdir=DIR");
+        try {
+            LayerLibrary.unpack(LIBRARY, folder);
+        } catch (LayerLibrary.Unavailable e) {
+            return new NoTrace(String.valueOf(e.getMessage()));
         }
         return new LayerTrace(folder, outputPipe, sink);
     }
