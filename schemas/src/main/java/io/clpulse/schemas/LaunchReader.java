@@ -19,6 +19,7 @@ final class LaunchReader {
     private final RecentTexts<String> commands = new RecentTexts<>(Function.identity());
     private final RecentTexts<String> kernels = new RecentTexts<>(Function.identity());
     private final RecentTexts<String> sizes = new RecentTexts<>(Function.identity());
+    private final RecentTexts<String> builds = new RecentTexts<>(Function.identity());
 
     /** Null for any other event, and for damage: those are left to Avro. */
     @Nullable
@@ -46,7 +47,8 @@ final class LaunchReader {
                 number(),
                 isPresent() ? cursor.readInt() : null,
                 cursor.readFixed(1) == 1,
-                cursor.readFixed(1) == 1);
+                cursor.readFixed(1) == 1,
+                text(builds));
         return cursor.readWholeValue() ? new Event(runId, seq, Instant.ofEpochMilli(timeMs), launch) : null;
     }
 

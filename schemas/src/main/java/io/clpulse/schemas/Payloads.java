@@ -1,8 +1,13 @@
 package io.clpulse.schemas;
 
+import io.clpulse.schemas.avro.ApiError;
+import io.clpulse.schemas.avro.FindingKind;
+import io.clpulse.schemas.avro.KernelFinding;
 import io.clpulse.schemas.avro.Launch;
 import io.clpulse.schemas.avro.Measurement;
 import io.clpulse.schemas.avro.Notice;
+import io.clpulse.schemas.avro.ProgramBuild;
+import io.clpulse.schemas.avro.ProgramForm;
 import io.clpulse.schemas.avro.Severity;
 import io.clpulse.schemas.avro.Status;
 import io.clpulse.schemas.avro.Verdict;
@@ -43,6 +48,25 @@ public final class Payloads {
 
     public static Notice notice(Severity severity, String message) {
         return new Notice(severity, message, null, null);
+    }
+
+    public static ProgramBuild build(
+            @Nullable String test,
+            @Nullable String subtest,
+            int iteration,
+            String buildId,
+            ProgramForm form,
+            String apiCall) {
+        return new ProgramBuild(test, subtest, iteration, buildId, form, apiCall, null, null, null, null, null, false);
+    }
+
+    public static ApiError apiError(
+            @Nullable String test, @Nullable String subtest, int iteration, String apiCall, int code, long count) {
+        return new ApiError(test, subtest, iteration, apiCall, code, ErrorCodes.describe(code), count);
+    }
+
+    public static KernelFinding finding(String test, FindingKind kind, String summary) {
+        return new KernelFinding(test, kind, summary, null, null, null, null, null, null, null, null);
     }
 
     /** The time a launch spent on the device, or null when that is unknown or its stamps run backwards. */

@@ -14,6 +14,6 @@ public interface RunSink {
      */
     void describe(RunInfo facts);
 
-    /** Takes a TestStarted, Launch, Measurement, Verdict, Notice, Totals or LogChunk. The last Totals stands. */
+    /** Takes any payload of an Event but RunStarted, RunUpdated, Heartbeat and RunFinished. The last Totals stands. */
     void emit(SpecificRecord payload);
 }

@@ -18,6 +18,16 @@ CREATE OR REPLACE VIEW notices AS FROM stored_notices ANTI JOIN removed_runs USI
 
 CREATE OR REPLACE VIEW logs AS FROM stored_logs ANTI JOIN removed_runs USING (run_id);
 
+CREATE OR REPLACE VIEW builds AS
+SELECT * REPLACE (string_split(nullif(kernels, ''), chr(59)) AS kernels)
+FROM stored_builds ANTI JOIN removed_runs USING (run_id);
+
+CREATE OR REPLACE VIEW api_errors AS FROM stored_api_errors ANTI JOIN removed_runs USING (run_id);
+
+CREATE OR REPLACE VIEW findings AS FROM stored_findings ANTI JOIN removed_runs USING (run_id);
+
+CREATE OR REPLACE VIEW evidence_chunks AS FROM stored_evidence_chunks ANTI JOIN removed_runs USING (run_id);
+
 CREATE OR REPLACE VIEW run_events AS
 SELECT * REPLACE (detail::JSON AS detail) FROM stored_run_events ANTI JOIN removed_runs USING (run_id);
 
@@ -28,6 +38,10 @@ UNION ALL SELECT run_id, seq, time, 'test_started' FROM test_starts
 UNION ALL SELECT run_id, seq, time, 'measurement' FROM measurements
 UNION ALL SELECT run_id, seq, time, 'notice' FROM notices
 UNION ALL SELECT run_id, seq, time, 'log_chunk' FROM logs
+UNION ALL SELECT run_id, seq, time, 'program_build' FROM builds
+UNION ALL SELECT run_id, seq, time, 'api_error' FROM api_errors
+UNION ALL SELECT run_id, seq, time, 'kernel_finding' FROM findings
+UNION ALL SELECT run_id, seq, time, 'evidence_chunk' FROM evidence_chunks
 UNION ALL SELECT run_id, seq, time, kind FROM run_events ANTI JOIN removed_runs USING (run_id);
 
 -- Two branches, so that a filter on a label reaches the files of the runs that were never amended.

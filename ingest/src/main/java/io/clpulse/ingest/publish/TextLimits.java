@@ -2,9 +2,12 @@ package io.clpulse.ingest.publish;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.clpulse.schemas.avro.ApiError;
+import io.clpulse.schemas.avro.KernelFinding;
 import io.clpulse.schemas.avro.Launch;
 import io.clpulse.schemas.avro.Measurement;
 import io.clpulse.schemas.avro.Notice;
+import io.clpulse.schemas.avro.ProgramBuild;
 import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.schemas.avro.TestStarted;
 import io.clpulse.schemas.avro.Verdict;
@@ -27,7 +30,10 @@ final class TextLimits {
                 || payload instanceof Verdict
                 || payload instanceof TestStarted
                 || payload instanceof Measurement
-                || payload instanceof Notice) {
+                || payload instanceof Notice
+                || payload instanceof ProgramBuild
+                || payload instanceof ApiError
+                || payload instanceof KernelFinding) {
             cutFields(payload);
         }
     }
@@ -61,7 +67,7 @@ final class TextLimits {
 
     private static boolean isFreeText(Schema.Field field) {
         return switch (field.name()) {
-            case "message", "output", "rerun", "source" -> true;
+            case "message", "output", "rerun", "source", "stack", "notes", "kernels" -> true;
             default -> false;
         };
     }

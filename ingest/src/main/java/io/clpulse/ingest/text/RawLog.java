@@ -109,7 +109,7 @@ public final class RawLog {
         sink.emit(new LogChunk(ByteBuffer.wrap(member)));
     }
 
-    private static byte[] compress(byte[] bytes, int length) {
+    static byte[] compress(byte[] bytes, int length) {
         GzipParameters fastest = new GzipParameters();
         fastest.setCompressionLevel(Deflater.BEST_SPEED);
         fastest.setBufferSize(1 << 13);

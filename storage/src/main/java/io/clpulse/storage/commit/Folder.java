@@ -49,6 +49,10 @@ public record Folder(Path root) {
         return root.resolve("_staging");
     }
 
+    Path evidence() {
+        return root.resolve("_evidence");
+    }
+
     Path manifests() {
         return root.resolve("_manifests");
     }

@@ -3,6 +3,7 @@ package io.clpulse.storage.tables;
 import io.clpulse.schemas.problem.Problems;
 import io.clpulse.storage.commit.Change;
 import io.clpulse.storage.commit.CommitLog;
+import io.clpulse.storage.commit.EvidenceStore;
 import io.clpulse.storage.commit.Ranges;
 import io.clpulse.storage.parquet.Column;
 import io.clpulse.storage.parquet.ParquetFile;
@@ -100,6 +101,10 @@ public final class Batch implements AutoCloseable {
         } catch (AutoCloseables.ParquetCloseResourceException e) {
             throw new IOException(Problems.reason(e), e);
         }
+    }
+
+    EvidenceStore evidence() {
+        return new EvidenceStore(log.folder());
     }
 
     void markEndOfRun() {

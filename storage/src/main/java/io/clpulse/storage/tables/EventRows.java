@@ -3,7 +3,9 @@ package io.clpulse.storage.tables;
 import io.clpulse.schemas.Codec;
 import io.clpulse.schemas.UndecodableException;
 import io.clpulse.schemas.avro.Event;
+import io.clpulse.schemas.avro.EvidenceChunk;
 import io.clpulse.schemas.avro.RunFinished;
+import io.clpulse.storage.commit.EvidenceStore;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.Map;
@@ -20,7 +22,10 @@ final class EventRows implements TopicRows {
             "TestStarted", StoredTable.TEST_STARTS,
             "Measurement", StoredTable.MEASUREMENTS,
             "Notice", StoredTable.NOTICES,
-            "LogChunk", StoredTable.LOGS);
+            "LogChunk", StoredTable.LOGS,
+            "ProgramBuild", StoredTable.BUILDS,
+            "ApiError", StoredTable.API_ERRORS,
+            "KernelFinding", StoredTable.FINDINGS);
 
     private final Codec<Event> codec = Codec.events();
     private final EventTranscoder transcoder = new EventTranscoder();
@@ -52,6 +57,9 @@ final class EventRows implements TopicRows {
         Optional<StoredTable> table = ownTable(payload.getSchema());
         if (table.isPresent()) {
             batch.add(table.get(), event.getTime(), event, payload);
+        } else if (payload instanceof EvidenceChunk chunk) {
+            EvidenceStore.Taken taken = batch.evidence().take(event.getRunId(), chunk);
+            batch.add(StoredTable.EVIDENCE_CHUNKS, event.getTime(), event, chunk, taken.bytes(), taken.state());
         } else {
             String kind = payload.getSchema().getName().replaceAll("\\B(?=[A-Z])", "_");
             batch.add(StoredTable.RUN_EVENTS, event.getTime(), event, kind.toLowerCase(Locale.ROOT), payload);

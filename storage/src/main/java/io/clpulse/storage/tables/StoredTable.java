@@ -3,13 +3,17 @@ package io.clpulse.storage.tables;
 import io.clpulse.schemas.Names;
 import io.clpulse.schemas.avro.AffectedTest;
 import io.clpulse.schemas.avro.Alert;
+import io.clpulse.schemas.avro.ApiError;
 import io.clpulse.schemas.avro.Event;
+import io.clpulse.schemas.avro.EvidenceChunk;
 import io.clpulse.schemas.avro.FailureMark;
 import io.clpulse.schemas.avro.Judgement;
+import io.clpulse.schemas.avro.KernelFinding;
 import io.clpulse.schemas.avro.Launch;
 import io.clpulse.schemas.avro.LogChunk;
 import io.clpulse.schemas.avro.Measurement;
 import io.clpulse.schemas.avro.Notice;
+import io.clpulse.schemas.avro.ProgramBuild;
 import io.clpulse.schemas.avro.RunJudged;
 import io.clpulse.schemas.avro.RunSummary;
 import io.clpulse.schemas.avro.Summary;
@@ -30,6 +34,12 @@ public enum StoredTable {
     MEASUREMENTS(event().record(Measurement.getClassSchema())),
     NOTICES(event().record(Notice.getClassSchema())),
     LOGS(event().record(LogChunk.getClassSchema())),
+    BUILDS(event().record(ProgramBuild.getClassSchema())),
+    API_ERRORS(event().record(ApiError.getClassSchema())),
+    FINDINGS(event().record(KernelFinding.getClassSchema())),
+    EVIDENCE_CHUNKS(event().record(EvidenceChunk.getClassSchema(), "gzip", "sendable", "oversized")
+            .value("chunk_bytes", Kind.LONG)
+            .value("state", Kind.TEXT)),
     RUN_EVENTS(event().value("kind", Kind.TEXT).value("detail", Kind.TEXT)),
     RUN_VERSIONS(summary()
             .record(RunSummary.getClassSchema())
