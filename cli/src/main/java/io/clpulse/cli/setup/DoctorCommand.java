@@ -60,7 +60,7 @@ public final class DoctorCommand implements Callable<Integer> {
     private boolean failed;
 
     private interface Check {
-        Diagnosis run() throws IOException, InterruptedException;
+        Checkup run() throws IOException, InterruptedException;
     }
 
     @Override
@@ -78,7 +78,7 @@ public final class DoctorCommand implements Callable<Integer> {
                 "layer",
                 () -> hasDevice
                         ? loader.layer()
-                        : Diagnosis.warn("a loader takes no layer until it has a driver", "Fix the devices first."));
+                        : Checkup.warn("a loader takes no layer until it has a driver", "Fix the devices first."));
         check("broker", () -> remote == null ? broker(cluster) : server(remote));
         check("data", () -> FolderCheck.of(data.folder(), remote == null && Installation.hasServer()));
         if (format.format() != TableFormat.TABLE) {
@@ -89,15 +89,15 @@ public final class DoctorCommand implements Callable<Integer> {
 
     /** Returns whether it passed. */
     private boolean check(String name, Check check) throws InterruptedException {
-        Diagnosis finding;
+        Checkup finding;
         try {
             finding = check.run();
         } catch (EnvironmentException | InputException e) {
-            finding = Diagnosis.of(e);
+            finding = Checkup.of(e);
         } catch (IOException e) {
-            finding = Diagnosis.fail(Problems.reason(e), "See that the folder can be written and has room.");
+            finding = Checkup.fail(Problems.reason(e), "See that the folder can be written and has room.");
         }
-        failed |= finding.health() == Diagnosis.Health.FAIL;
+        failed |= finding.health() == Checkup.Health.FAIL;
         String status = Names.of(finding.health());
         rows.add(Arrays.asList(name, status, finding.text(), finding.remedy()));
         if (format.format() == TableFormat.TABLE) {
@@ -106,7 +106,7 @@ public final class DoctorCommand implements Callable<Integer> {
                 printLine("", "", finding.remedy());
             }
         }
-        return finding.health() != Diagnosis.Health.FAIL;
+        return finding.health() != Checkup.Health.FAIL;
     }
 
     private static void printLine(String status, String name, String text) {
@@ -115,39 +115,39 @@ public final class DoctorCommand implements Callable<Integer> {
                 .flush();
     }
 
-    private static Diagnosis java() {
+    private static Checkup java() {
         long heapMib = Runtime.getRuntime().maxMemory() >> 20;
         String text = "%s in %s, with up to %d MiB of heap"
                 .formatted(System.getProperty("java.version"), System.getProperty("java.home"), heapMib);
         if (ModuleLayer.boot().findModule("jdk.unsupported").isEmpty()) {
-            return Diagnosis.fail(text + "; it lacks jdk.unsupported", "Point JAVA_HOME at a whole Java runtime.");
+            return Checkup.fail(text + "; it lacks jdk.unsupported", "Point JAVA_HOME at a whole Java runtime.");
         }
         return Installation.hasServer() && heapMib < LEAST_HEAP_MIB
-                ? Diagnosis.warn(text, "The pipeline needs more for large runs: set CLPULSE_JAVA_OPTS=-Xmx512m.")
-                : Diagnosis.ok(text);
+                ? Checkup.warn(text, "The pipeline needs more for large runs: set CLPULSE_JAVA_OPTS=-Xmx512m.")
+                : Checkup.ok(text);
     }
 
-    private static Diagnosis devices() {
-        return Diagnosis.ok(WorkerPool.listDevices().stream()
+    private static Checkup devices() {
+        return Checkup.ok(WorkerPool.listDevices().stream()
                 .map(device -> "%s (%s, driver %s)".formatted(device.name(), device.type(), device.driverVersion()))
                 .collect(joining("; ")));
     }
 
-    private static Diagnosis broker(Optional<KafkaSettings> cluster) throws IOException, InterruptedException {
+    private static Checkup broker(Optional<KafkaSettings> cluster) throws IOException, InterruptedException {
         if (cluster.isPresent()) {
             int brokers = KafkaAccess.countBrokers(cluster.get());
-            return Diagnosis.ok(
+            return Checkup.ok(
                     "%s answers; brokers: %d".formatted(cluster.get().bootstrapServers(), brokers));
         }
         return Installation.hasServer()
                 ? EmbeddedCheck.run()
-                : Diagnosis.warn(
+                : Checkup.warn(
                         "the slim executor has none of its own", "Give --kafka or --server, or record with --out.");
     }
 
     /** Asking after a run that does not exist needs the write token, and changes nothing. */
-    private static Diagnosis server(ServerDestination remote) {
+    private static Checkup server(ServerDestination remote) {
         remote.isSafe(UUID.randomUUID().toString(), 0);
-        return Diagnosis.ok(remote.identity() + " takes runs from here");
+        return Checkup.ok(remote.identity() + " takes runs from here");
     }
 }

@@ -14,14 +14,14 @@ import org.apache.commons.io.FileUtils;
 final class EmbeddedCheck {
     private EmbeddedCheck() {}
 
-    static Diagnosis run() throws IOException {
+    static Checkup run() throws IOException {
         Path scratch = Files.createTempDirectory("clpulse-doctor");
         try {
             Pipeline.start(PipelineSettings.whole(DataFolder.at(scratch), Optional.empty(), NotifyConfig.NONE))
                     .close();
-            return Diagnosis.ok("the embedded broker and the archive start");
+            return Checkup.ok("the embedded broker and the archive start");
         } catch (LinkageError e) {
-            return Diagnosis.fail(
+            return Checkup.fail(
                     "a native library does not load: " + e.getMessage(),
                     "Name a folder not mounted noexec with CLPULSE_JAVA_OPTS=-Djava.io.tmpdir=DIR.");
         } finally {

@@ -14,13 +14,13 @@ final class FolderCheck {
 
     private FolderCheck() {}
 
-    static Diagnosis of(DataFolder folder, boolean archives) throws IOException {
+    static Checkup of(DataFolder folder, boolean archives) throws IOException {
         folder.prepare();
         if (archives) {
             try {
                 tryHardLink(Files.createDirectories(folder.archive()));
             } catch (IOException | UnsupportedOperationException e) {
-                return Diagnosis.fail(
+                return Checkup.fail(
                         "cannot write and link a file in %s: %s".formatted(folder.archive(), Problems.reason(e)),
                         "Give --data or --archive a writable folder on a file system with hard links.");
             }
@@ -28,15 +28,15 @@ final class FolderCheck {
         long freeBytes = folder.root().toFile().getUsableSpace();
         String text = "%s, with %s free".formatted(folder.root(), FileUtils.byteCountToDisplaySize(freeBytes));
         if (freeBytes < LOW_BYTES) {
-            return Diagnosis.warn(text, "Make room, for instance with 'clpulse prune'.");
+            return Checkup.warn(text, "Make room, for instance with 'clpulse prune'.");
         }
         int waiting = 0;
         for (Spool spool : Spool.list(folder.spools())) {
             waiting += spool.hasWriter() ? 0 : 1;
         }
         return waiting == 0
-                ? Diagnosis.ok(text)
-                : Diagnosis.warn(text + "; runs not yet delivered: " + waiting, "Send them with 'clpulse flush'.");
+                ? Checkup.ok(text)
+                : Checkup.warn(text + "; runs not yet delivered: " + waiting, "Send them with 'clpulse flush'.");
     }
 
     private static void tryHardLink(Path folder) throws IOException {

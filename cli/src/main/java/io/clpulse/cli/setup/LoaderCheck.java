@@ -31,9 +31,9 @@ final class LoaderCheck implements RunSink {
     private final Map<String, String> properties = new HashMap<>();
     private @Nullable String loader;
 
-    Diagnosis loader() throws IOException, InterruptedException {
+    Checkup loader() throws IOException, InterruptedException {
         if (!System.getProperty("os.name").equals("Linux")) {
-            return Diagnosis.ok("the system's own");
+            return Checkup.ok("the system's own");
         }
         Path folder = Files.createTempDirectory("clpulse-doctor");
         ByteArrayOutputStream output = new ByteArrayOutputStream();
@@ -48,19 +48,19 @@ final class LoaderCheck implements RunSink {
                 .map(line -> line.substring(LoaderProbe.PREFIX.length()))
                 .findFirst()
                 .orElse(null);
-        return loader == null ? Diagnosis.fail("libOpenCL.so.1 was not found", INSTALL) : Diagnosis.ok(loader);
+        return loader == null ? Checkup.fail("libOpenCL.so.1 was not found", INSTALL) : Checkup.ok(loader);
     }
 
     /** Call after {@link #loader}. */
-    Diagnosis layer() {
+    Checkup layer() {
         String trace = properties.getOrDefault(Trace.PROPERTY, "");
         if (trace.equals(Trace.ON)) {
-            return Diagnosis.ok("the loader takes the trace layer, so exec records launches");
+            return Checkup.ok("the loader takes the trace layer, so exec records launches");
         }
         if (loader == null) {
-            return Diagnosis.warn("exec records no launches without a loader for Linux", INSTALL);
+            return Checkup.warn("exec records no launches without a loader for Linux", INSTALL);
         }
-        return Diagnosis.warn("exec records no launches, as a probe showed", trace);
+        return Checkup.warn("exec records no launches, as a probe showed", trace);
     }
 
     @Override

@@ -35,6 +35,18 @@ public final class DeviceContext implements AutoCloseable {
         return device;
     }
 
+    public cl_context handle() {
+        return context;
+    }
+
+    public cl_device_id deviceId() {
+        return deviceId;
+    }
+
+    public cl_command_queue queueHandle() {
+        return queue;
+    }
+
     /** A new scope for OpenCL objects, which reports how long each of its builds took. */
     public Allocations allocations(LongConsumer buildTimesNs) {
         return new Allocations(context, deviceId, buildTimesNs);

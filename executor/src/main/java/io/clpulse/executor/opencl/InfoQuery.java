@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One of OpenCL's clGet...Info calls, bound to its object. */
 @FunctionalInterface
-interface InfoQuery {
+public interface InfoQuery {
     void get(int parameter, long size, @Nullable Pointer value, long @Nullable [] sizeReturned);
 
     default byte[] bytes(int parameter) {

@@ -6,7 +6,7 @@ import java.nio.ByteBuffer;
  * The type of a component. A literal is a number as the file gives it: 64 bits of integer, or a double's bits. Bits are
  * what the device holds, in the low end of a long.
  */
-enum Scalar {
+public enum Scalar {
     CHAR(1),
     UCHAR(1),
     SHORT(2),
@@ -25,15 +25,15 @@ enum Scalar {
         this.bytes = bytes;
     }
 
-    int bytes() {
+    public int bytes() {
         return bytes;
     }
 
-    boolean isFloating() {
+    public boolean isFloating() {
         return this == HALF || this == FLOAT || this == DOUBLE;
     }
 
-    boolean isSigned() {
+    public boolean isSigned() {
         return this == CHAR || this == SHORT || this == INT || this == LONG;
     }
 
@@ -57,12 +57,12 @@ enum Scalar {
     }
 
     /** The value of an integer's bits. */
-    long integer(long bits) {
+    public long integer(long bits) {
         return isSigned() ? bits << unusedBits() >> unusedBits() : bits;
     }
 
     /** The value of a floating-point number's bits. */
-    double floating(long bits) {
+    public double floating(long bits) {
         return switch (this) {
             case HALF -> Halves.widen(bits);
             case FLOAT -> Float.intBitsToFloat((int) bits);
@@ -70,7 +70,7 @@ enum Scalar {
         };
     }
 
-    long get(ByteBuffer memory, int slot) {
+    public long get(ByteBuffer memory, int slot) {
         int at = slot * bytes;
         return truncate(
                 switch (bytes) {
@@ -81,7 +81,7 @@ enum Scalar {
                 });
     }
 
-    void put(ByteBuffer memory, int slot, long bits) {
+    public void put(ByteBuffer memory, int slot, long bits) {
         int at = slot * bytes;
         switch (bytes) {
             case 1 -> memory.put(at, (byte) bits);
@@ -91,7 +91,7 @@ enum Scalar {
         }
     }
 
-    String describe(long bits) {
+    public String describe(long bits) {
         if (!isFloating()) {
             return isSigned() ? Long.toString(integer(bits)) : Long.toUnsignedString(bits);
         }

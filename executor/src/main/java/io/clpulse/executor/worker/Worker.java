@@ -10,6 +10,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
+import java.io.Serializable;
 import java.net.StandardProtocolFamily;
 import java.nio.channels.Channels;
 import java.nio.channels.ServerSocketChannel;
@@ -103,6 +104,17 @@ public final class Worker implements AutoCloseable {
                 }
                 listener.accept(progress);
             }
+        });
+    }
+
+    /** Has the worker do this on the device with that index. Empty is as in {@link #run}. */
+    public <T extends Serializable> Optional<T> ask(int device, Errand errand, Class<T> answer, Duration limit) {
+        ObjectInputStream input = requireNonNull(replies, "the worker has not greeted yet");
+        return converse(limit, () -> {
+            requests.reset();
+            requests.writeObject(new Errand.Order(device, errand));
+            requests.flush();
+            return answer.cast(input.readObject());
         });
     }
 

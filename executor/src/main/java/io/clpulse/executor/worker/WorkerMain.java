@@ -42,7 +42,7 @@ final class WorkerMain {
     }
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
-        BlockingQueue<Request> requests = new LinkedBlockingQueue<>();
+        BlockingQueue<Object> requests = new LinkedBlockingQueue<>();
         Thread listener = new Thread(() -> listen(requests), "requests");
         listener.setDaemon(true);
         listener.start();
@@ -53,15 +53,20 @@ final class WorkerMain {
                 new WorkerMain(new ObjectOutputStream(new BufferedOutputStream(Channels.newOutputStream(socket))));
         Drivers drivers = worker.greet(scratch);
         while (drivers != null) {
-            worker.serve(drivers, requests.take());
+            Object request = requests.take();
+            if (request instanceof Errand.Order order) {
+                worker.serve(drivers, order);
+            } else {
+                worker.serve(drivers, (Request) request);
+            }
         }
     }
 
     /** Standard input closes when the parent ends, however it ends, and that ends a worker even in a hung kernel. */
-    private static void listen(BlockingQueue<Request> requests) {
+    private static void listen(BlockingQueue<Object> requests) {
         try (ObjectInputStream input = new ObjectInputStream(System.in)) {
             while (true) {
-                requests.add((Request) input.readObject());
+                requests.add(input.readObject());
             }
         } catch (IOException | ClassNotFoundException e) {
             Runtime.getRuntime().halt(0);
@@ -101,20 +106,23 @@ final class WorkerMain {
     }
 
     private void serve(Drivers drivers, Request request) {
+        long perContext = request.settings().testsPerContext();
         new TestExecution(request.test(), request.settings(), this::send)
-                .run(() -> contextFor(drivers, request), request.firstSubtest());
+                .run(() -> contextFor(drivers, request.device(), perContext), request.firstSubtest());
     }
 
-    private DeviceContext contextFor(Drivers drivers, Request request) {
+    private void serve(Drivers drivers, Errand.Order order) {
+        send(order.errand().run(() -> contextFor(drivers, order.device(), Long.MAX_VALUE)));
+    }
+
+    private DeviceContext contextFor(Drivers drivers, int device, long testsPerContext) {
         DeviceContext current = context;
-        if (current != null
-                && (current.device().index() != request.device()
-                        || testsInContext >= request.settings().testsPerContext())) {
+        if (current != null && (current.device().index() != device || testsInContext >= testsPerContext)) {
             context = null;
             current.close();
         }
         if (context == null) {
-            context = drivers.open(request.device());
+            context = drivers.open(device);
             testsInContext = 0;
         }
         testsInContext++;

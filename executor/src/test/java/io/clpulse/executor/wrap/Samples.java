@@ -56,6 +56,11 @@ public final class Samples {
         return build("layer_sample_" + sanitizer, "gcc", "layer_sample.c", "-fsanitize=" + sanitizer);
     }
 
+    /** A layer for OPENCL_LAYERS that stands in for a bad driver. Its source lists the variables that it obeys. */
+    public static String faultyDriver() {
+        return compile("faulty_driver", "gcc", ".c", "-shared", "-fPIC");
+    }
+
     public static String ending() {
         return compile("ending_sample", "g++", ".cc");
     }
