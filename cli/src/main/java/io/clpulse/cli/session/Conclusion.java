@@ -23,7 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** How a command ends once its runs have. */
-record Conclusion(Purpose purpose, Gate gate, FormatOption format, SessionReports reports) {
+record Conclusion(Purpose purpose, Gate gate, FormatOption format, SessionReports reports, boolean printsRows) {
     /**
      * Stores the runs, prints the summary, writes the reports and gives the exit status.
      *
@@ -52,7 +52,7 @@ record Conclusion(Purpose purpose, Gate gate, FormatOption format, SessionReport
         judged.forEach((runId, run) -> receipts.put(runId, run.receipt()));
         printer.printRest(receipts);
         printer.printLine(place);
-        if (!forPeople) {
+        if (!forPeople && printsRows) {
             format.print(CommandRows.of(results, receipts));
         }
 

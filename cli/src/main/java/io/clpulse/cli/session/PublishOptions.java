@@ -1,5 +1,6 @@
 package io.clpulse.cli.session;
 
+import io.clpulse.cli.terminal.TableFormat;
 import io.clpulse.cli.config.OptionDefaults;
 import io.clpulse.cli.delivery.Delivery;
 import io.clpulse.cli.delivery.DeliveryOptions;
@@ -47,6 +48,18 @@ public final class PublishOptions {
                             + " run. skips: exit with 1 for tests that are newly skipped too.")
     List<String> failOn = new ArrayList<>();
 
+    private boolean printsRows = true;
+
+    /** For a command that has JSON and CSV of its own, in place of a row for each run. */
+    public void printNoRuns() {
+        printsRows = false;
+    }
+
+    /** False if JSON or CSV has standard output to itself. */
+    public boolean isForPeople() {
+        return format.format() == TableFormat.TABLE;
+    }
+
     /** Prints in the chosen format, for an answer that needs no run. */
     public void print(Table table) {
         format.print(table);
@@ -66,14 +79,14 @@ public final class PublishOptions {
         return new RunSession(
                 record.file != null ? new RecordedDelivery(record.file) : spooled(),
                 expected,
-                new Conclusion(Purpose.TESTS, gate, format, new SessionReports(reports)));
+                new Conclusion(Purpose.TESTS, gate, format, new SessionReports(reports), printsRows));
     }
 
     public RunSession openForIngest() {
         Gate gate = Gate.of(failOn);
         Expectations expected = expectations.read();
         return new RunSession(
-                spooled(), expected, new Conclusion(Purpose.INGEST, gate, format, new SessionReports(reports)));
+                spooled(), expected, new Conclusion(Purpose.INGEST, gate, format, new SessionReports(reports), true));
     }
 
     public Path dataFolder() {

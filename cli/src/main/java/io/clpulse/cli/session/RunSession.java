@@ -124,6 +124,10 @@ public final class RunSession implements AutoCloseable {
         return conclusion.gate().onRegressions() ? new HistoryAdvisor(run, delivery) : RerunAdvisor.NONE;
     }
 
+    public RunFailures failuresOf(SessionRun run) {
+        return new RunFailures(run, delivery);
+    }
+
     public Expectations expectations() {
         return expectations;
     }

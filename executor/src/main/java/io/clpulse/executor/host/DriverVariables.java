@@ -43,6 +43,11 @@ public final class DriverVariables {
 
     /** Those that a command's program finds set, after each {@code env} among the words that start it. */
     public static SortedMap<String, String> of(Map<String, String> environment, List<String> command) {
+        return of(after(environment, command));
+    }
+
+    /** As {@link #of(Map, List)}, but with every variable, so the result is not to be stored. */
+    public static Map<String, String> after(Map<String, String> environment, List<String> command) {
         Map<String, String> changed = new TreeMap<>(environment);
         Deque<String> words = new ArrayDeque<>(command);
         while (!words.isEmpty()) {
@@ -51,7 +56,7 @@ public final class DriverVariables {
                 applyEnv(words, changed);
             }
         }
-        return of(changed);
+        return changed;
     }
 
     /** The run properties that record those of this environment, and say so even if none is set. */

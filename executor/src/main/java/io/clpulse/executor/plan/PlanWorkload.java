@@ -1,5 +1,7 @@
 package io.clpulse.executor.plan;
 
+import io.clpulse.executor.wrap.ProgramRehearsal;
+import io.clpulse.executor.rerun.Rehearsal;
 import io.clpulse.executor.opencl.Device;
 import io.clpulse.executor.run.Catalog;
 import io.clpulse.executor.run.Entry;
@@ -157,6 +159,20 @@ final class PlanWorkload implements ScheduledRun, AutoCloseable {
     @Override
     public boolean hasFailed() {
         return run.target().hasFailed();
+    }
+
+    /** A worker runs many tests, so a program test is captured in piglit's own tester. */
+    @Override
+    public Optional<Rehearsal> rehearsal(Work work, String test) {
+        if (work instanceof EntryWork entry) {
+            return entry.rehearsal(test);
+        }
+        Device device = run.device();
+        return plan.entries().stream()
+                .filter(entry -> entry.name().equals(test) && entry instanceof ProgramEntry)
+                .findFirst()
+                .flatMap(entry -> ((ProgramEntry) entry).inTester())
+                .map(command -> ProgramRehearsal.of(command, device == null ? null : new ChosenDevice(device)));
     }
 
     @Override

@@ -20,15 +20,10 @@ record RerunStep(Agenda agenda, RerunQueue queue, Job job, BooleanSupplier cance
                         .add(test));
         Map<String, Work> owners = new HashMap<>();
         owed.forEach((work, tests) -> tests.forEach(test -> owners.put(test, work)));
-        Precedence precedence = agenda.precedence();
-        Set<Work> needed = precedence.withFixtures(owed.keySet());
-        Set<Work> setUps = new HashSet<>();
-        needed.forEach(work -> setUps.addAll(precedence.setUpsOf(work)));
-        List<Work> fixtures = precedence.inOrder(needed.stream()
-                .filter(work -> setUps.contains(work) || !owed.containsKey(work))
-                .toList());
+        new FixtureScope(agenda.precedence(), job, cancelled).around(owed.keySet(), () -> takeTurns(owed, owners));
+    }
 
-        fixtures.stream().filter(setUps::contains).forEach(this::runRound);
+    private void takeTurns(Map<Work, List<String>> owed, Map<String, Work> owners) {
         Set<Work> whole = new HashSet<>(owed.keySet());
         whole.removeIf(work -> work.selects(job, owed.getOrDefault(work, List.of())));
         queue.restartClock();
@@ -43,18 +38,11 @@ record RerunStep(Agenda agenda, RerunQueue queue, Job job, BooleanSupplier cance
                     ownerOf(tests.get(0)).again(job, tests, turn.get().retried());
             queue.settle(turn.get(), result.passed(), result.failed());
         }
-        fixtures.stream().filter(work -> !setUps.contains(work)).forEach(this::runRound);
     }
 
-    private void runRound(Work work) {
-        work.begin().runAlone(job, cancelled);
-    }
-
-    /** An entry's name may begin with another's. */
     private Work ownerOf(String test) {
-        return agenda.workload().works().stream()
-                .filter(work -> work.owns(test))
-                .reduce((first, second) -> second.name().length() > first.name().length() ? second : first)
+        return agenda.workload()
+                .ownerOf(test)
                 .orElseThrow(() -> new IllegalArgumentException("cannot rerun " + test + ": the run has no such test"));
     }
 }

@@ -1,5 +1,7 @@
 package io.clpulse.executor.schedule;
 
+import io.clpulse.executor.rerun.Rehearsal;
+import java.util.Optional;
 import io.clpulse.schemas.avro.Ending;
 import org.apache.avro.specific.SpecificRecord;
 
@@ -15,6 +17,11 @@ public interface ScheduledRun {
 
     /** A round of this work has ended, with its retries. One that is cancelled never does. */
     default void finished(String work) {}
+
+    /** Empty if this failed test of the work cannot be run outside the run. */
+    default Optional<Rehearsal> rehearsal(Work work, String test) {
+        return Optional.empty();
+    }
 
     /** Called once, when nothing of the run is running. */
     void finish(Ending ending);

@@ -1,5 +1,7 @@
 package io.clpulse.executor.schedule;
 
+import static java.util.stream.Collectors.toSet;
+import io.clpulse.executor.rerun.Inquest;
 import io.clpulse.executor.rerun.RerunQueue;
 import io.clpulse.schemas.avro.Ending;
 import java.util.ArrayList;
@@ -136,16 +138,37 @@ public final class Scheduler {
         Workload workload = agenda.workload();
         RerunQueue queue = workload.reruns().start(Set.copyOf(agenda.failedTests()));
         if (!queue.tests().isEmpty()) {
-            dispatcher.takeMachine();
-            try {
-                new RerunStep(agenda, queue, job, cancelled).run();
-            } finally {
-                dispatcher.returnMachine();
-            }
+            alone(new RerunStep(agenda, queue, job, cancelled)::run);
+        }
+        if (!cancelled.getAsBoolean()) {
+            holdInquest(job, agenda);
         }
         if (!cancelled.getAsBoolean()) {
             queue.shortfall().forEach(workload.run()::emit);
             agenda.end(workload.works().stream().allMatch(Work::isComplete) ? Ending.COMPLETED : Ending.TRUNCATED);
+        }
+    }
+
+    private void holdInquest(Job job, Agenda agenda) throws InterruptedException {
+        Workload workload = agenda.workload();
+        Inquest inquest = workload.reruns().inquest();
+        List<String> tests = inquest.choose();
+        if (tests.isEmpty()) {
+            return;
+        }
+        Set<Work> owners =
+                tests.stream().flatMap(test -> workload.ownerOf(test).stream()).collect(toSet());
+        Runnable hold = () -> inquest.hold(
+                test -> workload.ownerOf(test).flatMap(work -> workload.run().rehearsal(work, test)));
+        alone(() -> new FixtureScope(agenda.precedence(), job, cancelled).around(owners, hold));
+    }
+
+    private void alone(Runnable step) throws InterruptedException {
+        dispatcher.takeMachine();
+        try {
+            step.run();
+        } finally {
+            dispatcher.returnMachine();
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.clpulse.executor.wrap;
 
+import org.jspecify.annotations.Nullable;
 import io.clpulse.executor.schedule.Job;
 import io.clpulse.executor.source.CommandEntry;
 import io.clpulse.schemas.Statuses;
@@ -27,14 +28,14 @@ final class EntryProgram {
 
     /** Throws an InputException if it cannot be started. */
     EntryProgram(CommandEntry entry, EntryContext context, EntryLedger ledger) {
-        if (!Files.isDirectory(entry.folder())) {
-            throw new InputException("its folder " + entry.folder() + " does not exist.");
-        }
+        this(entry, find(entry, context.device()), context, ledger);
+    }
+
+    EntryProgram(CommandEntry entry, Program program, EntryContext context, EntryLedger ledger) {
         this.entry = entry;
         this.context = context;
         this.ledger = ledger;
-        Program found = Program.of(entry);
-        this.program = context.device() == null ? found : found.on(context.device());
+        this.program = program;
         this.driver = new ProgramDriver(
                 program,
                 context.slots(),
@@ -42,6 +43,13 @@ final class EntryProgram {
                 test -> context.expectations().skips(ledger.wholeName(test)),
                 (job, invocation, retried) ->
                         start(job, invocation, retried, false).result());
+    }
+
+    static Program find(CommandEntry entry, @Nullable ChosenDevice device) {
+        if (!Files.isDirectory(entry.folder())) {
+            throw new InputException("its folder " + entry.folder() + " does not exist.");
+        }
+        return device == null ? Program.of(entry) : Program.of(entry).on(device);
     }
 
     Program program() {

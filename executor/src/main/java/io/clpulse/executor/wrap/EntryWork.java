@@ -2,6 +2,7 @@ package io.clpulse.executor.wrap;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.clpulse.executor.rerun.Rehearsal;
 import io.clpulse.executor.schedule.Job;
 import io.clpulse.executor.schedule.Round;
 import io.clpulse.executor.schedule.RoundResult;
@@ -174,6 +175,18 @@ public final class EntryWork implements Work {
     @Override
     public boolean isComplete() {
         return found == null || found.driver().isComplete();
+    }
+
+    /** Empty if its program never started. */
+    public Optional<Rehearsal> rehearsal(String test) {
+        return Optional.ofNullable(found)
+                .map(started -> new ProgramRehearsal(
+                        entry,
+                        started.program(),
+                        started.driver().format(),
+                        ledger.ownName(test),
+                        other -> isChosen(other) && !context.expectations().skips(ledger.wholeName(other)),
+                        context.slots()::isCancelled));
     }
 
     /** Runs the entry, or returns the round in which jobs will share it. */

@@ -2,6 +2,8 @@ package io.clpulse.executor.wrap;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.util.stream.IntStream;
+import io.clpulse.executor.source.Variables;
 import io.clpulse.executor.host.DriverVariables;
 import io.clpulse.executor.host.Host;
 import io.clpulse.executor.host.ShellWords;
@@ -32,6 +34,8 @@ public final class Program {
             catchsegv chrt cliloader compute-sanitizer env ionice nice nohup numactl oclgrind prime-run setarch
             stdbuf sudo taskset time timeout valgrind xvfb-run""".split("\\s+"));
     private static final Pattern INTERPRETER = Pattern.compile("(?:ba|da|z)?sh|perl|python[\\d.]*");
+    private static final Pattern REPORT_REQUEST =
+            Pattern.compile("(?:" + Cts.REPORT + "|GTEST_OUTPUT|--gtest_output|--junit-?xml)(?:=|$)");
     private static final int BLOCK_BYTES = 1 << 20;
     private static final int OVERLAP = 100;
 
@@ -102,6 +106,39 @@ public final class Program {
             throw new InputException("--results takes a file, and %s is a folder.".formatted(report));
         }
         return new Program(command, index, file, surroundings, report);
+    }
+
+    Program with(Variables more) {
+        return new Program(command, index, file, surroundings.with(more), results);
+    }
+
+    /** The same program, with nothing that asks its harness for a report. */
+    Program withoutReports() {
+        List<String> words = withoutReports(command);
+        int own = withoutReports(command.subList(0, index)).size();
+        Variables unset = new Variables(Map.of(), Set.of(Cts.REPORT, "GTEST_OUTPUT"));
+        return new Program(words, own, file, surroundings.with(unset), results);
+    }
+
+    private static List<String> withoutReports(List<String> words) {
+        return IntStream.range(0, words.size())
+                .filter(at -> !REPORT_REQUEST.matcher(words.get(at)).lookingAt())
+                .filter(at -> at == 0 || !REPORT_REQUEST.matcher(words.get(at - 1) + "=").matches())
+                .mapToObj(words::get)
+                .toList();
+    }
+
+    /** The invocation with these values in place of those that an {@code env} in it gives. */
+    Invocation imposing(Map<String, String> variables, Invocation invocation) {
+        List<String> words = new ArrayList<>(invocation.command());
+        variables.forEach(
+                (name, value) -> words.replaceAll(word -> word.startsWith(name + "=") ? name + "=" + value : word));
+        return new Invocation(words, invocation.unset());
+    }
+
+    /** What the program finds, after any {@code env} in the command. */
+    Map<String, String> foundEnvironment() {
+        return DriverVariables.after(environment(), command.subList(0, index));
     }
 
     /** A shell command that runs the whole program again. */
@@ -191,7 +228,7 @@ public final class Program {
         return TestCommand.of(ownCommand(), style, isTest, surroundings::exists);
     }
 
-    String name() {
+    public String name() {
         return file.getFileName().toString();
     }
 

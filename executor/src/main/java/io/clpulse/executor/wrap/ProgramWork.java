@@ -1,5 +1,8 @@
 package io.clpulse.executor.wrap;
 
+import java.nio.file.Path;
+import io.clpulse.executor.source.CommandEntry;
+import io.clpulse.executor.rerun.Rehearsal;
 import io.clpulse.executor.schedule.Job;
 import io.clpulse.executor.schedule.Round;
 import io.clpulse.executor.schedule.RoundResult;
@@ -78,6 +81,17 @@ final class ProgramWork implements Work {
     @Override
     public boolean isComplete() {
         return driver.isComplete();
+    }
+
+    /** The program's own name stands for what goes wrong outside its tests. */
+    Rehearsal rehearsal(String test) {
+        return new ProgramRehearsal(
+                CommandEntry.of(name(), program.command(), Path.of("").toAbsolutePath()),
+                program,
+                driver.format(),
+                test.equals(name()) ? EntryLedger.ITSELF : test,
+                other -> !settings.expectations().skips(other),
+                slots::isCancelled);
     }
 
     private void runRound(Job job) throws IOException, InterruptedException {

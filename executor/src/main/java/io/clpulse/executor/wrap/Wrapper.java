@@ -1,5 +1,8 @@
 package io.clpulse.executor.wrap;
 
+import io.clpulse.executor.schedule.Work;
+import io.clpulse.executor.rerun.Rehearsal;
+import java.util.Optional;
 import io.clpulse.executor.schedule.Pace;
 import io.clpulse.executor.schedule.ScheduledRun;
 import io.clpulse.executor.schedule.Scheduler;
@@ -44,6 +47,11 @@ public final class Wrapper {
         @Override
         public void emit(SpecificRecord payload) {
             sink.emit(payload);
+        }
+
+        @Override
+        public Optional<Rehearsal> rehearsal(Work work, String test) {
+            return work instanceof ProgramWork program ? Optional.of(program.rehearsal(test)) : Optional.empty();
         }
 
         /** A program is never stopped for a failure. */

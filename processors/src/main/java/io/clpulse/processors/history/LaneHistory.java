@@ -2,6 +2,10 @@ package io.clpulse.processors.history;
 
 import static java.util.Objects.requireNonNull;
 
+import static java.util.stream.Collectors.toCollection;
+import io.clpulse.schemas.avro.Mark;
+import java.util.TreeSet;
+import java.util.Set;
 import io.clpulse.schemas.avro.Alert;
 import io.clpulse.schemas.avro.FailureMark;
 import io.clpulse.schemas.avro.RunJudged;
@@ -97,7 +101,11 @@ public final class LaneHistory {
                 flakes.merge(requireNonNull(test.subject().test()), executions, Math::max);
             }
         }
-        return new Reruns(flakes, new TimingCheck(trial).reruns());
+        List<FailureMark> marks =
+                run.tests().stream().flatMap(test -> excuses.mark(test).stream()).toList();
+        Set<String> excused = marks.stream().map(FailureMark::getTest).collect(toCollection(TreeSet::new));
+        marks.stream().filter(mark -> mark.getMark() == Mark.NEW).forEach(mark -> excused.remove(mark.getTest()));
+        return new Reruns(flakes, new TimingCheck(trial).reruns(), excused);
     }
 
     private Trial trialOf(FinishedRun run) {

@@ -1,5 +1,7 @@
 package io.clpulse.processors.history;
 
+import static java.util.Objects.requireNonNullElse;
+import java.util.Set;
 import java.util.Map;
 
 /**
@@ -7,7 +9,12 @@ import java.util.Map;
  *
  * @param flakes known flakes that have only failed, with the further executions that would show a break
  * @param timings tests that look slower on a change, with the further executions wanted
+ * @param excused the failed tests of which no failure is new. An older server names none.
  */
-public record Reruns(Map<String, Integer> flakes, Map<String, Integer> timings) {
-    public static final Reruns NONE = new Reruns(Map.of(), Map.of());
+public record Reruns(Map<String, Integer> flakes, Map<String, Integer> timings, Set<String> excused) {
+    public static final Reruns NONE = new Reruns(Map.of(), Map.of(), Set.of());
+
+    public Reruns {
+        excused = requireNonNullElse(excused, Set.of());
+    }
 }
