@@ -1,6 +1,5 @@
 package io.clpulse.cli.session;
 
-import io.clpulse.cli.terminal.TableFormat;
 import io.clpulse.cli.config.OptionDefaults;
 import io.clpulse.cli.delivery.Delivery;
 import io.clpulse.cli.delivery.DeliveryOptions;
@@ -9,6 +8,7 @@ import io.clpulse.cli.options.ExpectationOptions;
 import io.clpulse.cli.options.FormatOption;
 import io.clpulse.cli.report.ReportOptions;
 import io.clpulse.cli.summary.Purpose;
+import io.clpulse.cli.terminal.TableFormat;
 import io.clpulse.ingest.expectations.Expectations;
 import io.clpulse.schemas.Table;
 import io.clpulse.schemas.problem.InputException;

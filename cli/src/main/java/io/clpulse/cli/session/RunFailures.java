@@ -32,11 +32,13 @@ public final class RunFailures {
     private final Delivery delivery;
 
     /** Without a location, a message such as "exited with status 1" is one cause only within its program. */
-    private record SameCause(Status status, FailureSignature signature, @Nullable String within) {
+    private record SameCause(
+            Status status,
+            FailureSignature signature,
+            @Nullable String within) {
         static SameCause of(TestSummary failure) {
-            String within = failure.getMessage() == null
-                    ? failure.getTest()
-                    : requireNonNullElse(failure.getProgram(), "");
+            String within =
+                    failure.getMessage() == null ? failure.getTest() : requireNonNullElse(failure.getProgram(), "");
             return new SameCause(
                     failure.getStatus(),
                     FailureSignature.of(failure.getMessage(), failure.getLocation()),

@@ -1,8 +1,7 @@
 package io.clpulse.executor.plan;
 
-import io.clpulse.executor.wrap.ProgramRehearsal;
-import io.clpulse.executor.rerun.Rehearsal;
 import io.clpulse.executor.opencl.Device;
+import io.clpulse.executor.rerun.Rehearsal;
 import io.clpulse.executor.run.Catalog;
 import io.clpulse.executor.run.Entry;
 import io.clpulse.executor.run.WorkerTests;
@@ -19,6 +18,7 @@ import io.clpulse.executor.wrap.ChosenDevice;
 import io.clpulse.executor.wrap.EntryContext;
 import io.clpulse.executor.wrap.EntryWork;
 import io.clpulse.executor.wrap.ProcessSlots;
+import io.clpulse.executor.wrap.ProgramRehearsal;
 import io.clpulse.schemas.RunSink;
 import io.clpulse.schemas.avro.Ending;
 import java.time.Duration;

@@ -1,8 +1,8 @@
 package io.clpulse.executor.schedule;
 
 import io.clpulse.executor.rerun.Rehearsal;
-import java.util.Optional;
 import io.clpulse.schemas.avro.Ending;
+import java.util.Optional;
 import org.apache.avro.specific.SpecificRecord;
 
 /** An open run, as the scheduler needs it. Several threads use it at once. */

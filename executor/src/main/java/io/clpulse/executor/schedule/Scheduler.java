@@ -1,6 +1,7 @@
 package io.clpulse.executor.schedule;
 
 import static java.util.stream.Collectors.toSet;
+
 import io.clpulse.executor.rerun.Inquest;
 import io.clpulse.executor.rerun.RerunQueue;
 import io.clpulse.schemas.avro.Ending;

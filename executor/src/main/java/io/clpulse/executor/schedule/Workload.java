@@ -1,8 +1,8 @@
 package io.clpulse.executor.schedule;
 
-import java.util.Optional;
 import io.clpulse.executor.rerun.RerunPolicy;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The works of one run.

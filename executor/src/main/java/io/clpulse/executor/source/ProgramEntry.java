@@ -1,12 +1,12 @@
 package io.clpulse.executor.source;
 
-import java.nio.file.Files;
-import java.util.stream.Stream;
-import java.util.Objects;
-import java.util.List;
-import java.util.Optional;
 import io.clpulse.executor.framework.TestCase;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A program test of piglit's, for the JOCL workers. It is one test, with subtests. */
 public record ProgramEntry(TestCase test, Path file) implements PlanEntry {

@@ -1,6 +1,5 @@
 package io.clpulse.executor.wrap;
 
-import org.jspecify.annotations.Nullable;
 import io.clpulse.executor.schedule.Job;
 import io.clpulse.executor.source.CommandEntry;
 import io.clpulse.schemas.Statuses;
@@ -14,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** An entry's program, once it has been found: starts its processes into the entry's ledger. */
 final class EntryProgram {

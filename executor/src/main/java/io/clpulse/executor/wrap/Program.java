@@ -2,12 +2,11 @@ package io.clpulse.executor.wrap;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import java.util.stream.IntStream;
-import io.clpulse.executor.source.Variables;
 import io.clpulse.executor.host.DriverVariables;
 import io.clpulse.executor.host.Host;
 import io.clpulse.executor.host.ShellWords;
 import io.clpulse.executor.source.CommandEntry;
+import io.clpulse.executor.source.Variables;
 import io.clpulse.ingest.command.OptionStyle;
 import io.clpulse.ingest.command.TestCommand;
 import io.clpulse.schemas.avro.RunInfo;
@@ -25,6 +24,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -123,7 +123,8 @@ public final class Program {
     private static List<String> withoutReports(List<String> words) {
         return IntStream.range(0, words.size())
                 .filter(at -> !REPORT_REQUEST.matcher(words.get(at)).lookingAt())
-                .filter(at -> at == 0 || !REPORT_REQUEST.matcher(words.get(at - 1) + "=").matches())
+                .filter(at -> at == 0
+                        || !REPORT_REQUEST.matcher(words.get(at - 1) + "=").matches())
                 .mapToObj(words::get)
                 .toList();
     }

@@ -4,8 +4,8 @@ import io.clpulse.executor.rerun.Rehearsal;
 import io.clpulse.executor.schedule.Job;
 import io.clpulse.executor.source.CommandEntry;
 import io.clpulse.executor.source.Variables;
-import io.clpulse.ingest.read.Format;
 import io.clpulse.ingest.expectations.Expectations;
+import io.clpulse.ingest.read.Format;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -80,10 +80,12 @@ public final class ProgramRehearsal implements Rehearsal {
         EntryContext context =
                 new EntryContext(witness, slots(amongOthers), null, 1, null, Expectations.NONE, Map.of());
         EntryLedger ledger = new EntryLedger(entry.name(), null, null, witness);
-        EntryProgram started = new EntryProgram(entry, program.with(new Variables(variables, Set.of())), context, ledger);
+        EntryProgram started =
+                new EntryProgram(entry, program.with(new Variables(variables, Set.of())), context, ledger);
         witness.await(ledger.wholeName(test), entry.name());
         Attempt.Ended ended = ProcessSlots.guard(
-                entry.name(), () -> sparingResults(() -> started.start(JOB, program.imposing(variables, chosen), Set.of(), false)));
+                entry.name(),
+                () -> sparingResults(() -> started.start(JOB, program.imposing(variables, chosen), Set.of(), false)));
         return witness.take(ended.exit(), amongOthers);
     }
 
@@ -114,7 +116,8 @@ public final class ProgramRehearsal implements Rehearsal {
             suite = ProcessSlots.guard(
                             entry.name(),
                             () -> harness.isPresent() && harness.get().canSelect()
-                                    ? Listing.ask(harness.get(), slots(false).of(JOB).supervisor())
+                                    ? Listing.ask(
+                                            harness.get(), slots(false).of(JOB).supervisor())
                                     : Optional.<Suite>empty())
                     .orElse(null);
         }

@@ -1,17 +1,17 @@
 package io.clpulse.executor.wrap;
 
-import java.nio.file.Path;
-import io.clpulse.executor.source.CommandEntry;
 import io.clpulse.executor.rerun.Rehearsal;
 import io.clpulse.executor.schedule.Job;
 import io.clpulse.executor.schedule.Round;
 import io.clpulse.executor.schedule.RoundResult;
 import io.clpulse.executor.schedule.Work;
+import io.clpulse.executor.source.CommandEntry;
 import io.clpulse.executor.source.Ordering;
 import io.clpulse.ingest.command.OptionStyle;
 import io.clpulse.ingest.read.Format;
 import io.clpulse.schemas.avro.Status;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashSet;

@@ -1,16 +1,16 @@
 package io.clpulse.executor.wrap;
 
-import io.clpulse.executor.schedule.Work;
 import io.clpulse.executor.rerun.Rehearsal;
-import java.util.Optional;
 import io.clpulse.executor.schedule.Pace;
 import io.clpulse.executor.schedule.ScheduledRun;
 import io.clpulse.executor.schedule.Scheduler;
+import io.clpulse.executor.schedule.Work;
 import io.clpulse.executor.schedule.Workload;
 import io.clpulse.schemas.RunSink;
 import io.clpulse.schemas.avro.Ending;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.apache.avro.specific.SpecificRecord;
 

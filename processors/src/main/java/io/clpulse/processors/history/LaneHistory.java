@@ -1,18 +1,18 @@
 package io.clpulse.processors.history;
 
 import static java.util.Objects.requireNonNull;
-
 import static java.util.stream.Collectors.toCollection;
-import io.clpulse.schemas.avro.Mark;
-import java.util.TreeSet;
-import java.util.Set;
+
 import io.clpulse.schemas.avro.Alert;
 import io.clpulse.schemas.avro.FailureMark;
+import io.clpulse.schemas.avro.Mark;
 import io.clpulse.schemas.avro.RunJudged;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.apache.avro.specific.SpecificRecord;
 
@@ -101,8 +101,9 @@ public final class LaneHistory {
                 flakes.merge(requireNonNull(test.subject().test()), executions, Math::max);
             }
         }
-        List<FailureMark> marks =
-                run.tests().stream().flatMap(test -> excuses.mark(test).stream()).toList();
+        List<FailureMark> marks = run.tests().stream()
+                .flatMap(test -> excuses.mark(test).stream())
+                .toList();
         Set<String> excused = marks.stream().map(FailureMark::getTest).collect(toCollection(TreeSet::new));
         marks.stream().filter(mark -> mark.getMark() == Mark.NEW).forEach(mark -> excused.remove(mark.getTest()));
         return new Reruns(flakes, new TimingCheck(trial).reruns(), excused);

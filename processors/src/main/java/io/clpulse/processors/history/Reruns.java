@@ -1,8 +1,9 @@
 package io.clpulse.processors.history;
 
 import static java.util.Objects.requireNonNullElse;
-import java.util.Set;
+
 import java.util.Map;
+import java.util.Set;
 
 /**
  * What an executor should run again before its run ends, to settle the gate.
