@@ -14,6 +14,7 @@ final class Commands {
             new Entry("run", "execute.RunCommand", false),
             new Entry("exec", "execute.ExecCommand", false),
             new Entry("suite", "execute.SuiteCommand", false),
+            new Entry("explain", "execute.ExplainCommand", false),
             new Entry("ingest", "ingest.IngestCommand", true),
             new Entry("serve", "serve.ServeCommand", true),
             new Entry("watch", "watch.WatchCommand", true),

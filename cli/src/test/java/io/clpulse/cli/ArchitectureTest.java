@@ -74,6 +74,7 @@ class ArchitectureTest {
                         "io.clpulse.cli.config",
                         "io.clpulse.cli.delivery",
                         "io.clpulse.cli.execute",
+                        "io.clpulse.cli.explain",
                         "io.clpulse.cli.options",
                         "io.clpulse.cli.process",
                         "io.clpulse.cli.progress",

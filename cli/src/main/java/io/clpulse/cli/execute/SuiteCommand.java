@@ -2,6 +2,9 @@ package io.clpulse.cli.execute;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.function.Function;
+import io.clpulse.cli.explain.ExplainFlag;
+import io.clpulse.cli.explain.Explaining;
 import io.clpulse.cli.options.LabelOptions;
 import io.clpulse.cli.process.ExitStatus;
 import io.clpulse.cli.session.PublishOptions;
@@ -89,6 +92,9 @@ public final class SuiteCommand implements Callable<Integer> {
     @Mixin
     RecordOption record;
 
+    @Mixin
+    ExplainFlag explain;
+
     private final long seed = ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE);
 
     @Override
@@ -111,13 +117,21 @@ public final class SuiteCommand implements Callable<Integer> {
                             .noneMatch(entry -> filter.matcher(entry.name()).find())) {
                 selected(new PlanRunner(plan, settings, workers), devices);
             }
+            Explaining explaining = explain.explaining(settings.timeout(), System.getenv());
             try (RunSession session = publish.openForTests(record, suite.baselines(), suite.flakes(), suite.skips())) {
-                return carryOut(plan, devices, workers, session, budget);
+                int status = carryOut(
+                        plan,
+                        devices,
+                        workers,
+                        session,
+                        run -> new RerunPolicy(session.advisorOf(run), budget, explaining.inquestOf(session, run, null)));
+                explaining.print(publish.isForPeople());
+                return status;
             }
         }
     }
 
-    private int carryOut(Plan plan, SuiteDevices devices, WorkerPool workers, RunSession session, Duration budget) {
+    private int carryOut(Plan plan, SuiteDevices devices, WorkerPool workers, RunSession session, Function<SessionRun, RerunPolicy> reruns) {
         List<RunInfo> facts = devices.facts();
         facts.forEach(run -> describe(run, plan));
         List<SuiteRun> runs = new ArrayList<>();
@@ -152,7 +166,7 @@ public final class SuiteCommand implements Callable<Integer> {
                         device,
                         devices.steered(),
                         target,
-                        new RerunPolicy(session.advisorOf(run), budget),
+                        reruns.apply(run),
                         durations.all(),
                         own.earlier().doneEntries(),
                         own.earlier().doneTests()));

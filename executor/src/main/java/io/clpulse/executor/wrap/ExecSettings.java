@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param timeout for each test; null is none
  * @param expectations says which tests to leave out
+ * @param idleLimit times out a test that prints and launches nothing for this long; null is none
  */
 public record ExecSettings(
         int repeat,
@@ -17,4 +18,15 @@ public record ExecSettings(
         @Nullable Duration timeout,
         boolean traced,
         Expectations expectations,
-        RerunPolicy reruns) {}
+        RerunPolicy reruns,
+        @Nullable Duration idleLimit) {
+    public ExecSettings(
+            int repeat,
+            int retries,
+            @Nullable Duration timeout,
+            boolean traced,
+            Expectations expectations,
+            RerunPolicy reruns) {
+        this(repeat, retries, timeout, traced, expectations, reruns, null);
+    }
+}

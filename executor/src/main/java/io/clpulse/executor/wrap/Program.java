@@ -138,7 +138,7 @@ public final class Program {
     }
 
     /** What the program finds, after any {@code env} in the command. */
-    Map<String, String> foundEnvironment() {
+    public Map<String, String> foundEnvironment() {
         return DriverVariables.after(environment(), command.subList(0, index));
     }
 
