@@ -7,7 +7,6 @@ import io.clpulse.cli.session.PublishOptions;
 import io.clpulse.cli.session.RecordOption;
 import io.clpulse.cli.session.RunSession;
 import io.clpulse.cli.session.SessionRun;
-import io.clpulse.cli.terminal.TableFormat;
 import io.clpulse.cli.terminal.Terminal;
 import io.clpulse.executor.opencl.Device;
 import io.clpulse.executor.rerun.RerunPolicy;
@@ -27,14 +26,10 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** The options of {@code exec} and {@code explain}, and the run that they describe. */
 final class ExecOptions {
@@ -104,9 +99,10 @@ final class ExecOptions {
             SessionRun run = session.start(
                     labels.labels(),
                     RunInfos.merge(device == null ? new RunInfo() : device.facts(), program.defaults()));
-            RerunPolicy reruns = new RerunPolicy(session.advisorOf(run), budget, explaining.inquestOf(session, run, program.name()));
-            ExecSettings settings =
-                    new ExecSettings(repeat, retries, timeout, !watching.untraced, session.expectations(), reruns, idleLimit);
+            RerunPolicy reruns =
+                    new RerunPolicy(session.advisorOf(run), budget, explaining.inquestOf(session, run, program.name()));
+            ExecSettings settings = new ExecSettings(
+                    repeat, retries, timeout, !watching.untraced, session.expectations(), reruns, idleLimit);
             try {
                 DeviceWatch watch = device == null ? null : device.watch(run, false);
                 Ending ending =

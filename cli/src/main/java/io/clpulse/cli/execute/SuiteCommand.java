@@ -2,7 +2,6 @@ package io.clpulse.cli.execute;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.util.function.Function;
 import io.clpulse.cli.explain.ExplainFlag;
 import io.clpulse.cli.explain.Explaining;
 import io.clpulse.cli.options.LabelOptions;
@@ -46,6 +45,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -124,14 +124,20 @@ public final class SuiteCommand implements Callable<Integer> {
                         devices,
                         workers,
                         session,
-                        run -> new RerunPolicy(session.advisorOf(run), budget, explaining.inquestOf(session, run, null)));
+                        run -> new RerunPolicy(
+                                session.advisorOf(run), budget, explaining.inquestOf(session, run, null)));
                 explaining.print(publish.isForPeople());
                 return status;
             }
         }
     }
 
-    private int carryOut(Plan plan, SuiteDevices devices, WorkerPool workers, RunSession session, Function<SessionRun, RerunPolicy> reruns) {
+    private int carryOut(
+            Plan plan,
+            SuiteDevices devices,
+            WorkerPool workers,
+            RunSession session,
+            Function<SessionRun, RerunPolicy> reruns) {
         List<RunInfo> facts = devices.facts();
         facts.forEach(run -> describe(run, plan));
         List<SuiteRun> runs = new ArrayList<>();

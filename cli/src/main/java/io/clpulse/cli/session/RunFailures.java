@@ -114,7 +114,8 @@ public final class RunFailures {
                 .flatMap(summary -> summary.getNotices().stream())
                 .filter(notice -> notice.getSeverity() == Severity.FAILURE && notice.getTest() == null)
                 .limit(1)
-                .map(notice -> new RedTest(program, Status.FAIL, notice.getMessage(), false));
+                .map(notice -> new RedTest(
+                        program, notice.getMessage().contains("at the timeout") ? Status.TIMEOUT : Status.FAIL, false));
         return Stream.concat(tests.stream(), outside).toList();
     }
 
@@ -123,6 +124,6 @@ public final class RunFailures {
     }
 
     private static RedTest red(TestSummary failure) {
-        return new RedTest(failure.getTest(), failure.getStatus(), failure.getMessage(), failure.getFlaky());
+        return new RedTest(failure.getTest(), failure.getStatus(), failure.getFlaky());
     }
 }

@@ -38,8 +38,8 @@ final class CaptureShare {
     /** A trace has no launch that the driver refused. */
     private static List<CapturedLaunch> accepted(Capture whole) {
         return whole.launches().stream()
-                .filter(launch -> launch.ending().error() == 0
-                        || launch.ending().stage() == CapturedStep.Stage.COMPLETED)
+                .filter(launch ->
+                        launch.ending().error() == 0 || launch.ending().stage() == CapturedStep.Stage.COMPLETED)
                 .toList();
     }
 
@@ -52,6 +52,10 @@ final class CaptureShare {
 
     private static Capture with(Capture whole, Predicate<CapturedStep> kept) {
         return new Capture(
-                whole.loaded(), whole.device(), whole.steps().stream().filter(kept).toList(), whole.gaps(), whole.stopped());
+                whole.loaded(),
+                whole.device(),
+                whole.steps().stream().filter(kept).toList(),
+                whole.gaps(),
+                whole.stopped());
     }
 }

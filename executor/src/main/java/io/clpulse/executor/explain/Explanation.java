@@ -10,4 +10,5 @@ import org.jspecify.annotations.Nullable;
  * @param detail the text behind the finding's hash; empty without one
  * @param reproducer its folder, if the user asked for one
  */
-public record Explanation(KernelFinding finding, String detail, @Nullable Path reproducer) {}
+public record Explanation(
+        KernelFinding finding, String detail, @Nullable Path reproducer) {}

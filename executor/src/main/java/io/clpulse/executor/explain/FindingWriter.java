@@ -70,7 +70,8 @@ final class FindingWriter {
                 zip(scratch.path(), name)
                         .ifPresentOrElse(
                                 bytes -> finding.setReproducerHash(evidence.write(bytes)),
-                                () -> notes.add("the reproducer is too large to store with the run; --evidence keeps it"));
+                                () -> notes.add(
+                                        "the reproducer is too large to store with the run; --evidence keeps it"));
                 kept = reproducers == null ? null : keep(scratch.path(), reproducers, name);
             } catch (IOException e) {
                 notes.add("the reproducer could not be written: " + Problems.reason(e));

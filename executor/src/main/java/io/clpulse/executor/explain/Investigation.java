@@ -104,7 +104,9 @@ final class Investigation {
             case INCOMPLETE -> {
                 notes.add("the rerun was stopped after %d s, to keep to --explain-budget"
                         .formatted(captured.time().toSeconds()));
-                yield isFlaky() ? TestEnd.PASSED : failure.status() == Status.TIMEOUT ? TestEnd.TIMED_OUT : TestEnd.FAILED;
+                yield isFlaky()
+                        ? TestEnd.PASSED
+                        : failure.status() == Status.TIMEOUT ? TestEnd.TIMED_OUT : TestEnd.FAILED;
             }
             default -> TestEnd.PASSED;
         };
@@ -152,8 +154,8 @@ final class Investigation {
     }
 
     private Diagnosis none(String summary, @Nullable String note) {
-        return noted(
-                new Diagnosis(Diagnosis.Kind.NONE, null, summary, "", Stream.ofNullable(note).toList(), null, 0));
+        return noted(new Diagnosis(
+                Diagnosis.Kind.NONE, null, summary, "", Stream.ofNullable(note).toList(), null, 0));
     }
 
     private Diagnosis noted(Diagnosis found) {

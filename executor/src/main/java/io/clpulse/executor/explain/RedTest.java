@@ -1,7 +1,6 @@
 package io.clpulse.executor.explain;
 
 import io.clpulse.schemas.avro.Status;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A failure to explain.
@@ -9,4 +8,4 @@ import org.jspecify.annotations.Nullable;
  * @param test its whole name; the program's or the entry's for a failure outside tests
  * @param flaky it also passed in the run
  */
-public record RedTest(String test, Status status, @Nullable String message, boolean flaky) {}
+public record RedTest(String test, Status status, boolean flaky) {}

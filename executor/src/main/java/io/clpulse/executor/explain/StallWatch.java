@@ -44,7 +44,8 @@ final class StallWatch {
         }
         lookedNs = nowNs;
         File[] files = folder.toFile().listFiles();
-        long size = files == null ? 0 : Arrays.stream(files).mapToLong(File::length).sum();
+        long size =
+                files == null ? 0 : Arrays.stream(files).mapToLong(File::length).sum();
         if (size != bytes) {
             bytes = size;
             grewNs = nowNs;
@@ -52,7 +53,8 @@ final class StallWatch {
         }
         Duration still = Duration.ofNanos(nowNs - grewNs);
         Duration whole = Duration.ofNanos(nowNs - startNs);
-        if (timeout != null && (still.compareTo(timeout) > 0 || whole.dividedBy(SLOWDOWN).compareTo(timeout) > 0)) {
+        if (timeout != null
+                && (still.compareTo(timeout) > 0 || whole.dividedBy(SLOWDOWN).compareTo(timeout) > 0)) {
             stalled = true;
         } else if (!examined && still.compareTo(patience) > 0) {
             examined = true;

@@ -50,8 +50,8 @@ record Elements(ByteBuffer memory, Scalar scalar) {
     }
 
     String inC(int index) {
-        boolean needsSuffix = (scalar == Scalar.LONG && bits(index) == Long.MIN_VALUE)
-                || (scalar == Scalar.ULONG && bits(index) < 0);
+        boolean needsSuffix =
+                (scalar == Scalar.LONG && bits(index) == Long.MIN_VALUE) || (scalar == Scalar.ULONG && bits(index) < 0);
         return needsSuffix ? "0x%xu".formatted(bits(index)) : text(index);
     }
 }

@@ -106,14 +106,18 @@ final class LaunchStatements {
             c.line("check(%s ? CL_SUCCESS : CL_OUT_OF_RESOURCES, \"clSVMAlloc\", CANNOT_RUN);", name);
         } else {
             c.create(
-                    CANNOT_RUN, "cl_mem " + name, "clCreateBuffer", "context, %s, %d, NULL".formatted(flags, memory.size()));
+                    CANNOT_RUN,
+                    "cl_mem " + name,
+                    "clCreateBuffer",
+                    "context, %s, %d, NULL".formatted(flags, memory.size()));
         }
     }
 
     private void launchOnce(String verdict, Runnable beforeLaunch) {
         stored.values().forEach(object -> transfer(object, "Write", object.name() + "_data"));
         WorkRange range = launch.range();
-        c.line("const size_t *offset = %s, *global = %s, *local = %s;",
+        c.line(
+                "const size_t *offset = %s, *global = %s, *local = %s;",
                 sizes(range.offset()), sizes(range.global()), sizes(range.local()));
         c.line("cl_event done;");
         beforeLaunch.run();
@@ -198,7 +202,8 @@ final class LaunchStatements {
             c.use("order", blanks);
             c.line("// The elements may come in any order.");
             Stream.of("_got", "_expected")
-                    .forEach(side -> c.line("qsort(%s%s, %d, %d, order_%s);", name, side, count, element.bytes(), type));
+                    .forEach(
+                            side -> c.line("qsort(%s%s, %d, %d, order_%s);", name, side, count, element.bytes(), type));
         }
         c.line(
                 "wrong |= differs_%s(%s, %s_got, %s_expected, %d, %s, %s, %s);",

@@ -102,8 +102,9 @@ final class PiglitCase {
             lines.add("arg_in: " + position + " " + input);
         }
         if (manifestation instanceof Manifestation.WrongBytes wrong) {
-            List<String> outputs =
-                    wrong.outputs().stream().flatMap(one -> output(one).stream()).toList();
+            List<String> outputs = wrong.outputs().stream()
+                    .flatMap(one -> output(one).stream())
+                    .toList();
             if (outputs.isEmpty()) {
                 return Optional.empty();
             }
@@ -161,7 +162,8 @@ final class PiglitCase {
         for (int index = 0; index < expected.count(); index++) {
             double wanted = scalar.floating(expected.bits(index));
             double ulp = scalar == Scalar.FLOAT ? Math.ulp((float) wanted) : Math.ulp(wanted);
-            allowed = Math.max(allowed, (output.margin().absolute() + output.margin().relative() * Math.abs(wanted)) / ulp);
+            allowed = Math.max(
+                    allowed, (output.margin().absolute() + output.margin().relative() * Math.abs(wanted)) / ulp);
             worst = Math.max(worst, Math.abs(scalar.floating(got.bits(index)) - wanted) / ulp);
         }
         long ulps = (long) Math.ceil(Math.min(allowed, MOST_ULPS));
@@ -179,7 +181,8 @@ final class PiglitCase {
 
     private static String values(Elements elements) {
         return IntStream.range(0, elements.count())
-                .mapToObj(index -> (index > 0 && index % VALUES_IN_A_LINE == 0 ? "\\\n    " : "") + elements.text(index))
+                .mapToObj(
+                        index -> (index > 0 && index % VALUES_IN_A_LINE == 0 ? "\\\n    " : "") + elements.text(index))
                 .collect(joining(" "));
     }
 

@@ -64,7 +64,11 @@ public final class Reproducer {
         if (ofContext) {
             startClock();
         }
-        c.create(ofContext ? FAULT : CANNOT_RUN, "cl_context context", "clCreateContext", "NULL, 1, &device, NULL, NULL");
+        c.create(
+                ofContext ? FAULT : CANNOT_RUN,
+                "cl_context context",
+                "clCreateContext",
+                "NULL, 1, &device, NULL, NULL");
         if (step instanceof CapturedLaunch launch) {
             kernel(requireNonNull(launch.program()), launch.kernel());
             new LaunchStatements(c, folder, launch).write(manifestation, this::startClock);
@@ -93,7 +97,11 @@ public final class Reproducer {
             startClock();
             String size = Long.toUnsignedString(buffer.size()) + "u";
             String host = buffer.hasHostPointer() ? "calloc(" + size + ", 1)" : "NULL";
-            c.create(FAULT, "cl_mem buffer", "clCreateBuffer", "context, 0x%x, %s, %s".formatted(buffer.flags(), size, host));
+            c.create(
+                    FAULT,
+                    "cl_mem buffer",
+                    "clCreateBuffer",
+                    "context, 0x%x, %s, %s".formatted(buffer.flags(), size, host));
         } else if (request instanceof CapturedCall.NewKernel wanted) {
             build(wanted.program());
             startClock();

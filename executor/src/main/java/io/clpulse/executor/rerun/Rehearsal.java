@@ -21,10 +21,7 @@ public interface Rehearsal extends AutoCloseable {
      * @param status the test's; {@code NOT_RUN} if the process did not reach it, {@code INCOMPLETE} if it was stopped
      * @param own null unless other tests ran too, and a trace told theirs from its own
      */
-    record Take(
-            Status status,
-            @Nullable String message,
-            @Nullable OwnLaunches own) {}
+    record Take(Status status, @Nullable OwnLaunches own) {}
 
     /**
      * The test's share of a process's kernel launches, which count from 0.

@@ -101,7 +101,7 @@ final class EntryProgram {
         Duration own = entry.timeout();
         ExecContext surroundings = new ExecContext(
                 program,
-                own == null ? context.timeout() : own.isZero() ? null : own,
+                () -> own == null ? context.timeout() : own.isZero() ? null : own,
                 own != null || EntryAttempt.isOneTest(entry.reading()),
                 slot,
                 new ProcessMerger(attempt, executions),

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param timeout for each test; null is none
  * @param expectations says which tests to leave out
- * @param idleLimit times out a test that prints and launches nothing for this long; null is none
+ * @param idleLimit times out a test that prints and launches nothing for this long, in place of the time-out
  */
 public record ExecSettings(
         int repeat,

@@ -12,16 +12,20 @@ import io.clpulse.ingest.read.Format;
 import io.clpulse.schemas.avro.Status;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A program that is a run by itself, so that its tests keep their names and its command describes the run. */
 final class ProgramWork implements Work {
     private final Program program;
     private final ExecSettings settings;
+    private final Supplier<@Nullable Duration> timeout;
     private final ProcessSlots slots;
     private final ProcessMerger merger;
     private final ProgramDriver driver;
@@ -29,7 +33,13 @@ final class ProgramWork implements Work {
     private final Set<String> failed = new LinkedHashSet<>();
     private boolean identified;
 
-    ProgramWork(Program program, ExecSettings settings, ProcessSlots slots, ProcessMerger merger) {
+    ProgramWork(
+            Program program,
+            ExecSettings settings,
+            Supplier<@Nullable Duration> timeout,
+            ProcessSlots slots,
+            ProcessMerger merger) {
+        this.timeout = timeout;
         this.program = program;
         this.settings = settings;
         this.slots = slots;
@@ -118,8 +128,7 @@ final class ProgramWork implements Work {
 
     private Attempt.Result start(Job job, Invocation invocation, Set<String> retried)
             throws IOException, InterruptedException {
-        ExecContext context =
-                new ExecContext(program, settings.timeout(), false, slots.of(job), merger, slots.transcript());
+        ExecContext context = new ExecContext(program, timeout, false, slots.of(job), merger, slots.transcript());
         Attempt.Result result = Attempt.run(invocation, retried, context).result();
         passed.addAll(result.passed());
         failed.addAll(result.failed());

@@ -17,8 +17,7 @@ final class RehearsedTest implements RunSink {
     private final Set<String> kernels = new HashSet<>();
     private String test = "";
     private String entry = "";
-    private @Nullable Verdict worst;
-    private @Nullable Verdict outside;
+    private @Nullable Status worst;
     private long launches;
     private long placed;
     private long first;
@@ -29,7 +28,6 @@ final class RehearsedTest implements RunSink {
         test = wanted;
         entry = ofEntry;
         worst = null;
-        outside = null;
         kernels.clear();
         launches = 0;
         placed = 0;
@@ -43,11 +41,11 @@ final class RehearsedTest implements RunSink {
     @Override
     public void emit(SpecificRecord payload) {
         if (payload instanceof Verdict verdict && verdict.getTest().equals(test)) {
-            if (worst == null || Statuses.worse(worst.getStatus(), verdict.getStatus()) != worst.getStatus()) {
-                worst = verdict;
+            worst = worst == null ? verdict.getStatus() : Statuses.worse(worst, verdict.getStatus());
+            if (kernels.isEmpty()) {
+                first = launches;
+                end = launches;
             }
-        } else if (payload instanceof Verdict verdict && verdict.getTest().equals(entry)) {
-            outside = verdict;
         } else if (payload instanceof Launch launch && launch.getKernel() != null) {
             launches++;
             placed += launch.getTest() == null ? 0 : 1;
@@ -63,13 +61,12 @@ final class RehearsedTest implements RunSink {
         Rehearsal.OwnLaunches own =
                 amongOthers && placed > 0 ? new Rehearsal.OwnLaunches(first, end, Set.copyOf(kernels)) : null;
         if (worst != null) {
-            return new Rehearsal.Take(worst.getStatus(), worst.getMessage(), own);
+            return new Rehearsal.Take(worst, own);
         }
         if (exit instanceof Exit.Cancelled) {
-            return new Rehearsal.Take(Status.INCOMPLETE, null, own);
+            return new Rehearsal.Take(Status.INCOMPLETE, own);
         }
         // An entry that fails nowhere outside its tests gets no verdict of its own.
-        return new Rehearsal.Take(
-                test.equals(entry) ? Status.PASS : Status.NOT_RUN, outside == null ? null : outside.getMessage(), own);
+        return new Rehearsal.Take(test.equals(entry) ? Status.PASS : Status.NOT_RUN, own);
     }
 }

@@ -9,6 +9,7 @@ import io.clpulse.executor.schedule.Workload;
 import io.clpulse.schemas.RunSink;
 import io.clpulse.schemas.avro.Ending;
 import java.io.OutputStream;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -20,11 +21,15 @@ public final class Wrapper {
 
     /** Returns once the program and all that it started have ended. Its output goes to echo as it comes. */
     public static Ending run(
-            Program program, ExecSettings settings, RunSink sink, OutputStream echo, BooleanSupplier cancelled) {
+            Program program, ExecSettings settings, RunSink given, OutputStream echo, BooleanSupplier cancelled) {
+        Duration idleLimit = settings.idleLimit();
+        IdleClock idle = idleLimit == null ? null : new IdleClock(given, idleLimit);
+        RunSink sink = idle == null ? given : idle;
         try (ProcessSlots slots = new ProcessSlots(sink, settings.traced(), true, echo, cancelled)) {
             ProcessMerger merger = new ProcessMerger(sink, settings.repeat());
             Unended run = new Unended(sink);
-            List<ProgramWork> works = List.of(new ProgramWork(program, settings, slots, merger));
+            List<ProgramWork> works = List.of(new ProgramWork(
+                    program, settings, idle == null ? settings::timeout : idle::overrun, slots, merger));
             Scheduler.run(
                     List.of(new Workload(0, works, run, settings.reruns())),
                     new Pace(1, settings.repeat(), settings.retries(), null, false),
