@@ -11,6 +11,7 @@
 #include "extensions.h"
 #include "kernels.h"
 #include "launch.h"
+#include "programs.h"
 
 #define COMMAND_BUFFER 0x12A8
 #define MUTABLE_DISPATCH "cl_khr_command_buffer_mutable_dispatch"
@@ -156,9 +157,10 @@ static cl_int CL_API_CALL record_range(void *handle, cl_command_queue queue, con
     if (result == CL_SUCCESS) {
         char room[256];
         char *const name = kernel_name(kernel, room, sizeof room);
+        struct enqueued range = kernel_range(dimensions, global, local);
+        range.program = *name ? programs_number_behind(kernel) : 0;
         pthread_mutex_lock(&mutex);
-        append(*link_to(handle), mutable_handle ? *mutable_handle : NULL, kernel_range(dimensions, global, local),
-               name);
+        append(*link_to(handle), mutable_handle ? *mutable_handle : NULL, range, name);
         pthread_mutex_unlock(&mutex);
         if (name != room) {
             free(name);

@@ -3,7 +3,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-static struct extension *const LISTS[] = {command_buffer_extensions, queue_extensions};
+static struct extension *const LISTS[] = {command_buffer_extensions, program_extensions, queue_extensions};
 
 #define LIST_COUNT (sizeof LISTS / sizeof *LISTS)
 

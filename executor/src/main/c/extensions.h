@@ -18,6 +18,7 @@ struct extension {
 
 /* Each ends with an entry that has no name. */
 extern struct extension command_buffer_extensions[];
+extern struct extension program_extensions[];
 extern struct extension queue_extensions[];
 
 /* The function that a wrapper stands for. Without a device, as in a faulty call, it is the one handed out last. */

@@ -7,26 +7,34 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "callers.h"
 #include "clock.h"
 #include "output.h"
 #include "portable.h"
+#include "stack.h"
 #include "watcher.h"
+
+/* A program that recovers from signals may take very many. */
+#define MAX_HANDLED_STACKS 8
 
 static const int SIGNALS[] = {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP};
 
 static _Atomic pid_t dying;
 
+static struct sigaction handled[NSIG];
 static struct sigaction next_abort;
 
-static void save_last_moment(void) {
+static void save_last_moment(int number, const void *handler_return) {
     dying = getpid();
+    stack_record(number, handler_return);
     watcher_look_last();
     output_flush();
 }
 
 static void die(int number, siginfo_t *cause, void *context) {
     (void)context;
-    save_last_moment();
+    save_last_moment(number, __builtin_return_address(0));
+    callers_forget_calls();
     struct sigaction ours;
     sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, &ours);
     /* Delivered on return, so a core dump shows the crash itself. A program that restored us with signal() gave no
@@ -37,10 +45,23 @@ static void die(int number, siginfo_t *cause, void *context) {
     }
 }
 
+static void before_handler(int number, const void *handler_return) {
+    static atomic_uint seen;
+    if (seen < MAX_HANDLED_STACKS) {
+        seen++;
+        save_last_moment(number, handler_return);
+        /* The handler may recover. */
+        dying = 0;
+    }
+}
+
+static void pass_on(int number) {
+    before_handler(number, __builtin_return_address(0));
+    handled[number].sa_handler(number);
+}
+
 static void pass_abort_on(int number, siginfo_t *cause, void *context) {
-    save_last_moment();
-    /* The handler may recover. */
-    dying = 0;
+    before_handler(number, __builtin_return_address(0));
     if (next_abort.sa_flags & SA_SIGINFO) {
         next_abort.sa_sigaction(number, cause, context);
     } else {
@@ -52,7 +73,8 @@ void fatal_retake_abort(void) {
     static atomic_flag retaken = ATOMIC_FLAG_INIT;
     struct sigaction present;
     if (__tsan_acquire || sigaction(SIGABRT, NULL, &present) != 0 || present.sa_sigaction == die ||
-        present.sa_handler == SIG_DFL || present.sa_handler == SIG_IGN || atomic_flag_test_and_set(&retaken)) {
+        present.sa_handler == pass_on || present.sa_handler == SIG_DFL || present.sa_handler == SIG_IGN ||
+        atomic_flag_test_and_set(&retaken)) {
         return;
     }
     next_abort = present;
@@ -73,11 +95,20 @@ void fatal_watch_signals(void) {
     if (__tsan_acquire) {
         return;
     }
+    stack_prepare();
     atexit(await_death);
     for (size_t i = 0; i < sizeof SIGNALS / sizeof *SIGNALS; i++) {
         struct sigaction present;
-        if (sigaction(SIGNALS[i], NULL, &present) == 0 && present.sa_handler == SIG_DFL) {
+        if (sigaction(SIGNALS[i], NULL, &present) != 0 || present.sa_handler == SIG_IGN) {
+            continue;
+        }
+        if (present.sa_handler == SIG_DFL) {
             sigaction(SIGNALS[i], &(struct sigaction){.sa_sigaction = die, .sa_flags = SA_SIGINFO | SA_ONSTACK}, NULL);
+        } else if (!(present.sa_flags & SA_SIGINFO)) {
+            /* A reporter, as in pytest or Catch2. One that asks for the cause is a sanitizer's, or mends the fault. */
+            handled[SIGNALS[i]] = present;
+            present.sa_handler = pass_on;
+            sigaction(SIGNALS[i], &present, NULL);
         }
     }
 }

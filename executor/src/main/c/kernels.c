@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "launch.h"
+#include "programs.h"
 
 char *kernel_name(cl_kernel kernel, char *room, size_t room_size) {
     size_t size = 0;
@@ -35,6 +36,7 @@ static void begin(struct launch *launch, cl_command_queue queue, cl_event *event
                   cl_kernel kernel) {
     char room[256];
     char *const name = kernel_name(kernel, room, sizeof room);
+    command->program = *name ? programs_number_behind(kernel) : 0;
     launch_begin(launch, queue, event, command, name);
     if (name != room) {
         free(name);

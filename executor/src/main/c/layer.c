@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "callers.h"
+#include "calls.h"
 #include "device.h"
 #include "extensions.h"
 #include "fatal.h"
@@ -15,7 +17,7 @@
 bool layer_open(cl_icd_dispatch *table) {
     const char *path = getenv("CLPULSE_TRACE_RING");
     const char *output = getenv("CLPULSE_TRACE_OUTPUT");
-    if (!path || !output || !ring_open(path)) {
+    if (!path || !output || !callers_open() || !ring_open(path)) {
         return false;
     }
     output_open(output);
@@ -23,12 +25,14 @@ bool layer_open(cl_icd_dispatch *table) {
         streams_buffer_lines();
     }
     fatal_watch_signals();
-    builds_intercept(table);
-    extensions_intercept(table);
-    kernels_intercept(table);
-    queues_intercept(table);
-    transfers_intercept(table);
-    waits_intercept(table);
+    cl_icd_dispatch *const wrappers = calls_guard(table);
+    builds_intercept(wrappers);
+    extensions_intercept(wrappers);
+    kernels_intercept(wrappers);
+    programs_intercept(wrappers);
+    queues_intercept(wrappers);
+    transfers_intercept(wrappers);
+    waits_intercept(wrappers);
     return true;
 }
 

@@ -73,20 +73,19 @@ static void *watch(void *unused) {
     return unused;
 }
 
-static void start_thread(void) {
+bool watcher_start_aside(void *(*work)(void *)) {
     pthread_attr_t detached;
     pthread_attr_init(&detached);
     pthread_attr_setdetachstate(&detached, PTHREAD_CREATE_DETACHED);
-    /* The thread inherits this mask, so it takes none of the program's signals. */
+    /* The thread inherits this mask. */
     sigset_t all, before;
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, &before);
     pthread_t thread;
-    if (pthread_create(&thread, &detached, watch, NULL) == 0) {
-        watched = getpid();
-    }
+    const bool started = pthread_create(&thread, &detached, work, NULL) == 0;
     sigprocmask(SIG_SETMASK, &before, NULL);
     pthread_attr_destroy(&detached);
+    return started;
 }
 
 static void forget_after_fork(void) {
@@ -103,8 +102,8 @@ void watcher_ensure(void) {
     if (watched == 0) {
         pthread_atfork(NULL, NULL, forget_after_fork);
     }
-    if (watched != getpid()) {
-        start_thread();
+    if (watched != getpid() && watcher_start_aside(watch)) {
+        watched = getpid();
     }
 }
 

@@ -2,6 +2,11 @@
 #ifndef CLPULSE_WATCHER_H
 #define CLPULSE_WATCHER_H
 
+#include <stdbool.h>
+
+/* Starts a thread that takes none of the program's signals. */
+bool watcher_start_aside(void *(*work)(void *));
+
 /* Call for each pending command. */
 void watcher_ensure(void);
 

@@ -2,12 +2,13 @@ package io.clpulse.cli.suite;
 
 import static java.util.Objects.requireNonNull;
 
+import io.clpulse.executor.trace.TestWork;
 import io.clpulse.ingest.read.RecordedEvents;
 import io.clpulse.schemas.RunSink;
 import io.clpulse.schemas.avro.Event;
-import io.clpulse.schemas.avro.Launch;
+import io.clpulse.schemas.avro.EvidenceChunk;
+import io.clpulse.schemas.avro.KernelFinding;
 import io.clpulse.schemas.avro.LogChunk;
-import io.clpulse.schemas.avro.Measurement;
 import io.clpulse.schemas.avro.Notice;
 import io.clpulse.schemas.avro.RunFinished;
 import io.clpulse.schemas.avro.RunUpdated;
@@ -82,8 +83,9 @@ final class JournalPart {
             boolean kept = TestRound.of(payload)
                     .map(ended::contains)
                     .orElseGet(() -> payload instanceof LogChunk
-                            || payload instanceof Launch
-                            || payload instanceof Measurement
+                            || payload instanceof EvidenceChunk
+                            || payload instanceof KernelFinding
+                            || TestWork.of(payload) != null
                             || (payload instanceof Notice
                                     && EntryMark.in(payload).isEmpty()));
             if (kept) {
@@ -116,6 +118,7 @@ final class JournalPart {
             verdict.setOutput(null);
             verdict.setMessage(null);
             verdict.setRerun(null);
+            verdict.setStack(null);
             verdicts.add(verdict);
         } else if (payload instanceof RunFinished) {
             died = false;

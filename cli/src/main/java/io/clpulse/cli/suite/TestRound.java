@@ -1,7 +1,6 @@
 package io.clpulse.cli.suite;
 
-import io.clpulse.schemas.avro.Launch;
-import io.clpulse.schemas.avro.Measurement;
+import io.clpulse.executor.trace.TestWork;
 import io.clpulse.schemas.avro.TestStarted;
 import io.clpulse.schemas.avro.Verdict;
 import java.util.Optional;
@@ -11,11 +10,9 @@ import org.jspecify.annotations.Nullable;
 record TestRound(String test, int iteration) {
     /** The one that an event's payload is a part of. */
     static Optional<TestRound> of(Object payload) {
-        if (payload instanceof Launch launch) {
-            return named(launch.getTest(), launch.getIteration());
-        }
-        if (payload instanceof Measurement measurement) {
-            return named(measurement.getTest(), measurement.getIteration());
+        TestWork work = TestWork.of(payload);
+        if (work != null) {
+            return named(work.test(), work.iteration());
         }
         if (payload instanceof Verdict verdict) {
             return named(verdict.getTest(), verdict.getIteration());
@@ -26,10 +23,9 @@ record TestRound(String test, int iteration) {
     }
 
     static void renumber(Object payload, int iteration) {
-        if (payload instanceof Launch launch) {
-            launch.setIteration(iteration);
-        } else if (payload instanceof Measurement measurement) {
-            measurement.setIteration(iteration);
+        TestWork work = TestWork.of(payload);
+        if (work != null) {
+            work.setIteration(iteration);
         } else if (payload instanceof Verdict verdict) {
             verdict.setIteration(iteration);
         } else if (payload instanceof TestStarted started) {

@@ -17,6 +17,7 @@ final class Launches {
     private static final int MAX_OPEN = 300_000;
 
     private final RunSink sink;
+    private final TracedBuilds builds;
     private final Map<Long, Open> open = new LinkedHashMap<>();
 
     /** By sequence, the latest command that is known to be complete. */
@@ -29,7 +30,7 @@ final class Launches {
         final long id;
         final long sequence;
         final Launch launch;
-        List<TraceRecord.Work> parts = List.of();
+        List<Launch> parts = List.of();
 
         Open(long id, long sequence, Launch launch) {
             this.id = id;
@@ -38,12 +39,13 @@ final class Launches {
         }
     }
 
-    Launches(RunSink sink) {
+    Launches(RunSink sink, TracedBuilds builds) {
+        this.builds = builds;
         this.sink = sink;
     }
 
     void begin(TraceRecord.Enqueued command, LaunchOwner owner) {
-        Launch launch = launch(command.work(), owner.test(), owner.subtest(), owner.iteration());
+        Launch launch = launch(command.work(), command.program(), owner.test(), owner.subtest(), owner.iteration());
         launch.setInFlight(true);
         open.put(command.id(), new Open(command.id(), command.sequence(), launch));
         while (open.size() > 1 && open.size() + openParts > MAX_OPEN) {
@@ -61,7 +63,8 @@ final class Launches {
             if (whole.parts.isEmpty()) {
                 whole.parts = new ArrayList<>();
             }
-            whole.parts.add(part.work());
+            Launch of = whole.launch;
+            whole.parts.add(launch(part.work(), part.program(), of.getTest(), of.getSubtest(), of.getIteration()));
             openParts++;
         }
     }
@@ -123,8 +126,7 @@ final class Launches {
         Launch whole = command.launch;
         List<Launch> all = new ArrayList<>(1 + command.parts.size());
         all.add(whole);
-        for (TraceRecord.Work work : command.parts) {
-            Launch part = launch(work, whole.getTest(), whole.getSubtest(), whole.getIteration());
+        for (Launch part : command.parts) {
             part.setInFlight(whole.getInFlight());
             part.setError(whole.getError());
             all.add(part);
@@ -134,10 +136,11 @@ final class Launches {
         return all;
     }
 
-    private static Launch launch(
-            TraceRecord.Work work, @Nullable String test, @Nullable String subtest, int iteration) {
+    private Launch launch(
+            TraceRecord.Work work, long program, @Nullable String test, @Nullable String subtest, int iteration) {
         Launch launch = Payloads.launch(test, subtest, iteration, work.command());
         launch.setKernel(work.kernel());
+        launch.setBuildId(builds.idOf(program));
         launch.setGlobalSize(work.globalSize());
         launch.setLocalSize(work.localSize());
         launch.setSizeBytes(known(work.sizeBytes()));

@@ -1,5 +1,6 @@
 package io.clpulse.executor.trace;
 
+import io.clpulse.ingest.text.EvidenceWriter;
 import io.clpulse.schemas.Payloads;
 import io.clpulse.schemas.RunSink;
 import io.clpulse.schemas.avro.Launch;
@@ -8,10 +9,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** Turns what the layer writes into a run's launches, build times and device. */
+/** Turns what the layer writes into a run's launches, builds, failed calls and device. */
 final class LayerTrace implements Trace {
     private static final String LIBRARY = "libclpulse-trace.so";
     private static final String RING = "ring";
@@ -28,7 +31,11 @@ final class LayerTrace implements Trace {
     private final Path outputPipe;
     private final RunSink sink;
     private final Ring ring;
+    private final Callers callers;
+    private final TracedBuilds builds;
     private final Launches launches;
+    private final FailedCalls failedCalls;
+    private final CrashScenes scenes;
     private final UsedDevices devices = new UsedDevices();
     private long loadsBefore;
     private long started;
@@ -39,21 +46,25 @@ final class LayerTrace implements Trace {
     private long watchedFrom;
     private boolean bursting;
 
-    private LayerTrace(Path folder, Path outputPipe, RunSink sink) throws IOException {
+    private LayerTrace(Path folder, Path outputPipe, RunSink sink, EvidenceWriter evidence) throws IOException {
         this.folder = folder;
         this.outputPipe = outputPipe;
         this.sink = sink;
         this.ring = new Ring(folder.resolve(RING), UsedDevices.queries());
-        this.launches = new Launches(sink);
+        this.callers = ring.callers();
+        this.builds = new TracedBuilds(sink, evidence);
+        this.launches = new Launches(sink, builds);
+        this.failedCalls = new FailedCalls(sink);
+        this.scenes = new CrashScenes(callers);
     }
 
-    static Trace open(Path folder, Path outputPipe, RunSink sink) throws IOException {
+    static Trace open(Path folder, Path outputPipe, RunSink sink, EvidenceWriter evidence) throws IOException {
         try {
             LayerLibrary.unpack(LIBRARY, folder);
         } catch (LayerLibrary.Unavailable e) {
             return new NoTrace(String.valueOf(e.getMessage()));
         }
-        return new LayerTrace(folder, outputPipe, sink);
+        return new LayerTrace(folder, outputPipe, sink, evidence);
     }
 
     @Override
@@ -62,6 +73,8 @@ final class LayerTrace implements Trace {
         loadsBefore = ring.processes();
         started++;
         devices.startProcess();
+        scenes.clear();
+        ring.wantStackOf(0);
         // First, because ocl-icd cuts the variable in place: a program's children inherit only the first layer.
         environment.merge("OPENCL_LAYERS", folder.resolve(LIBRARY).toString(), (others, ours) -> ours + ":" + others);
         environment.put("CLPULSE_TRACE_RING", folder.resolve(RING).toString());
@@ -114,7 +127,35 @@ final class LayerTrace implements Trace {
     @Override
     public List<Launch> drainAll(LaunchOwner scope) {
         take(Long.MAX_VALUE, scope, 0);
+        builds.abandon();
+        failedCalls.endAll();
         return launches.abandon();
+    }
+
+    @Override
+    public void endTest(String test) {
+        failedCalls.endTest(test);
+        scenes.endTest(test);
+    }
+
+    @Override
+    public void askForStack() {
+        callers.suspect().ifPresent(ring::wantStackOf);
+    }
+
+    @Override
+    public boolean isStackDue() {
+        return ring.isStackDue();
+    }
+
+    @Override
+    public CrashScene sceneOfTest(String test) {
+        return scenes.ofTest(test);
+    }
+
+    @Override
+    public CrashScene sceneOfEnd(IntPredicate signals) {
+        return scenes.ofProcess(signals);
     }
 
     private void take(long outputPosition, LaunchOwner scope, long patienceNs) {
@@ -151,6 +192,24 @@ final class LayerTrace implements Trace {
                     scope.test(), scope.subtest(), scope.iteration(), "build_time", durationNs, Payloads.NANOSECONDS));
         } else if (next instanceof TraceRecord.Device device) {
             devices.add(device, sink);
+        } else {
+            addEvidence(next, scope);
+        }
+    }
+
+    private void addEvidence(TraceRecord next, LaunchOwner scope) {
+        if (next instanceof TraceRecord.Piece piece) {
+            builds.add(piece);
+        } else if (next instanceof TraceRecord.Created program) {
+            builds.add(program);
+        } else if (next instanceof TraceRecord.BuildBegun begun) {
+            builds.begin(begun, Objects.toString(callers.name(begun.call()), "unknown"), scope);
+        } else if (next instanceof TraceRecord.BuildEnded ended) {
+            builds.end(ended);
+        } else if (next instanceof TraceRecord.Refused refused) {
+            failedCalls.add(refused, scope);
+        } else if (next instanceof TraceRecord.Stack stack) {
+            scenes.add(stack, scope);
         }
     }
 
@@ -158,6 +217,7 @@ final class LayerTrace implements Trace {
     public void tally(TraceTally tally) {
         if (ring.processes() > 0) {
             tally.addLoaded(devices, ring.dropped(), launches.untimed(), unplaced);
+            tally.addErrorsLeftOut(failedCalls.leftOut());
         } else if (started > 0) {
             tally.addUnloaded(died == started ? firstDeath : null);
         }

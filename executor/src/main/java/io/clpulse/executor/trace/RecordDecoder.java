@@ -2,9 +2,12 @@ package io.clpulse.executor.trace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.clpulse.schemas.avro.ProgramForm;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +20,17 @@ final class RecordDecoder {
     private static final int DEVICE = 4;
     private static final int PART = 5;
     private static final int FINISHED = 6;
-    private static final int ENQUEUED_BYTES = 10 * Long.BYTES;
+    private static final int PIECE = 7;
+    private static final int PROGRAM = 8;
+    private static final int BUILD_BEGUN = 9;
+    private static final int BUILD_ENDED = 10;
+    private static final int ERROR = 11;
+    private static final int STACK = 12;
+
+    /** By type, the words of its fields. */
+    private static final List<Integer> FIELD_WORDS = List.of(0, 11, 6, 2, 0, 11, 1, 3, 4, 5, 3, 2, 3);
+
+    private static final List<ProgramForm> FORMS = List.of(ProgramForm.SOURCE, ProgramForm.IL, ProgramForm.BINARY);
     private static final int MAX_REMEMBERED = 1024;
 
     /** Programs repeat a few launches, whose strings would otherwise be most of the cost of reading. */
@@ -52,29 +65,57 @@ final class RecordDecoder {
     /** Null for bytes that the layer cannot have written: a program under test may scribble anywhere. */
     @Nullable
     TraceRecord decode(long id, int type, ByteBuffer bytes, int fieldsSize) {
-        if ((type == ENQUEUED || type == PART) && fieldsSize == ENQUEUED_BYTES) {
-            long position = bytes.getLong();
-            long relation = bytes.getLong();
-            return type == PART
-                    ? new TraceRecord.Part(relation, position, work(bytes))
-                    : new TraceRecord.Enqueued(id, position, relation, work(bytes));
+        if (type >= FIELD_WORDS.size() || fieldsSize != FIELD_WORDS.get(type) * Long.BYTES) {
+            return null;
         }
-        if (type == ENDED && fieldsSize == 6 * Long.BYTES) {
-            return new TraceRecord.Ended(
-                    bytes.getLong(),
-                    (int) bytes.getLong(),
-                    bytes.getLong(),
-                    bytes.getLong(),
-                    bytes.getLong(),
-                    bytes.getLong());
+        return switch (type) {
+            case ENQUEUED ->
+                new TraceRecord.Enqueued(id, bytes.getLong(), bytes.getLong(), bytes.getLong(), work(bytes));
+            case ENDED ->
+                new TraceRecord.Ended(
+                        bytes.getLong(),
+                        (int) bytes.getLong(),
+                        bytes.getLong(),
+                        bytes.getLong(),
+                        bytes.getLong(),
+                        bytes.getLong());
+            case BUILT -> new TraceRecord.Built(bytes.getLong(), bytes.getLong());
+            case DEVICE -> device(bytes);
+            case PART -> new TraceRecord.Part(bytes.getLong(), bytes.getLong(), bytes.getLong(), work(bytes));
+            case FINISHED -> new TraceRecord.Finished(bytes.getLong());
+            case PIECE -> new TraceRecord.Piece(bytes.getLong(), bytes.getLong(), bytes.getLong(), bytes);
+            case PROGRAM ->
+                new TraceRecord.Created(
+                        bytes.getLong(),
+                        FORMS.get(Math.floorMod(bytes.getLong(), FORMS.size())),
+                        bytes.getLong(),
+                        bytes.getLong());
+            case BUILD_BEGUN ->
+                new TraceRecord.BuildBegun(
+                        bytes.getLong(),
+                        bytes.getLong(),
+                        bytes.getLong(),
+                        bytes.getLong(),
+                        bytes.getLong(),
+                        numbers(bytes));
+            case BUILD_ENDED ->
+                new TraceRecord.BuildEnded(bytes.getLong(), (int) bytes.getLong(), bytes.getLong(), text(bytes));
+            case ERROR -> new TraceRecord.Refused(bytes.getLong(), (int) bytes.getLong(), text(bytes));
+            case STACK -> new TraceRecord.Stack(bytes.getLong(), (int) bytes.getLong(), bytes.getLong(), text(bytes));
+            default -> null;
+        };
+    }
+
+    private static String text(ByteBuffer bytes) {
+        return UTF_8.decode(bytes).toString();
+    }
+
+    private static List<Long> numbers(ByteBuffer bytes) {
+        List<Long> numbers = new ArrayList<>();
+        while (bytes.remaining() >= Long.BYTES) {
+            numbers.add(bytes.getLong());
         }
-        if (type == FINISHED && fieldsSize == Long.BYTES) {
-            return new TraceRecord.Finished(bytes.getLong());
-        }
-        if (type == BUILT && fieldsSize == 2 * Long.BYTES) {
-            return new TraceRecord.Built(bytes.getLong(), bytes.getLong());
-        }
-        return type == DEVICE ? device(bytes) : null;
+        return numbers;
     }
 
     private TraceRecord.Work work(ByteBuffer bytes) {
@@ -87,7 +128,7 @@ final class RecordDecoder {
             String global = size(bytes, dimensions);
             String local = size(bytes, dimensions);
             long sizeBytes = bytes.getLong();
-            String kernel = bytes.hasRemaining() ? UTF_8.decode(bytes).toString() : null;
+            String kernel = bytes.hasRemaining() ? text(bytes) : null;
             return new TraceRecord.Work(command, kernel, global, local, sizeBytes);
         });
     }

@@ -26,6 +26,8 @@ final class Ring {
     private static final int TAIL = 192;
     private static final int DROPPED = 256;
     private static final int OUTPUT_TAKEN = 320;
+    private static final int STACK_WANTED = 576;
+    private static final int ANSWERS_FOR_STACKS = 640;
     private static final int QUESTIONS = 1024;
     private static final int RECORDS = 4096;
     private static final int PREFIX_BYTES = 16;
@@ -44,17 +46,30 @@ final class Ring {
 
     Ring(Path path, int[] deviceQueries) throws IOException {
         // Written out in full: a hole in the file would kill the program with SIGBUS on a full disk.
-        try (InputStream zeros = new NullInputStream(RECORDS + CAPACITY)) {
+        try (InputStream zeros = new NullInputStream(RECORDS + CAPACITY + Callers.BYTES)) {
             Files.copy(zeros, path);
         }
         try (FileChannel channel = FileChannel.open(path, READ, WRITE)) {
-            file = channel.map(FileChannel.MapMode.READ_WRITE, 0, RECORDS + CAPACITY)
+            file = channel.map(FileChannel.MapMode.READ_WRITE, 0, RECORDS + CAPACITY + Callers.BYTES)
                     .order(ByteOrder.nativeOrder());
         }
         for (int index = 0; index < deviceQueries.length; index++) {
             file.putInt(QUESTIONS + index * Integer.BYTES, deviceQueries[index]);
         }
         WORD.setVolatile(file, 0, MAGIC);
+    }
+
+    Callers callers() {
+        return new Callers(file.slice(RECORDS + CAPACITY, Callers.BYTES).order(ByteOrder.nativeOrder()));
+    }
+
+    /** Zero withdraws the request. */
+    void wantStackOf(int process) {
+        WORD.setVolatile(file, STACK_WANTED, (long) process);
+    }
+
+    boolean isStackDue() {
+        return word(STACK_WANTED) != 0 && word(ANSWERS_FOR_STACKS) != 0;
     }
 
     long processes() {

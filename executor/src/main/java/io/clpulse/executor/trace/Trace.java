@@ -1,5 +1,6 @@
 package io.clpulse.executor.trace;
 
+import io.clpulse.ingest.text.EvidenceWriter;
 import io.clpulse.schemas.RunSink;
 import io.clpulse.schemas.avro.Launch;
 import java.io.IOException;
@@ -8,6 +9,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntPredicate;
 
 /**
  * The launches of processes that run one after another, and whose output all goes through one pipe. Opening one is
@@ -19,9 +21,12 @@ public interface Trace {
 
     String ON = "on";
 
+    /** The signal of a stack that was asked for. */
+    int NO_SIGNAL = 0;
+
     /** Unpacks the layer into the folder, which the caller removes. */
-    static Trace open(Path folder, Path outputPipe, RunSink sink) throws IOException {
-        return LayerTrace.open(folder, outputPipe, sink);
+    static Trace open(Path folder, Path outputPipe, RunSink sink, EvidenceWriter evidence) throws IOException {
+        return LayerTrace.open(folder, outputPipe, sink, evidence);
     }
 
     static Trace off() {
@@ -72,6 +77,27 @@ public interface Trace {
     /** Emits the rest, once every process has ended. Returns the commands that were in flight, oldest first. */
     default List<Launch> drainAll(LaunchOwner scope) {
         return List.of();
+    }
+
+    /** Emits what was counted for this test. Call it before the test's own verdict. */
+    default void endTest(String test) {}
+
+    /** Has a process that is about to be killed write its stack. The thread that does so never runs again. */
+    default void askForStack() {}
+
+    /** Whether that stack is still to come. */
+    default boolean isStackDue() {
+        return false;
+    }
+
+    /** Where some process crashed during this test, as far as the trace has been drained. */
+    default CrashScene sceneOfTest(String test) {
+        return CrashScene.UNKNOWN;
+    }
+
+    /** After {@link #drainAll}: where the program was at its end. Only a stack left by one of these signals counts. */
+    default CrashScene sceneOfEnd(IntPredicate signals) {
+        return CrashScene.UNKNOWN;
     }
 
     void tally(TraceTally tally);

@@ -21,6 +21,7 @@ public final class TraceTally {
     private long dropped;
     private long untimed;
     private long unplaced;
+    private long errorsLeftOut;
 
     TraceTally() {}
 
@@ -42,6 +43,10 @@ public final class TraceTally {
         unplaced += unplacedLaunches;
     }
 
+    void addErrorsLeftOut(long calls) {
+        errorsLeftOut += calls;
+    }
+
     void report(RunSink sink) {
         RunInfo facts = new RunInfo();
         facts.setProperties(
@@ -51,6 +56,7 @@ public final class TraceTally {
         sink.describe(facts);
         devices.report(sink);
         warn(sink, dropped, "trace records were dropped, so launches are missing or wrongly in flight");
+        warn(sink, errorsLeftOut, "failed OpenCL calls are not listed, because their tests had too many kinds of them");
         warn(sink, untimed, "launches have no stamps: the driver gave none, or too many were pending");
         warn(
                 sink,

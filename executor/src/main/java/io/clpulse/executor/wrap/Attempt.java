@@ -2,8 +2,11 @@ package io.clpulse.executor.wrap;
 
 import static java.util.stream.Collectors.joining;
 
+import io.clpulse.executor.trace.CrashScene;
 import io.clpulse.ingest.read.Format;
 import io.clpulse.ingest.text.OutputTail;
+import io.clpulse.schemas.Payloads;
+import io.clpulse.schemas.Statuses;
 import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.Launch;
 import io.clpulse.schemas.avro.Severity;
@@ -36,6 +39,7 @@ final class Attempt implements ProcessSupervisor.Observer {
     private long stepStartNs = startNs;
     private long toFirstTestNs = -1;
     private long blockedNs;
+    private CrashScene scene = CrashScene.UNKNOWN;
 
     /**
      * What a process did.
@@ -128,9 +132,17 @@ final class Attempt implements ProcessSupervisor.Observer {
         long endNs = System.nanoTime();
         boolean completed = reading.finish() == Ending.COMPLETED;
         String inFlight = describe(reading.endTrace());
-        Verdict asOneTest = PlainProgram.verdict(context.program(), exit, inFlight, tail.text(), endNs - startNs);
+        if (!(exit instanceof Exit.Cancelled)) {
+            scene = context.trace().sceneOfEnd(exit::followsFrom);
+        }
+        Verdict asOneTest = asOneTest(exit, inFlight, endNs);
         asOneTest.setOutput(PlainProgram.excerpt(tail.text()));
         return new Ended(settle(exit, completed, inFlight, endNs), exit, asOneTest, Math.max(0, toFirstTestNs));
+    }
+
+    private Verdict asOneTest(Exit exit, String inFlight, long endNs) {
+        Verdict verdict = PlainProgram.verdict(context.program(), exit, inFlight, tail.text(), endNs - startNs);
+        return Statuses.isFailure(verdict.getStatus()) ? scene.addTo(verdict) : verdict;
     }
 
     private Result settle(Exit exit, boolean completed, String inFlight, long endNs) throws IOException {
@@ -141,10 +153,11 @@ final class Attempt implements ProcessSupervisor.Observer {
             context.trace().noteDeath(exit.describe());
         }
         if (reading.format().isEmpty()) {
-            reading.record(PlainProgram.verdict(context.program(), exit, inFlight, tail.text(), endNs - startNs));
+            reading.record(asOneTest(exit, inFlight, endNs));
             return reading.result(true, false, died);
         }
         boolean inTest = reading.endTestsInFlight(verdict -> {
+            scene.addTo(verdict);
             // A shell may have reported the crash, and gone on.
             if (verdict.getStatus() == Status.CRASH && exit instanceof Exit.Returned) {
                 verdict.setMessage(verdict.getMessage() + inFlight);
@@ -174,13 +187,16 @@ final class Attempt implements ProcessSupervisor.Observer {
     private void explain(Exit exit, boolean completed, String inFlight) {
         String fate = "the program " + exit.describe();
         if (!(exit instanceof Exit.Returned returned)) {
-            context.merger().notice(Severity.FAILURE, fate + " outside any test" + inFlight);
+            fail(fate + " outside any test" + inFlight);
         } else if (returned.status() != 0 && !(completed && reading.reportedFailure())) {
-            context.merger()
-                    .notice(Severity.FAILURE, fate + (completed ? ", though no test failed" : " outside any test"));
+            fail(fate + (completed ? ", though no test failed" : " outside any test"));
         } else if (!completed) {
             context.merger().notice(Severity.INCOMPLETE, fate + " before the end of its tests");
         }
+    }
+
+    private void fail(String message) {
+        context.merger().emit(scene.addTo(Payloads.notice(Severity.FAILURE, message)));
     }
 
     private boolean isOnePiglitTest(boolean inTest) {

@@ -2,11 +2,11 @@ package io.clpulse.executor.wrap;
 
 import io.clpulse.executor.source.CommandEntry;
 import io.clpulse.executor.source.ExitRule;
+import io.clpulse.executor.trace.CrashScene;
+import io.clpulse.executor.trace.TestWork;
 import io.clpulse.schemas.Payloads;
 import io.clpulse.schemas.RunSink;
 import io.clpulse.schemas.Statuses;
-import io.clpulse.schemas.avro.Launch;
-import io.clpulse.schemas.avro.Measurement;
 import io.clpulse.schemas.avro.Notice;
 import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.schemas.avro.Severity;
@@ -74,21 +74,25 @@ final class EntryAttempt implements RunSink, Transcript {
 
     @Override
     public void emit(SpecificRecord payload) {
-        if (payload instanceof Launch launch) {
-            launch.setTest(owner(launch.getTest()));
-            launch.setSubtest(reading == CommandEntry.Reading.NONE ? null : launch.getSubtest());
-            ledger.emit(launch);
-        } else if (payload instanceof Measurement measurement) {
-            measurement.setTest(owner(measurement.getTest()));
-            measurement.setSubtest(reading == CommandEntry.Reading.NONE ? null : measurement.getSubtest());
-            ledger.emit(measurement);
+        TestWork work = TestWork.of(payload);
+        if (work != null) {
+            work.setTest(owner(work.test()));
+            if (reading == CommandEntry.Reading.NONE) {
+                work.clearSubtest();
+            }
+            ledger.emit(payload);
         } else if (payload instanceof TestStarted started && isRead(started.getSubtest())) {
             ledger.emit(new TestStarted(testOf(started.getTest()), started.getSubtest(), started.getIteration()));
         } else if (payload instanceof Verdict verdict) {
             take(copy(verdict));
         } else if (payload instanceof Notice notice && reading != CommandEntry.Reading.NONE) {
             Notice own = new Notice(
-                    notice.getSeverity(), notice.getMessage(), owner(notice.getTest()), notice.getLocation());
+                    notice.getSeverity(),
+                    notice.getMessage(),
+                    owner(notice.getTest()),
+                    notice.getLocation(),
+                    notice.getStack(),
+                    notice.getApiCall());
             if (notice.getSeverity() == Severity.FAILURE || notice.getSeverity() == Severity.INCOMPLETE) {
                 notices.add(own);
             } else {
@@ -209,7 +213,7 @@ final class EntryAttempt implements RunSink, Transcript {
         verdict.setStatus(status);
         verdict.setMessage(message);
         verdict.setOutput(status == Status.PASS ? null : verdict.getOutput());
-        return verdict;
+        return Statuses.isFailure(status) ? verdict : CrashScene.UNKNOWN.addTo(verdict);
     }
 
     private boolean isRead(@Nullable String subtest) {

@@ -1,11 +1,11 @@
 package io.clpulse.executor.wrap;
 
 import io.clpulse.executor.schedule.RoundResult;
+import io.clpulse.executor.trace.CrashScene;
+import io.clpulse.executor.trace.TestWork;
 import io.clpulse.schemas.Payloads;
 import io.clpulse.schemas.RunSink;
 import io.clpulse.schemas.Statuses;
-import io.clpulse.schemas.avro.Launch;
-import io.clpulse.schemas.avro.Measurement;
 import io.clpulse.schemas.avro.Notice;
 import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.schemas.avro.Severity;
@@ -94,14 +94,11 @@ final class EntryLedger implements RunSink {
     /** One program's totals are not the run's, so they are dropped. */
     @Override
     public synchronized void emit(SpecificRecord payload) {
-        if (payload instanceof Launch launch) {
-            launch.setIteration(iteration(launch.getTest(), launch.getIteration()));
-            launch.setTest(wholeNameIfAny(launch.getTest()));
-            run.emit(launch);
-        } else if (payload instanceof Measurement measurement) {
-            measurement.setIteration(iteration(measurement.getTest(), measurement.getIteration()));
-            measurement.setTest(wholeNameIfAny(measurement.getTest()));
-            run.emit(measurement);
+        TestWork work = TestWork.of(payload);
+        if (work != null) {
+            work.setIteration(iteration(work.test(), work.iteration()));
+            work.setTest(wholeNameIfAny(work.test()));
+            run.emit(payload);
         } else if (payload instanceof TestStarted started) {
             String test = started.getTest();
             run.emit(new TestStarted(wholeName(test), started.getSubtest(), iteration(test, started.getIteration())));
@@ -110,7 +107,13 @@ final class EntryLedger implements RunSink {
         } else if (payload instanceof Notice notice) {
             sound &= notice.getSeverity() != Severity.FAILURE;
             String message = entry + ": " + notice.getMessage();
-            run.emit(new Notice(notice.getSeverity(), message, wholeNameIfAny(notice.getTest()), notice.getLocation()));
+            run.emit(new Notice(
+                    notice.getSeverity(),
+                    message,
+                    wholeNameIfAny(notice.getTest()),
+                    notice.getLocation(),
+                    notice.getStack(),
+                    notice.getApiCall()));
         }
     }
 
@@ -143,7 +146,8 @@ final class EntryLedger implements RunSink {
     /** A later process of the round failed outside its tests too. */
     private void remark(Verdict verdict) {
         if (Statuses.isUnexpectedFailure(verdict.getStatus()) && sound) {
-            emit(Payloads.notice(Severity.FAILURE, String.valueOf(verdict.getMessage())));
+            emit(new CrashScene(verdict.getStack(), verdict.getApiCall())
+                    .addTo(Payloads.notice(Severity.FAILURE, String.valueOf(verdict.getMessage()))));
         }
     }
 

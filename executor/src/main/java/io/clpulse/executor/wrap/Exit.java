@@ -1,5 +1,6 @@
 package io.clpulse.executor.wrap;
 
+import io.clpulse.executor.trace.Trace;
 import io.clpulse.schemas.avro.Status;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -12,6 +13,9 @@ sealed interface Exit {
 
     /** Completes "the program ...". */
     String describe();
+
+    /** Whether a stack that this signal left can be where the program ended. */
+    boolean followsFrom(int signal);
 
     /** Java, like a shell, reports death by a signal as 128 plus its number. */
     static Exit of(int status) {
@@ -27,6 +31,12 @@ sealed interface Exit {
         @Override
         public String describe() {
             return "exited with status " + status;
+        }
+
+        /** A handler or a script may have turned any crash into a status. */
+        @Override
+        public boolean followsFrom(int signal) {
+            return true;
         }
     }
 
@@ -59,6 +69,11 @@ sealed interface Exit {
         public String describe() {
             return "was ended by " + NAMES.getOrDefault(signal, "signal " + signal);
         }
+
+        @Override
+        public boolean followsFrom(int other) {
+            return signal == other;
+        }
     }
 
     record TimedOut(Duration limit) implements Exit {
@@ -72,6 +87,11 @@ sealed interface Exit {
             BigDecimal seconds = BigDecimal.valueOf(limit.toMillis(), 3).stripTrailingZeros();
             return "was stopped at the timeout of " + seconds.toPlainString() + " s";
         }
+
+        @Override
+        public boolean followsFrom(int signal) {
+            return signal == Trace.NO_SIGNAL;
+        }
     }
 
     record Cancelled() implements Exit {
@@ -83,6 +103,11 @@ sealed interface Exit {
         @Override
         public String describe() {
             return "was interrupted";
+        }
+
+        @Override
+        public boolean followsFrom(int signal) {
+            return false;
         }
     }
 }

@@ -239,6 +239,7 @@ final class OutputMerger implements RunSink {
         verdict.setRetry(verdict.getRetry() || (retried.contains(test) && verdict.getIteration() == 1));
         verdict.setIteration(merger.iteration(test, verdict.getIteration()));
         if (verdict.getSubtest() == null) {
+            trace.endTest(test);
             open.remove(test);
             steps++;
         } else {
@@ -303,7 +304,7 @@ final class OutputMerger implements RunSink {
     }
 
     private void recordCutShort() {
-        cutShort.forEach(this::record);
+        cutShort.forEach(verdict -> record(trace.sceneOfTest(verdict.getTest()).addTo(verdict)));
         cutShort.clear();
     }
 

@@ -1,6 +1,7 @@
 package io.clpulse.executor.wrap;
 
 import io.clpulse.executor.trace.Trace;
+import io.clpulse.ingest.text.EvidenceWriter;
 import io.clpulse.schemas.RunSink;
 import io.clpulse.schemas.avro.RunInfo;
 import java.io.Closeable;
@@ -21,7 +22,12 @@ final class ProcessSlot implements Closeable {
     private @Nullable RunSink owner;
 
     private ProcessSlot(
-            Path folder, OutputPipe pipe, RunSink run, boolean traced, boolean interactive, BooleanSupplier cancelled)
+            Path folder,
+            OutputPipe pipe,
+            RunSink run,
+            @Nullable EvidenceWriter evidence,
+            boolean interactive,
+            BooleanSupplier cancelled)
             throws IOException {
         this.folder = folder;
         this.pipe = pipe;
@@ -36,18 +42,19 @@ final class ProcessSlot implements Closeable {
                 (owner == null ? run : owner).emit(payload);
             }
         };
-        this.trace = traced ? Trace.open(folder, pipe.path(), relay) : Trace.off();
+        this.trace = evidence != null ? Trace.open(folder, pipe.path(), relay, evidence) : Trace.off();
         this.supervisor = new ProcessSupervisor(pipe, trace, interactive, cancelled);
     }
 
-    /** An interactive slot's processes read our standard input. */
-    static ProcessSlot open(RunSink run, boolean traced, boolean interactive, BooleanSupplier cancelled)
+    /** An interactive slot's processes read our standard input. Without a writer of evidence they are not traced. */
+    static ProcessSlot open(
+            RunSink run, @Nullable EvidenceWriter evidence, boolean interactive, BooleanSupplier cancelled)
             throws IOException {
         Path folder = Files.createTempDirectory("clpulse-exec");
         OutputPipe pipe = null;
         try {
             pipe = new OutputPipe(folder.resolve("output"));
-            return new ProcessSlot(folder, pipe, run, traced, interactive, cancelled);
+            return new ProcessSlot(folder, pipe, run, evidence, interactive, cancelled);
         } catch (IOException | RuntimeException e) {
             FileUtils.deleteQuietly(folder.toFile());
             if (pipe != null) {

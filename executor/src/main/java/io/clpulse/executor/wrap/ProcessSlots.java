@@ -2,6 +2,7 @@ package io.clpulse.executor.wrap;
 
 import io.clpulse.executor.schedule.Job;
 import io.clpulse.executor.trace.Trace;
+import io.clpulse.ingest.text.EvidenceWriter;
 import io.clpulse.schemas.RunSink;
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.schemas.problem.Problems;
@@ -11,11 +12,12 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
 
 /** What the processes of one run share: a slot for each job that has needed one, and the log. */
 public final class ProcessSlots implements AutoCloseable {
     private final RunSink run;
-    private final boolean traced;
+    private final @Nullable EvidenceWriter evidence;
     private final boolean interactive;
     private final BooleanSupplier cancelled;
     private final SharedLog log;
@@ -30,7 +32,7 @@ public final class ProcessSlots implements AutoCloseable {
     public ProcessSlots(
             RunSink run, boolean traced, boolean interactive, OutputStream echo, BooleanSupplier cancelled) {
         this.run = run;
-        this.traced = traced;
+        this.evidence = traced ? new EvidenceWriter(run) : null;
         this.interactive = interactive;
         this.cancelled = cancelled;
         this.log = new SharedLog(run, echo);
@@ -51,7 +53,7 @@ public final class ProcessSlots implements AutoCloseable {
     ProcessSlot of(Job job) throws IOException {
         ProcessSlot slot = slots.get(job);
         if (slot == null) {
-            slot = ProcessSlot.open(run, traced, interactive, cancelled);
+            slot = ProcessSlot.open(run, evidence, interactive, cancelled);
             slots.put(job, slot);
         }
         return slot;

@@ -14,6 +14,7 @@ final class ProcessSupervisor {
     private static final int MAX_FINAL_READS = 64;
     private static final int IDLE_PAUSE_MS = 5;
     private static final Duration SIGNAL_GRACE = Duration.ofMillis(500);
+    private static final Duration STACK_PATIENCE = Duration.ofMillis(1500);
     private static final Duration LINGER = Duration.ofSeconds(1);
 
     /** Follows one process. */
@@ -57,6 +58,8 @@ final class ProcessSupervisor {
             exit = follow(tree.root(), observer);
             if (exit instanceof Exit.Returned) {
                 linger(tree, observer);
+            } else if (exit instanceof Exit.TimedOut) {
+                awaitStack();
             }
         }
         int reads = 0;
@@ -84,6 +87,14 @@ final class ProcessSupervisor {
         Exit exit = Exit.of(process.exitValue());
         boolean shared = exit instanceof Exit.Signalled signalled && signalled.mayBeMeantForUs();
         return cancelled.getAsBoolean() || (shared && isCancelledSoon()) ? new Exit.Cancelled() : exit;
+    }
+
+    private void awaitStack() throws InterruptedException {
+        trace.askForStack();
+        long startNs = System.nanoTime();
+        while (trace.isStackDue() && System.nanoTime() - startNs < STACK_PATIENCE.toNanos()) {
+            Thread.sleep(1);
+        }
     }
 
     /** A child that relays the output, such as tee, may still hold the end of it. */

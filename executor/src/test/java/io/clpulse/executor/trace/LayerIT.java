@@ -8,7 +8,9 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.clpulse.executor.worker.WorkerPool;
 import io.clpulse.executor.wrap.Exec;
 import io.clpulse.executor.wrap.Samples;
+import io.clpulse.ingest.text.EvidenceWriter;
 import io.clpulse.schemas.CollectingSink;
+import io.clpulse.schemas.avro.ApiError;
 import io.clpulse.schemas.avro.Launch;
 import io.clpulse.schemas.avro.Measurement;
 import io.clpulse.schemas.avro.Outcome;
@@ -121,7 +123,7 @@ class LayerIT {
     @Test
     void aReaderThatStopsCostsRecordsWhichAreCounted(@TempDir Path folder) throws IOException, InterruptedException {
         CollectingSink sink = new CollectingSink();
-        Trace trace = Trace.open(folder, folder.resolve("no-pipe"), sink);
+        Trace trace = Trace.open(folder, folder.resolve("no-pipe"), sink, new EvidenceWriter(sink));
         ProcessBuilder builder = new ProcessBuilder(Samples.layer(), "flood");
         trace.addTo(builder.environment());
 
@@ -131,7 +133,9 @@ class LayerIT {
 
         long dropped = Long.parseLong(sink.info().getProperties().get("trace_dropped"));
         assertThat(dropped).isPositive();
-        assertThat(sink.all(Launch.class).size() + dropped).isBetween(400_000L, 400_001L);
+        // Each launch is rejected, so it also has the record of a failed call.
+        long failedCalls = sink.all(ApiError.class).get(0).getCount();
+        assertThat(sink.all(Launch.class).size() + failedCalls + dropped).isBetween(800_000L, 800_001L);
     }
 
     @Test
@@ -154,8 +158,8 @@ class LayerIT {
     void aRunIsTracedIfAnyProcessOfAnyOfItsTracesWas(@TempDir Path first, @TempDir Path second)
             throws IOException, InterruptedException {
         CollectingSink sink = new CollectingSink();
-        Trace used = Trace.open(first, first.resolve("no-pipe"), sink);
-        Trace unused = Trace.open(second, second.resolve("no-pipe"), sink);
+        Trace used = Trace.open(first, first.resolve("no-pipe"), sink, new EvidenceWriter(sink));
+        Trace unused = Trace.open(second, second.resolve("no-pipe"), sink, new EvidenceWriter(sink));
 
         assertThat(loads(used, Samples.layer())).isTrue();
         assertThat(loads(used, "true")).isFalse();

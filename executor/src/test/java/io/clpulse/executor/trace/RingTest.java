@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.clpulse.ingest.text.EvidenceWriter;
 import io.clpulse.schemas.CollectingSink;
 import io.clpulse.schemas.avro.Measurement;
 import java.io.IOException;
@@ -31,7 +32,7 @@ class RingTest {
 
     @BeforeEach
     void open(@TempDir Path folder) throws IOException {
-        trace = Trace.open(folder, folder.resolve("output"), sink);
+        trace = Trace.open(folder, folder.resolve("output"), sink, new EvidenceWriter(sink));
         try (FileChannel channel = FileChannel.open(folder.resolve("ring"), READ, WRITE)) {
             file = channel.map(FileChannel.MapMode.READ_WRITE, 0, channel.size())
                     .order(ByteOrder.nativeOrder());
