@@ -1,6 +1,7 @@
 package io.clpulse.executor.framework;
 
 import io.clpulse.executor.opencl.Allocations;
+import io.clpulse.executor.opencl.BuildStep;
 import io.clpulse.executor.opencl.Command;
 import io.clpulse.executor.opencl.CommandListener;
 import io.clpulse.executor.opencl.CommandStamps;
@@ -38,6 +39,10 @@ final class Recorder implements CommandListener {
             time(Instrument.OPENCL_TIMER, "kernel_time", kernelNs);
         }
         return result;
+    }
+
+    void building(BuildStep step) {
+        progress.accept(new TestProgress.Building(step));
     }
 
     void built(long buildNs) {

@@ -78,6 +78,11 @@ public final class TestExecution {
         } catch (BuildException e) {
             return TestOutcome.of(TestOutcome.Kind.FAIL, requireNonNull(e.getMessage()));
         } catch (CLException e) {
+            String call = ApiErrors.call(e);
+            // A command that fails on the device is no call, and its launch has the code.
+            if (call.startsWith("cl")) {
+                progress.accept(new TestProgress.Refused(call, e.getStatus()));
+            }
             if (e.getStatus() == CL.CL_OUT_OF_RESOURCES || e.getStatus() == CL.CL_OUT_OF_HOST_MEMORY) {
                 recorder.suspectDriver();
             }

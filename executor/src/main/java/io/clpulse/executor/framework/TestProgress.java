@@ -1,5 +1,6 @@
 package io.clpulse.executor.framework;
 
+import io.clpulse.executor.opencl.BuildStep;
 import io.clpulse.executor.opencl.Command;
 import io.clpulse.executor.opencl.CommandStamps;
 import java.io.Serializable;
@@ -17,6 +18,10 @@ public sealed interface TestProgress extends Serializable {
 
     /** The index is into the prepared names. */
     record SubtestStarted(int index, @Nullable String location) implements TestProgress {}
+
+    record Building(BuildStep step) implements TestProgress {}
+
+    record Refused(String call, int errorCode) implements TestProgress {}
 
     record Enqueuing(Command command, boolean warmup) implements TestProgress {}
 

@@ -19,7 +19,7 @@ public final class Workbench implements AutoCloseable {
     Workbench(DeviceContext context, Recorder recorder, long seed, boolean strict) {
         this.context = context;
         this.recorder = recorder;
-        this.allocations = context.allocations(recorder::built);
+        this.allocations = context.allocations(recorder::built, recorder::building);
         this.random = new Random(new SplittableRandom(seed).nextLong());
         this.strict = strict;
     }
@@ -38,7 +38,7 @@ public final class Workbench implements AutoCloseable {
 
     /** See {@link DeviceContext#sharedProgram}. */
     public cl_program sharedProgram(String source) {
-        return context.sharedProgram(source);
+        return context.sharedProgram(source, recorder::building);
     }
 
     /** Depends on the run's seed and this test and subtest alone, so a rerun draws the same numbers. */

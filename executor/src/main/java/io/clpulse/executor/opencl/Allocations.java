@@ -1,7 +1,13 @@
 package io.clpulse.executor.opencl;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.clpulse.schemas.ContentHash;
+import io.clpulse.schemas.avro.ProgramForm;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jocl.CL;
 import org.jocl.CLException;
@@ -18,11 +24,21 @@ public final class Allocations implements AutoCloseable {
     private final cl_context context;
     private final cl_device_id device;
     private final LongConsumer buildTimesNs;
+    private final Consumer<BuildStep> builds;
+    private final Map<cl_program, String> buildIds;
     private final Deque<Runnable> releases = new ArrayDeque<>();
     private int memoryObjects;
     private long memoryBytes;
 
-    Allocations(cl_context context, cl_device_id device, LongConsumer buildTimesNs) {
+    /** The ids are those of all the context's programs. */
+    Allocations(
+            cl_context context,
+            cl_device_id device,
+            LongConsumer buildTimesNs,
+            Consumer<BuildStep> builds,
+            Map<cl_program, String> buildIds) {
+        this.builds = builds;
+        this.buildIds = buildIds;
         this.context = context;
         this.device = device;
         this.buildTimesNs = buildTimesNs;
@@ -55,7 +71,10 @@ public final class Allocations implements AutoCloseable {
     }
 
     public cl_program programFromSource(String source, String options) {
-        return build(CL.clCreateProgramWithSource(context, 1, new String[] {source}, null, null), options);
+        String id = ContentHash.buildId(ContentHash.of(source.getBytes(UTF_8)), options);
+        return build(
+                CL.clCreateProgramWithSource(context, 1, new String[] {source}, null, null),
+                new BuildStep.Begun(id, ProgramForm.SOURCE, source, options));
     }
 
     public cl_program programFromBinary(byte[] binary, String options) {
@@ -67,13 +86,14 @@ public final class Allocations implements AutoCloseable {
         } catch (CLException e) {
             throw new BuildException(e, "");
         }
-        return build(program, options);
+        String id = ContentHash.buildId(ContentHash.of(binary), options);
+        return build(program, new BuildStep.Begun(id, ProgramForm.BINARY, "", options));
     }
 
     public Kernel kernel(cl_program program, String name) {
         cl_kernel kernel = CL.clCreateKernel(program, name, null);
         releases.push(() -> CL.clReleaseKernel(kernel));
-        return new Kernel(kernel, name);
+        return new Kernel(kernel, name, buildIds.get(program));
     }
 
     /** The buffers and images made so far. */
@@ -100,17 +120,38 @@ public final class Allocations implements AutoCloseable {
         return memory;
     }
 
-    private cl_program build(cl_program program, String options) {
-        releases.push(() -> CL.clReleaseProgram(program));
+    private cl_program build(cl_program program, BuildStep.Begun begun) {
+        buildIds.put(program, begun.id());
+        releases.push(() -> {
+            buildIds.remove(program);
+            CL.clReleaseProgram(program);
+        });
+        InfoQuery ofBuild = (parameter, size, value, returned) ->
+                CL.clGetProgramBuildInfo(program, device, parameter, size, value, returned);
+        builds.accept(begun);
         long startNs = System.nanoTime();
         try {
-            CL.clBuildProgram(program, 1, new cl_device_id[] {device}, options, null, null);
+            CL.clBuildProgram(program, 1, new cl_device_id[] {device}, begun.options(), null, null);
         } catch (CLException e) {
-            InfoQuery info = (parameter, size, value, returned) ->
-                    CL.clGetProgramBuildInfo(program, device, parameter, size, value, returned);
-            throw new BuildException(e, info.text(CL.CL_PROGRAM_BUILD_LOG));
+            String log = textIfAny(ofBuild, CL.CL_PROGRAM_BUILD_LOG);
+            builds.accept(new BuildStep.Ended(e.getStatus(), log, null));
+            throw new BuildException(e, log);
         }
         buildTimesNs.accept(System.nanoTime() - startNs);
+        String kernels = textIfAny(
+                (parameter, size, value, returned) -> CL.clGetProgramInfo(program, parameter, size, value, returned),
+                CL.CL_PROGRAM_KERNEL_NAMES);
+        builds.accept(new BuildStep.Ended(
+                null, textIfAny(ofBuild, CL.CL_PROGRAM_BUILD_LOG), kernels.isEmpty() ? null : kernels));
         return program;
+    }
+
+    /** No test is to fail over what is only asked for the record. */
+    private static String textIfAny(InfoQuery info, int parameter) {
+        try {
+            return info.text(parameter);
+        } catch (CLException unanswered) {
+            return "";
+        }
     }
 }

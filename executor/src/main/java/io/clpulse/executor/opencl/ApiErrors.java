@@ -9,14 +9,18 @@ import org.jocl.CLException;
 public final class ApiErrors {
     private ApiErrors() {}
 
-    /** As in "clSetKernelArg failed with CL_INVALID_ARG_SIZE". JOCL names the call only in its stack trace. */
+    /** As in "clSetKernelArg failed with CL_INVALID_ARG_SIZE". */
     public static String describe(CLException failure) {
-        String call = Arrays.stream(failure.getStackTrace())
+        return call(failure) + " failed with " + ErrorCodes.describe(failure.getStatus());
+    }
+
+    /** JOCL names it only in its stack trace. */
+    public static String call(CLException failure) {
+        return Arrays.stream(failure.getStackTrace())
                 .filter(frame -> frame.getClassName().equals(CL.class.getName()))
                 .map(StackTraceElement::getMethodName)
                 .filter(method -> method.startsWith("cl"))
                 .findFirst()
                 .orElse("the command");
-        return call + " failed with " + ErrorCodes.describe(failure.getStatus());
     }
 }

@@ -14,15 +14,17 @@ public record Command(
         @Nullable String kernel,
         @Nullable String globalSize,
         @Nullable String localSize,
-        @Nullable Long sizeBytes)
+        @Nullable Long sizeBytes,
+        @Nullable String buildId)
         implements Serializable {
 
     static Command transfer(String type, long bytes) {
-        return new Command(type, null, null, null, bytes);
+        return new Command(type, null, null, null, bytes, null);
     }
 
     static Command launch(Kernel kernel, WorkRange range) {
         String local = range.local() == null ? null : WorkRange.text(range.local());
-        return new Command(Payloads.KERNEL_COMMAND, kernel.name(), WorkRange.text(range.global()), local, null);
+        return new Command(
+                Payloads.KERNEL_COMMAND, kernel.name(), WorkRange.text(range.global()), local, null, kernel.buildId());
     }
 }

@@ -1,7 +1,10 @@
 package io.clpulse.executor.opencl;
 
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jocl.CL;
 import org.jocl.cl_command_queue;
@@ -17,7 +20,8 @@ public final class DeviceContext implements AutoCloseable {
     private final cl_device_id deviceId;
     private final cl_context context;
     private final cl_command_queue queue;
-    private final Allocations lasting;
+    private final List<Allocations> lasting = new ArrayList<>();
+    private final Map<cl_program, String> buildIds = new HashMap<>();
     private final Map<String, cl_program> sharedPrograms = new HashMap<>();
 
     @SuppressWarnings("deprecation")
@@ -28,7 +32,6 @@ public final class DeviceContext implements AutoCloseable {
         this.deviceId = deviceId;
         this.context = CL.clCreateContext(properties, 1, new cl_device_id[] {deviceId}, null, null, null);
         this.queue = CL.clCreateCommandQueue(context, deviceId, CL.CL_QUEUE_PROFILING_ENABLE, null);
-        this.lasting = new Allocations(context, deviceId, buildNs -> {});
     }
 
     public Device device() {
@@ -49,7 +52,12 @@ public final class DeviceContext implements AutoCloseable {
 
     /** A new scope for OpenCL objects, which reports how long each of its builds took. */
     public Allocations allocations(LongConsumer buildTimesNs) {
-        return new Allocations(context, deviceId, buildTimesNs);
+        return allocations(buildTimesNs, step -> {});
+    }
+
+    /** The same, which also reports what each build was and how it ended. */
+    public Allocations allocations(LongConsumer buildTimesNs, Consumer<BuildStep> builds) {
+        return new Allocations(context, deviceId, buildTimesNs, builds, buildIds);
     }
 
     public CommandQueue queue(CommandListener listener) {
@@ -57,13 +65,17 @@ public final class DeviceContext implements AutoCloseable {
     }
 
     /** A program that many tests use as a tool, built once and kept as long as the context. */
-    public cl_program sharedProgram(String source) {
-        return sharedPrograms.computeIfAbsent(source, text -> lasting.programFromSource(text, ""));
+    public cl_program sharedProgram(String source, Consumer<BuildStep> builds) {
+        return sharedPrograms.computeIfAbsent(source, text -> {
+            Allocations own = allocations(buildNs -> {}, builds);
+            lasting.add(own);
+            return own.programFromSource(text, "");
+        });
     }
 
     @Override
     public void close() {
-        lasting.close();
+        lasting.forEach(Allocations::close);
         CL.clReleaseCommandQueue(queue);
         CL.clReleaseContext(context);
     }

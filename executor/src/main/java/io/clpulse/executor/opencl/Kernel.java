@@ -10,7 +10,8 @@ import org.jocl.cl_sampler;
 import org.jspecify.annotations.Nullable;
 
 /** A kernel and its arguments. Each setter returns the kernel. */
-public record Kernel(cl_kernel handle, String name) {
+public record Kernel(
+        cl_kernel handle, String name, @Nullable String buildId) {
     /** A null buffer is a null pointer. */
     public Kernel memory(int index, @Nullable cl_mem memory) {
         return set(index, Sizeof.cl_mem, memory == null ? null : Pointer.to(memory));

@@ -7,6 +7,8 @@ import io.clpulse.executor.framework.TestOutcome;
 import io.clpulse.executor.framework.TestProgress;
 import io.clpulse.executor.opencl.Command;
 import io.clpulse.executor.opencl.CommandStamps;
+import io.clpulse.executor.trace.CrashScene;
+import io.clpulse.executor.worker.Death;
 import io.clpulse.schemas.Payloads;
 import io.clpulse.schemas.Statuses;
 import io.clpulse.schemas.avro.Launch;
@@ -26,6 +28,7 @@ final class TestReport {
     private final String test;
     private final boolean expectsFailure;
     private final boolean missingAssetsFail;
+    private final WorkerBuilds builds;
     private final StringBuilder output = new StringBuilder();
     private List<String> subtests = List.of();
     private int nextSubtest;
@@ -41,12 +44,18 @@ final class TestReport {
     private record Finding(
             Status status,
             @Nullable String message,
-            @Nullable String location) {}
+            @Nullable String location,
+            CrashScene scene) {
+        Finding(Status status, @Nullable String message, @Nullable String location) {
+            this(status, message, location, CrashScene.UNKNOWN);
+        }
+    }
 
     TestReport(WorkerTests.Task task, boolean missingAssetsFail) {
         this.task = task;
         this.target = task.target();
         this.test = task.entry().test().name();
+        this.builds = new WorkerBuilds(target, task.evidence(), test, task.iteration());
         this.expectsFailure = task.entry().test().mark() == TestCase.Mark.EXPECTED_FAILURE;
         this.missingAssetsFail = missingAssetsFail;
     }
@@ -74,6 +83,10 @@ final class TestReport {
             subtests = prepared.subtests();
         } else if (progress instanceof TestProgress.SubtestStarted started) {
             startSubtest(started);
+        } else if (progress instanceof TestProgress.Building building) {
+            builds.take(building.step(), subtest);
+        } else if (progress instanceof TestProgress.Refused refused) {
+            target.emit(Payloads.apiError(test, subtest, task.iteration(), refused.call(), refused.errorCode(), 1));
         } else if (progress instanceof TestProgress.Enqueuing enqueuing) {
             inFlight = launch(enqueuing.command(), enqueuing.warmup());
         } else if (progress instanceof TestProgress.Finished finished) {
@@ -107,7 +120,11 @@ final class TestReport {
     }
 
     /** A worker died, and what it was doing gets this status. */
-    void cutShort(Status status, String cause, String printed) {
+    void cutShort(Status status, String cause, Death death) {
+        String printed = death.output();
+        String building = builds.abandon();
+        CrashScene scene =
+                building == null ? death.scene() : new CrashScene(death.scene().stack(), building);
         output.append(printed);
         String message = cause;
         if (inFlight != null) {
@@ -117,10 +134,10 @@ final class TestReport {
             emitLaunch();
         }
         if (subtest == null) {
-            note(new Finding(status, message, null));
+            note(new Finding(status, message, null, scene));
         } else {
-            Verdict verdict =
-                    endSubtest(new Finding(status, message, subtestLocation), System.nanoTime() - subtestStartNs);
+            Verdict verdict = endSubtest(
+                    new Finding(status, message, subtestLocation, scene), System.nanoTime() - subtestStartNs);
             verdict.setOutput(printed.isEmpty() ? null : printed);
             target.emit(verdict);
         }
@@ -183,6 +200,7 @@ final class TestReport {
         verdict.setRetry(task.retry());
         verdict.setMessage(finding.message());
         verdict.setLocation(finding.location());
+        finding.scene().addTo(verdict);
         if (Statuses.isFailure(finding.status())) {
             verdict.setRerun(target.rerun(task.entry()));
         }
@@ -195,6 +213,7 @@ final class TestReport {
         launch.setGlobalSize(command.globalSize());
         launch.setLocalSize(command.localSize());
         launch.setSizeBytes(command.sizeBytes());
+        launch.setBuildId(command.buildId());
         launch.setWarmup(warmup);
         return launch;
     }

@@ -80,7 +80,7 @@ final class WorkerSupervisor implements AutoCloseable {
                 if (death != null) {
                     if (cancellation.comesWithin(
                             death.kind() == Death.Kind.TOLD_TO_STOP ? SIGNAL_DELAY : Duration.ZERO)) {
-                        report.cutShort(Status.INCOMPLETE, "interrupted", death.output());
+                        report.cutShort(Status.INCOMPLETE, "interrupted", death);
                         return Optional.empty();
                     }
                     timeouts += death.kind() == Death.Kind.TIMED_OUT ? 1 : 0;
@@ -114,9 +114,9 @@ final class WorkerSupervisor implements AutoCloseable {
         if (death.kind() == Death.Kind.TIMED_OUT) {
             BigDecimal seconds =
                     BigDecimal.valueOf(controls.timeout().toMillis(), 3).stripTrailingZeros();
-            report.cutShort(Status.TIMEOUT, "no result within " + seconds.toPlainString() + " s", death.output());
+            report.cutShort(Status.TIMEOUT, "no result within " + seconds.toPlainString() + " s", death);
         } else {
-            report.cutShort(Status.CRASH, "the worker process ended with " + death.cause(), death.output());
+            report.cutShort(Status.CRASH, "the worker process ended with " + death.cause(), death);
         }
     }
 

@@ -9,6 +9,7 @@ import io.clpulse.executor.schedule.RoundResult;
 import io.clpulse.executor.schedule.Work;
 import io.clpulse.executor.source.Ordering;
 import io.clpulse.executor.worker.WorkerPool;
+import io.clpulse.ingest.text.EvidenceWriter;
 import io.clpulse.schemas.Payloads;
 import io.clpulse.schemas.avro.Status;
 import io.clpulse.schemas.avro.Verdict;
@@ -27,9 +28,10 @@ public final class WorkerTests implements AutoCloseable {
     private final Controls controls;
     private final Cancellation cancellation = new Cancellation();
     private final Map<Job, WorkerSupervisor> supervisors = new ConcurrentHashMap<>();
+    private final Map<RunTarget, EvidenceWriter> evidence = new ConcurrentHashMap<>();
 
     /** One execution of a test. */
-    record Task(Device device, RunTarget target, Entry entry, int iteration, boolean retry) {}
+    record Task(Device device, RunTarget target, EvidenceWriter evidence, Entry entry, int iteration, boolean retry) {}
 
     public WorkerTests(WorkerPool workers, Controls controls) {
         this.workers = workers;
@@ -112,7 +114,15 @@ public final class WorkerTests implements AutoCloseable {
             Device known = requireNonNull(device, "a test cannot run without a device");
             return supervisors
                     .computeIfAbsent(job, key -> new WorkerSupervisor(workers, controls, cancellation))
-                    .run(new Task(known, target, entry, executions.incrementAndGet(), retry), freshWorker)
+                    .run(
+                            new Task(
+                                    known,
+                                    target,
+                                    evidence.computeIfAbsent(target, run -> new EvidenceWriter(run::emit)),
+                                    entry,
+                                    executions.incrementAndGet(),
+                                    retry),
+                            freshWorker)
                     .map(status -> RoundResult.of(name(), status))
                     .orElse(RoundResult.STOPPED);
         }

@@ -1,5 +1,6 @@
 package io.clpulse.executor.worker;
 
+import io.clpulse.executor.trace.CrashScene;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -9,13 +10,15 @@ import java.util.regex.Pattern;
  * How a worker ended when it should not have.
  *
  * @param cause as in "SIGSEGV in libdriver.so" or "exit status 1"
- * @param output an excerpt of what it printed, with the native stack if the JVM gave one
+ * @param output an excerpt of what it printed
+ * @param scene where it was, if the JVM said
  */
-public record Death(Kind kind, String cause, String output) {
+public record Death(Kind kind, String cause, String output, CrashScene scene) {
     private static final String CRASH_REPORT = "#\n# A fatal error has been detected";
     private static final Pattern SIGNAL = Pattern.compile("^#  (SIG\\w+|EXCEPTION_\\w+) ", Pattern.MULTILINE);
     private static final Pattern LIBRARY = Pattern.compile("^# C  \\[([^\\]+]+)\\+", Pattern.MULTILINE);
     private static final Pattern STACK = Pattern.compile("^Native frames:.*\\n((?:.+\\n){1,40})", Pattern.MULTILINE);
+    private static final Pattern CALL = Pattern.compile("org\\.jocl\\.CL\\.(cl\\w+)Native");
     private static final int SIGNALLED = 128;
     private static final Map<Integer, String> SIGNALS = Map.of(
             1, "SIGHUP", 2, "SIGINT", 4, "SIGILL", 5, "SIGTRAP", 6, "SIGABRT", 8, "SIGFPE", 9, "SIGKILL", 11, "SIGSEGV",
@@ -26,6 +29,10 @@ public record Death(Kind kind, String cause, String output) {
         CRASHED,
         TIMED_OUT,
         TOLD_TO_STOP
+    }
+
+    Death(Kind kind, String cause, String output) {
+        this(kind, cause, output, CrashScene.UNKNOWN);
     }
 
     static Death timedOut(String output) {
@@ -46,9 +53,10 @@ public record Death(Kind kind, String cause, String output) {
     private static Death fromCrashReport(String printed, String report) {
         String cause = first(SIGNAL, report).orElse("a fatal error")
                 + first(LIBRARY, report).map(library -> " in " + library).orElse("");
-        String stack =
-                first(STACK, report).map(frames -> "Native frames:\n" + frames).orElse("");
-        return new Death(Kind.CRASHED, cause, WorkerOutput.excerpt(printed) + stack);
+        Optional<String> stack = first(STACK, report).map(String::strip);
+        CrashScene scene = new CrashScene(
+                stack.orElse(null), stack.flatMap(frames -> first(CALL, frames)).orElse(null));
+        return new Death(Kind.CRASHED, cause, WorkerOutput.excerpt(printed), scene);
     }
 
     private static Optional<String> first(Pattern pattern, String text) {

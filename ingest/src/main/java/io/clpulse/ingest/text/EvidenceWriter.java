@@ -11,6 +11,8 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.avro.specific.SpecificRecord;
 
 /**
  * Gives sources, logs and reproducers to one run, each once. Any thread may call it. No chunk is sendable until the
@@ -19,7 +21,7 @@ import java.util.Set;
 public final class EvidenceWriter {
     private static final long RUN_COMPRESSED_BYTES = 512L << 20;
 
-    private final RunSink sink;
+    private final Consumer<SpecificRecord> run;
     private final Set<String> given = new HashSet<>();
     private long roomBytes;
 
@@ -27,8 +29,16 @@ public final class EvidenceWriter {
         this(sink, RUN_COMPRESSED_BYTES);
     }
 
+    public EvidenceWriter(Consumer<SpecificRecord> run) {
+        this(run, RUN_COMPRESSED_BYTES);
+    }
+
     EvidenceWriter(RunSink sink, long roomBytes) {
-        this.sink = sink;
+        this(sink::emit, roomBytes);
+    }
+
+    private EvidenceWriter(Consumer<SpecificRecord> run, long roomBytes) {
+        this.run = run;
         this.roomBytes = roomBytes;
     }
 
@@ -43,7 +53,7 @@ public final class EvidenceWriter {
             return hash;
         }
         if (content.length > Math.min(PIECE_BYTES, roomBytes)) {
-            sink.emit(new EvidenceChunk(hash, (long) content.length, 0L, null, false, true));
+            run.accept(new EvidenceChunk(hash, (long) content.length, 0L, null, false, true));
             return hash;
         }
         int first = 0;
@@ -51,7 +61,7 @@ public final class EvidenceWriter {
             byte[] part = Arrays.copyOfRange(content, first, Math.min(content.length, first + CHUNK_BYTES));
             byte[] gzip = RawLog.compress(part, part.length);
             roomBytes -= gzip.length;
-            sink.emit(
+            run.accept(
                     new EvidenceChunk(hash, (long) content.length, (long) first, ByteBuffer.wrap(gzip), false, false));
             first += part.length;
         } while (first < content.length);
