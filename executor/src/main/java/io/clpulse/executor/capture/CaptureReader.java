@@ -152,9 +152,9 @@ final class CaptureReader {
     }
 
     private static @Nullable String omission(Begun step, List<Parameter> parameters) {
-        String said = step.first().find("omitted");
-        if (said != null) {
-            return said;
+        List<JournalEntry> said = step.first().parts("omitted");
+        if (!said.isEmpty()) {
+            return said.get(0).text("why");
         }
         if (step.program() == null) {
             return "its program is built in, or was made by an extension";

@@ -36,6 +36,7 @@ record CaptureState(long maxBytes, long maxLaunches, long keepFreeBytes, long pr
                     case 2 -> String.format(Locale.ROOT, "it reached its limit of %,d launches", maxLaunches);
                     case 3 -> "the disk is nearly full, or cannot be written";
                     case 4 -> "its journal reached 64 MiB";
+                    case 5 -> "it had read 64 GiB of the device's memory";
                     default -> "the program ran short of memory, or made too many objects";
                 });
     }
