@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * What replaying a capture showed.
  *
  * @param culprit null for {@link Kind#NONE} alone
- * @param summary one line, which holds no value of a buffer and nothing of a source, its options or its log
+ * @param summary one line, which holds no value of a buffer, no option or log, and of a source only names
  * @param detail lines that may hold all of those
  * @param notes a sentence for each thing that was not checked, or was seen and not accused; as discreet as the summary
  * @param reference its device and driver; null if none was used

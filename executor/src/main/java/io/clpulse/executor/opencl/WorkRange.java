@@ -2,6 +2,7 @@ package io.clpulse.executor.opencl;
 
 import static java.util.stream.Collectors.joining;
 
+import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 public record WorkRange(
         List<Long> global,
         @Nullable List<Long> local,
-        @Nullable List<Long> offset) {
+        @Nullable List<Long> offset)
+        implements Serializable {
     public static WorkRange of(long... global) {
         return new WorkRange(Arrays.stream(global).boxed().toList(), null, null);
     }
