@@ -16,6 +16,20 @@ public final class RunInfos {
     /** The property that counts those variables. A run without it did not record them. */
     public static final String VARIABLE_COUNT = "driver_variables";
 
+    /** The property that says {@link #TRACE_ON}, or else why the run was not traced. */
+    public static final String TRACE = "trace";
+
+    public static final String TRACE_ON = "on";
+
+    /** Starts that reason when a program ran to its end without the layer. */
+    public static final String TRACE_NOT_LOADED = "the program did not load the OpenCL layer";
+
+    /** The property that counts the trace records that were lost. */
+    public static final String TRACE_DROPPED = "trace_dropped";
+
+    /** The property that counts the launches whose test could not be told. It is absent when there are none. */
+    public static final String TRACE_UNPLACED = "trace_unplaced";
+
     private RunInfos() {}
 
     /** A new record with every field that either knows. Where both do, the second wins. */

@@ -74,6 +74,9 @@ SELECT * EXCLUDE (part, parts) REPLACE (
     properties::JSON::MAP(VARCHAR, VARCHAR) AS properties,
     test_counts::JSON::MAP(VARCHAR, BIGINT) AS test_counts,
     subtest_counts::JSON::MAP(VARCHAR, BIGINT) AS subtest_counts,
+    outside_kernels::JSON::VARCHAR[] AS outside_kernels,
+    outside_failed_builds::JSON::VARCHAR[] AS outside_failed_builds,
+    outside_failed_calls::JSON::VARCHAR[] AS outside_failed_calls,
     from_json("notices", '[{"severity": "VARCHAR", "message": "VARCHAR", "test": "VARCHAR", "location": "VARCHAR"}]')
         AS "notices")
 FROM run_versions SEMI JOIN latest_versions USING (run_id, version)
@@ -83,6 +86,9 @@ CREATE OR REPLACE VIEW test_summaries AS
 SELECT * EXCLUDE (part, parts) REPLACE (
     failed_iterations::INTEGER[] AS failed_iterations,
     rerun_durations_ns::BIGINT[] AS rerun_durations_ns,
+    traced_kernels::JSON::VARCHAR[] AS traced_kernels,
+    traced_failed_builds::JSON::VARCHAR[] AS traced_failed_builds,
+    traced_failed_calls::JSON::VARCHAR[] AS traced_failed_calls,
     from_json(causes, '[{"status": "VARCHAR", "message": "VARCHAR", "location": "VARCHAR"}]') AS causes)
 FROM stored_test_summary_versions SEMI JOIN latest_versions USING (run_id, version);
 
@@ -97,6 +103,7 @@ SELECT * EXCLUDE (amendment) REPLACE (
         "regression": "BOOLEAN"}]')
         AS findings,
     first_marks::JSON AS first_marks,
+    fallback_lines::JSON::VARCHAR[] AS fallback_lines,
     notes::JSON::VARCHAR[] AS notes)
 FROM stored_judgements ANTI JOIN removed_runs USING (run_id)
 QUALIFY row_number() OVER (

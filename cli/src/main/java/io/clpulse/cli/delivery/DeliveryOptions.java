@@ -40,6 +40,16 @@ public final class DeliveryOptions {
             description = "How long to wait for the results to be stored. Default: 600.")
     int waitSeconds = 600;
 
+    @Option(
+            names = "--send-evidence",
+            description =
+                    "Let kernel sources, build options and logs, values and reproducers go to --server or --kafka.")
+    boolean sendEvidence;
+
+    public boolean sendsEvidence() {
+        return sendEvidence;
+    }
+
     public Delivery open(ConfigFile config) {
         return spooled(config);
     }

@@ -22,6 +22,9 @@ public final class FlushCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         try (SpooledDelivery delivery = options.spooled(OptionDefaults.configOf(command))) {
+            if (options.sendsEvidence()) {
+                delivery.sendEvidenceOfLeftovers();
+            }
             List<String> runs = delivery.leftovers();
             String done = runs.isEmpty()
                     ? "Nothing waits in " + options.data.folder().spools()

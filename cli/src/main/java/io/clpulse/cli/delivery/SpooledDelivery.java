@@ -57,6 +57,17 @@ final class SpooledDelivery implements Delivery {
         return leftovers.stream().map(Spool::runId).toList();
     }
 
+    /** Lets their evidence go with them. */
+    void sendEvidenceOfLeftovers() {
+        try {
+            for (Spool spool : leftovers) {
+                spool.sendEvidence();
+            }
+        } catch (IOException e) {
+            throw Problems.cannotWrite(folder.spools(), e);
+        }
+    }
+
     @Override
     public Publisher publisher() {
         if (!late) {

@@ -85,8 +85,8 @@ public final class AlertsCommand implements Callable<Integer> {
             names = "--kind",
             paramLabel = "KIND",
             split = ",",
-            description = "List only new_failure, new_flake, slowdown, device_slowdown, missing_tests, run_lost"
-                    + " or unplaced_run.")
+            description = "List only new_failure, new_flake, slowdown, device_slowdown, missing_tests, run_lost,"
+                    + " unplaced_run or fallback.")
     Set<AlertKind> kinds = EnumSet.noneOf(AlertKind.class);
 
     @Option(

@@ -32,7 +32,9 @@ final class AlertsView {
             .add("before", Test::before)
             .add("after", Test::after)
             .add("recovered", Test::recovered)
-            .add("gone", Test::gone);
+            .add("gone", Test::gone)
+            .add("kernel", Test::kernel)
+            .add("finding", Test::finding);
 
     static final Columns<StoredAlert> COLUMNS = new Columns<StoredAlert>()
             .add("alert_id", StoredAlert::alertId)
@@ -88,10 +90,12 @@ final class AlertsView {
             document.facts(facts(alert));
             document.excerpt(Objects.requireNonNullElse(alert.detail(), ""), DETAIL_LINES);
             document.table(
-                    List.of("test", "series", "before", "after", "change", "now"),
+                    List.of("test", "finding", "kernel", "series", "before", "after", "change", "now"),
                     alert.tests().stream()
                             .map(test -> row(
                                     Wording.name(test.test(), test.subtest()),
+                                    test.finding(),
+                                    test.kernel(),
                                     test.series(),
                                     Wording.quantity(test.before(), unitOf(test)),
                                     Wording.quantity(test.after(), unitOf(test)),

@@ -1,9 +1,11 @@
 package io.clpulse.cli.session;
 
 import static io.clpulse.cli.terminal.TerminalText.count;
+import static java.util.Objects.requireNonNullElse;
 
 import io.clpulse.cli.questions.Ruling;
 import io.clpulse.ingest.delivery.Receipt;
+import io.clpulse.ingest.delivery.Receipt.Fallbacks;
 import io.clpulse.schemas.avro.Outcome;
 import io.clpulse.schemas.problem.InputException;
 import java.util.ArrayList;
@@ -19,7 +21,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param onRegressions history decides which failures count; otherwise every run must have passed
  */
-record Gate(boolean onRegressions, boolean onSkips) {
+record Gate(boolean onRegressions, boolean onSkips, boolean onFallbacks) {
+    private static final Fallbacks NOT_LOOKED_FOR =
+            new Fallbacks(0, 0, List.of(), "the clpulse that judged it is too old; upgrade the server", true);
+
     record JudgedRun(Outcome outcome, Receipt receipt) {}
 
     record GateAnswer(boolean passed, String line) {
@@ -32,7 +37,7 @@ record Gate(boolean onRegressions, boolean onSkips) {
     static final class Conditions implements Iterable<String> {
         @Override
         public Iterator<String> iterator() {
-            return List.of("regression", "skips").iterator();
+            return List.of("regression", "skips", "fallback").iterator();
         }
     }
 
@@ -40,20 +45,23 @@ record Gate(boolean onRegressions, boolean onSkips) {
     static Gate of(List<String> words) {
         boolean regressions = false;
         boolean skips = false;
+        boolean fallbacks = false;
         for (String word : words) {
             switch (word.strip().toLowerCase(Locale.ROOT)) {
                 case "regression" -> regressions = true;
                 case "skips" -> skips = true;
+                case "fallback" -> fallbacks = true;
                 case "" -> {}
                 default ->
-                    throw new InputException("--fail-on takes regression, skips or both, not '%s'.".formatted(word));
+                    throw new InputException(
+                            "--fail-on takes any of regression, skips and fallback, not '%s'.".formatted(word));
             }
         }
-        return new Gate(regressions, skips);
+        return new Gate(regressions, skips, fallbacks);
     }
 
     boolean isSet() {
-        return onRegressions || onSkips;
+        return onRegressions || onSkips || onFallbacks;
     }
 
     /** The judgement counts a run that did not finish its tests as a regression. Any other obstacle fails it too. */
@@ -72,6 +80,13 @@ record Gate(boolean onRegressions, boolean onSkips) {
         if (onSkips && skips > 0) {
             causes.add(count(skips, "new skip"));
         }
+        Fallbacks fallbacks = fallbacks(runs);
+        if (fallbacks.tests() > 0) {
+            causes.add(count(fallbacks.tests(), "fallback"));
+        }
+        if (fallbacks.inDoubt()) {
+            causes.add("a run cannot be checked for fallbacks (" + fallbacks.unchecked() + ")");
+        }
         causes.addAll(obstacles);
         if (causes.isEmpty() && runs.isEmpty()) {
             causes.add("there is no run to judge");
@@ -85,6 +100,7 @@ record Gate(boolean onRegressions, boolean onSkips) {
                 "Gate passed: "
                         + (onRegressions ? "no regressions" : "every run passed")
                         + (onSkips ? ", no new skips" : "")
+                        + (onFallbacks ? passedWith(fallbacks) : "")
                         + (excused > 0 ? ", " + count(excused, "failure") + " excused." : "."));
     }
 
@@ -93,6 +109,21 @@ record Gate(boolean onRegressions, boolean onSkips) {
         return answer == null
                 ? new Ruling(false, null, false, problems)
                 : new Ruling(onRegressions, answer.line(), !answer.passed(), problems);
+    }
+
+    /** None unless the gate asks. */
+    private Fallbacks fallbacks(Collection<JudgedRun> runs) {
+        return runs.stream()
+                .filter(run -> onFallbacks)
+                .map(run -> requireNonNullElse(run.receipt().fallback(), NOT_LOOKED_FOR))
+                .reduce(new Fallbacks(0, 0, List.of(), null, false), Fallbacks::plus);
+    }
+
+    private static String passedWith(Fallbacks fallbacks) {
+        return (fallbacks.unchecked() == null
+                        ? ", no new fallbacks"
+                        : ", but a run was not checked for fallbacks (" + fallbacks.unchecked() + ")")
+                + (fallbacks.known() > 0 ? ", " + count(fallbacks.known(), "known fallback") : "");
     }
 
     private static long sum(Collection<JudgedRun> runs, ToIntFunction<Receipt> figure) {

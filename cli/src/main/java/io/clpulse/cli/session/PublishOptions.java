@@ -45,7 +45,8 @@ public final class PublishOptions {
             completionCandidates = Gate.Conditions.class,
             description =
                     "regression: exit with 1 only for what is new against the lane's history, or for an unfinished"
-                            + " run. skips: exit with 1 for tests that are newly skipped too.")
+                            + " run. skips: exit with 1 for tests that are newly skipped too."
+                            + " fallback: exit with 1 for tests that pass without their kernels too.")
     List<String> failOn = new ArrayList<>();
 
     private boolean printsRows = true;
@@ -79,6 +80,7 @@ public final class PublishOptions {
         return new RunSession(
                 record.file != null ? new RecordedDelivery(record.file) : spooled(),
                 expected,
+                delivery.sendsEvidence(),
                 new Conclusion(Purpose.TESTS, gate, format, new SessionReports(reports), printsRows));
     }
 
@@ -86,7 +88,10 @@ public final class PublishOptions {
         Gate gate = Gate.of(failOn);
         Expectations expected = expectations.read();
         return new RunSession(
-                spooled(), expected, new Conclusion(Purpose.INGEST, gate, format, new SessionReports(reports), true));
+                spooled(),
+                expected,
+                delivery.sendsEvidence(),
+                new Conclusion(Purpose.INGEST, gate, format, new SessionReports(reports), true));
     }
 
     public Path dataFolder() {

@@ -45,6 +45,7 @@ public final class RunSession implements AutoCloseable {
 
     private final Delivery delivery;
     private final Expectations expectations;
+    private final boolean sendsEvidence;
     private final Conclusion conclusion;
     private final Progress progress;
     private final List<SessionRun> runs = new CopyOnWriteArrayList<>();
@@ -57,7 +58,8 @@ public final class RunSession implements AutoCloseable {
     private @Nullable Integer status;
     private boolean closed;
 
-    RunSession(Delivery delivery, Expectations expectations, Conclusion conclusion) {
+    RunSession(Delivery delivery, Expectations expectations, boolean sendsEvidence, Conclusion conclusion) {
+        this.sendsEvidence = sendsEvidence;
         this.delivery = delivery;
         this.expectations = expectations;
         this.conclusion = conclusion;
@@ -75,7 +77,7 @@ public final class RunSession implements AutoCloseable {
             progress.add(event);
             reports.accept(event);
         });
-        SessionRun run = new SessionRun(open, expectations, aggregate);
+        SessionRun run = new SessionRun(open, expectations, sendsEvidence, aggregate);
         runs.add(run);
         return run;
     }
@@ -93,7 +95,10 @@ public final class RunSession implements AutoCloseable {
         RunAggregate aggregate = RunAggregate.countsOnly();
         Consumer<Event> reports = conclusion.reports().follow(aggregate, storedId);
         SessionRun run = new SessionRun(
-                scratch.open(labels, defaults, reports.andThen(aggregate::add)), expectations, aggregate);
+                scratch.open(labels, defaults, reports.andThen(aggregate::add)),
+                expectations,
+                sendsEvidence,
+                aggregate);
         restated.add(run);
         return run;
     }
@@ -109,7 +114,9 @@ public final class RunSession implements AutoCloseable {
         }
         IngestedRun run = earlier.get();
         Optional<Receipt> receipt = delivery.recall(run.runId())
-                .filter(found -> !found.predatesMarks() && (labels.getBase() == null || found.base() != null));
+                .filter(found -> !found.predatesMarks()
+                        && (found.fallback() != null || !conclusion.gate().onFallbacks())
+                        && (labels.getBase() == null || found.base() != null));
         receipt.ifPresent(found -> recalled.put(run.runId(), new JudgedRun(run.outcome(), found)));
         return receipt.map(found -> run.runId());
     }

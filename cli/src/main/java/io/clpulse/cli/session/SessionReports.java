@@ -105,6 +105,7 @@ final class SessionReports {
     /** Gives the run its marks, and returns what else the judgement says. */
     private static List<String> judge(Followed run, Receipt receipt, Delivery delivery) {
         List<String> notes = new ArrayList<>(JudgementLines.notes(receipt));
+        notes.addAll(JudgementLines.fallbacks(receipt));
         if (receipt.newSkips() > 0) {
             notes.add(TerminalText.count(receipt.newSkips(), "new skip") + ", which clpulse diff lists.");
         }

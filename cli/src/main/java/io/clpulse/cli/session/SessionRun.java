@@ -6,6 +6,7 @@ import io.clpulse.processors.run.RunAggregate;
 import io.clpulse.processors.run.SummaryParts;
 import io.clpulse.schemas.RunSink;
 import io.clpulse.schemas.avro.Ending;
+import io.clpulse.schemas.avro.EvidenceChunk;
 import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.schemas.avro.Summary;
 import java.util.List;
@@ -15,10 +16,12 @@ import org.apache.avro.specific.SpecificRecord;
 public final class SessionRun implements RunSink {
     private final OpenRun run;
     private final RunSink sink;
+    private final boolean sendsEvidence;
     private final RunAggregate aggregate;
 
     /** The run adds its events to the aggregate while it holds its own lock. */
-    SessionRun(OpenRun run, Expectations expectations, RunAggregate aggregate) {
+    SessionRun(OpenRun run, Expectations expectations, boolean sendsEvidence, RunAggregate aggregate) {
+        this.sendsEvidence = sendsEvidence;
         this.run = run;
         this.sink = expectations.apply(run);
         this.aggregate = aggregate;
@@ -40,7 +43,11 @@ public final class SessionRun implements RunSink {
 
     @Override
     public void emit(SpecificRecord payload) {
-        sink.emit(payload);
+        if (sendsEvidence && payload instanceof EvidenceChunk chunk) {
+            sink.emit(EvidenceChunk.newBuilder(chunk).setSendable(true).build());
+        } else {
+            sink.emit(payload);
+        }
     }
 
     /** Makes what was emitted outlive this process now, rather than within the next 20 ms. */

@@ -136,8 +136,7 @@ public final class DoctorCommand implements Callable<Integer> {
     private static Checkup broker(Optional<KafkaSettings> cluster) throws IOException, InterruptedException {
         if (cluster.isPresent()) {
             int brokers = KafkaAccess.countBrokers(cluster.get());
-            return Checkup.ok(
-                    "%s answers; brokers: %d".formatted(cluster.get().bootstrapServers(), brokers));
+            return Checkup.ok("%s answers; brokers: %d".formatted(cluster.get().bootstrapServers(), brokers));
         }
         return Installation.hasServer()
                 ? EmbeddedCheck.run()

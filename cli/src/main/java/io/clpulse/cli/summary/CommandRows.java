@@ -2,6 +2,7 @@ package io.clpulse.cli.summary;
 
 import io.clpulse.ingest.delivery.Receipt;
 import io.clpulse.processors.run.RunAggregate;
+import io.clpulse.processors.run.TraceCoverage;
 import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.Names;
 import io.clpulse.schemas.Table;
@@ -28,7 +29,8 @@ public final class CommandRows {
             "findings",
             "new_skips",
             "excused",
-            "notes");
+            "notes",
+            "fallbacks");
 
     private CommandRows() {}
 
@@ -53,11 +55,14 @@ public final class CommandRows {
                 run.getTestCounts(),
                 run.getSubtestCounts(),
                 run.getLenientPasses(),
-                Tracing.whyNot(run).isPresent() ? null : Long.valueOf(run.getLaunches()),
+                TraceCoverage.whyUntraced(run).isPresent() ? null : Long.valueOf(run.getLaunches()),
                 receipt == null ? null : Integer.valueOf(receipt.regressions()),
                 receipt == null ? null : receipt.findings(),
                 receipt == null || receipt.predatesMarks() ? null : Integer.valueOf(receipt.newSkips()),
                 receipt == null || receipt.predatesMarks() ? null : Integer.valueOf(receipt.excused()),
-                receipt == null ? null : receipt.notes());
+                receipt == null ? null : receipt.notes(),
+                receipt == null || receipt.fallback() == null
+                        ? null
+                        : Integer.valueOf(receipt.fallback().tests()));
     }
 }

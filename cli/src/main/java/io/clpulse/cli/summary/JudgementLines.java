@@ -38,6 +38,25 @@ public final class JudgementLines {
         return lines;
     }
 
+    /** Those that no finding spells out. */
+    public static List<String> fallbacks(Receipt receipt) {
+        Receipt.Fallbacks fallback = receipt.fallback();
+        if (fallback == null) {
+            return List.of();
+        }
+        List<String> lines = new ArrayList<>(fallback.lines());
+        lines.removeAll(receipt.findings());
+        if (fallback.tests() > fallback.lines().size()) {
+            lines.add(
+                    "and %d more".formatted(fallback.tests() - fallback.lines().size()));
+        }
+        if (fallback.known() > 0) {
+            lines.add("Still without kernels, as in an earlier build: %s. See 'clpulse alerts'."
+                    .formatted(TerminalText.count(fallback.known(), "test")));
+        }
+        return lines;
+    }
+
     static List<String> notExcused(Receipt receipt) {
         List<MarkedFailure> failures =
                 marks(receipt).filter(failure -> failure.mark() == Mark.NEW).toList();

@@ -37,6 +37,7 @@ public final class Notices {
                         notice.getTest(),
                         notice.getMessage().strip().replaceAll("\\R", " "))
                 .filter(Objects::nonNull)
-                .collect(Collectors.joining(": "));
+                .collect(Collectors.joining(
+                        ": ", "", notice.getApiCall() == null ? "" : " (during " + notice.getApiCall() + ")"));
     }
 }

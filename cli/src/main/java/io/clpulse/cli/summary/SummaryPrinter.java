@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.clpulse.cli.terminal.TerminalText;
 import io.clpulse.ingest.delivery.Receipt;
 import io.clpulse.processors.run.RunAggregate;
+import io.clpulse.processors.run.TraceCoverage;
 import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.Outcome;
@@ -46,6 +47,7 @@ public final class SummaryPrinter {
             String which = runs.size() > 1 ? " in " + name(runId) : "";
             section("Failures" + which, failures);
             section("Flaky" + which, TestLines.flaky(run));
+            section("Failed builds" + which, TestLines.failedBuilds(run));
         });
     }
 
@@ -55,6 +57,7 @@ public final class SummaryPrinter {
         receipts.forEach((runId, receipt) -> {
             String which = several ? " in " + name(runId) : "";
             section(several ? "New" + which + ":" : "New in this run:", JudgementLines.findings(receipt));
+            section("Fallbacks" + which, JudgementLines.fallbacks(receipt));
             section("Not excused" + which, JudgementLines.notExcused(receipt));
             section("Excused" + which + " (" + receipt.excused() + ")", JudgementLines.excused(receipt));
             section("History" + which, JudgementLines.notes(receipt));
@@ -105,7 +108,7 @@ public final class SummaryPrinter {
             printLine("  %d passed only by piglit's lenient comparison; --strict fails them."
                     .formatted(summary.getLenientPasses()));
         }
-        Tracing.whyNot(summary).ifPresent(reason -> printLine("  Launches: " + reason));
+        TraceCoverage.whyUntraced(summary).ifPresent(reason -> printLine("  Launches: " + reason));
         printLine("  Run " + runId);
     }
 
@@ -123,7 +126,7 @@ public final class SummaryPrinter {
             counts += ", " + byStatus(run.getSubtestCounts(), "subtest");
         }
         if (run.getLaunches() > 0
-                || (purpose == Purpose.TESTS && Tracing.whyNot(run).isEmpty())) {
+                || (purpose == Purpose.TESTS && TraceCoverage.whyUntraced(run).isEmpty())) {
             counts += ", %d %s".formatted(run.getLaunches(), run.getLaunches() == 1 ? "launch" : "launches");
         }
         return counts;

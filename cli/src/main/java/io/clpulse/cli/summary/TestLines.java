@@ -1,8 +1,10 @@
 package io.clpulse.cli.summary;
 
 import io.clpulse.processors.run.RunAggregate;
+import io.clpulse.processors.run.RunEvidence;
 import io.clpulse.schemas.Names;
 import io.clpulse.schemas.Statuses;
+import io.clpulse.schemas.avro.KernelFinding;
 import io.clpulse.schemas.avro.TestSummary;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -28,7 +30,7 @@ final class TestLines {
                 .sorted(Comparator.comparing(test -> !test.getFailsRun()))
                 .collect(Collectors.groupingBy(TestSummary::getTest, LinkedHashMap::new, Collectors.toList()));
         List<String> lines = new ArrayList<>();
-        byTest.values().stream().limit(MOST_TESTS).forEach(parts -> addFailure(parts, lines));
+        byTest.values().stream().limit(MOST_TESTS).forEach(parts -> addFailure(parts, run.evidence(), lines));
         addRest(byTest.size() - MOST_TESTS, lines);
         return lines;
     }
@@ -55,11 +57,24 @@ final class TestLines {
         return lines;
     }
 
+    /** Also those of tests that passed, which may have fallen back. */
+    static List<String> failedBuilds(RunAggregate run) {
+        List<String> lines = new ArrayList<>(run.evidence().firstFailedBuilds());
+        addRest(run.evidence().failedBuilds() - lines.size(), lines);
+        return lines;
+    }
+
+    private static String describe(KernelFinding finding) {
+        return Names.of(finding.getKind())
+                + (finding.getKernel() == null ? "" : " in kernel " + finding.getKernel())
+                + ": " + finding.getSummary();
+    }
+
     static String name(String test, @Nullable String subtest) {
         return subtest == null ? test : test + " / " + subtest;
     }
 
-    private static void addFailure(List<TestSummary> parts, List<String> lines) {
+    private static void addFailure(List<TestSummary> parts, RunEvidence evidence, List<String> lines) {
         List<TestSummary> subtests =
                 parts.stream().filter(part -> part.getSubtest() != null).toList();
         TestSummary test = parts.stream()
@@ -77,6 +92,8 @@ final class TestLines {
         if (subtests.size() > MOST_SUBTESTS) {
             lines.add("    and %d more subtests".formatted(subtests.size() - MOST_SUBTESTS));
         }
+        evidence.callAtDeathOf(test.getTest()).ifPresent(call -> lines.add("    during: " + call));
+        evidence.findingOf(test.getTest()).ifPresent(finding -> lines.add("    finding: " + describe(finding)));
         if (test.getRerun() != null) {
             lines.add("    rerun: " + test.getRerun());
         }

@@ -110,7 +110,7 @@ class CommandRunTest {
 
     private RunResults end(Ending ending, int regressions) {
         add(new RunFinished(ending));
-        Receipt receipt = new Receipt(regressions, List.of(), 0, 0, List.of(), List.of(), null);
+        Receipt receipt = new Receipt(regressions, List.of(), 0, 0, List.of(), List.of(), null, null);
         return run.results("run", aggregate.summary(), receipt, List.of());
     }
 

@@ -217,7 +217,9 @@ class SummaryPrinterTest {
     }
 
     private void judge(int excused, List<Receipt.MarkedFailure> marks) {
-        receipts.put("id", new Receipt(1, List.of("sin broke"), 2, excused, marks, List.of("Compared with r1."), null));
+        receipts.put(
+                "id",
+                new Receipt(1, List.of("sin broke"), 2, excused, marks, List.of("Compared with r1."), null, null));
     }
 
     private static Receipt.MarkedFailure marked(String test, String subtest, Status status, Mark mark, Reason reason) {

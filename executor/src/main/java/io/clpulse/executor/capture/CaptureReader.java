@@ -116,7 +116,8 @@ final class CaptureReader {
         List<Parameter> parameters = first.parts("argument").stream()
                 .map(part -> new Parameter(argument(part), declaration(part)))
                 .toList();
-        List<JournalEntry> after = step.last().kind().equals("end") ? step.last().parts("memory") : List.of();
+        List<JournalEntry> after =
+                step.last().kind().equals("end") ? step.last().parts("memory") : List.of();
         List<CapturedMemory> memory = new ArrayList<>();
         for (JournalEntry part : first.parts("memory")) {
             memory.add(new CapturedMemory(

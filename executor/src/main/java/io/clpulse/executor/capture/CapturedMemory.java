@@ -16,8 +16,7 @@ public record CapturedMemory(
         long size,
         long flags,
         @Nullable CapturedBytes before,
-        @Nullable CapturedBytes after)
-        implements Serializable {
+        @Nullable CapturedBytes after) implements Serializable {
 
     /** An image's content is its pixels without padding. An image made from a buffer has that buffer's memory. */
     public enum Kind {

@@ -88,7 +88,13 @@ final class ProgramLineage {
             }
         }
         return new CapturedProgram(
-                old.form(), old.code(), entry.text("options"), List.copyOf(headers), old.inputs(), old.constants(), null);
+                old.form(),
+                old.code(),
+                entry.text("options"),
+                List.copyOf(headers),
+                old.inputs(),
+                old.constants(),
+                null);
     }
 
     private @Nullable CapturedProgram linked(JournalEntry entry) {

@@ -1,6 +1,7 @@
 package io.clpulse.executor.trace;
 
 import io.clpulse.ingest.text.EvidenceWriter;
+import io.clpulse.schemas.RunInfos;
 import io.clpulse.schemas.RunSink;
 import io.clpulse.schemas.avro.Launch;
 import java.io.IOException;
@@ -17,9 +18,9 @@ import java.util.function.IntPredicate;
  */
 public interface Trace {
     /** The run's property that says {@link #ON}, or else why the run was not traced. */
-    String PROPERTY = "trace";
+    String PROPERTY = RunInfos.TRACE;
 
-    String ON = "on";
+    String ON = RunInfos.TRACE_ON;
 
     /** The signal of a stack that was asked for. */
     int NO_SIGNAL = 0;

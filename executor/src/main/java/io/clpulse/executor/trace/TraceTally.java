@@ -1,17 +1,18 @@
 package io.clpulse.executor.trace;
 
 import io.clpulse.schemas.Payloads;
+import io.clpulse.schemas.RunInfos;
 import io.clpulse.schemas.RunSink;
 import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.schemas.avro.Severity;
+import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What the traces of one run saw and missed. The run is traced if any one of its processes was. */
 public final class TraceTally {
-    private static final String NOT_LOADED =
-            "the program did not load the OpenCL layer. If it uses OpenCL, put a loader"
-                    + " with layers (ocl-icd 2.3 or later, or Khronos's; not the CUDA toolkit's) first on LD_LIBRARY_PATH";
+    private static final String NOT_LOADED = RunInfos.TRACE_NOT_LOADED + ". If it uses OpenCL, put a loader"
+            + " with layers (ocl-icd 2.3 or later, or Khronos's; not the CUDA toolkit's) first on LD_LIBRARY_PATH";
 
     private final UsedDevices devices = new UsedDevices();
     private @Nullable String obstacle;
@@ -51,8 +52,12 @@ public final class TraceTally {
         RunInfo facts = new RunInfo();
         facts.setProperties(
                 loaded
-                        ? Map.of(Trace.PROPERTY, Trace.ON, "trace_dropped", Long.toString(dropped))
-                        : Map.of(Trace.PROPERTY, whyNot()));
+                        ? Map.of(RunInfos.TRACE, RunInfos.TRACE_ON, RunInfos.TRACE_DROPPED, Long.toString(dropped))
+                        : Map.of(RunInfos.TRACE, whyNot()));
+        if (unplaced > 0) {
+            facts.setProperties(new HashMap<>(facts.getProperties()));
+            facts.getProperties().put(RunInfos.TRACE_UNPLACED, Long.toString(unplaced));
+        }
         sink.describe(facts);
         devices.report(sink);
         warn(sink, dropped, "trace records were dropped, so launches are missing or wrongly in flight");

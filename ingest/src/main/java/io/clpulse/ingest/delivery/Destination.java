@@ -16,4 +16,9 @@ public interface Destination {
 
     /** Whether a run that was sent and acknowledged whole no longer needs its spool. */
     boolean isSafe(String runId, long lastSeq);
+
+    /** Whether what it is sent stays on this machine. Any other destination gets only the evidence that is sendable. */
+    default boolean isLocal() {
+        return false;
+    }
 }

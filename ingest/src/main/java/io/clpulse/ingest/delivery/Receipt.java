@@ -3,6 +3,7 @@ package io.clpulse.ingest.delivery;
 import static java.util.Objects.requireNonNullElse;
 
 import io.clpulse.schemas.avro.FailureMark;
+import io.clpulse.schemas.avro.FallbackVerdict;
 import io.clpulse.schemas.avro.Finding;
 import io.clpulse.schemas.avro.Mark;
 import io.clpulse.schemas.avro.Reason;
@@ -11,6 +12,7 @@ import io.clpulse.schemas.avro.RunReference;
 import io.clpulse.schemas.avro.Status;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param marks the first 100 failures that are new, then the first 100 others; null in a judgement of 0.1.0
  * @param notes what the run was compared with, and what keeps history from saying more
  * @param base the last run of the build that a change was compared with
+ * @param fallback null from a release that did not look for fallbacks
  */
 public record Receipt(
         int regressions,
@@ -31,7 +34,8 @@ public record Receipt(
         int excused,
         @Nullable List<MarkedFailure> marks,
         List<String> notes,
-        @Nullable CitedRun base) {
+        @Nullable CitedRun base,
+        @Nullable Fallbacks fallback) {
     private static final int FULL_LIST = 100;
     private static final int FULL_LIST_CHARS = 25_000;
     /** A mark or reason that only a later release knows reads as new and unexplained. */
@@ -47,6 +51,45 @@ public record Receipt(
             status = requireNonNullElse(status, Status.FAIL);
             mark = requireNonNullElse(mark, Mark.NEW);
             reason = requireNonNullElse(reason, Reason.UNEXPLAINED);
+        }
+    }
+
+    /**
+     * The tests that pass without their kernels.
+     *
+     * @param tests those that are new
+     * @param known those that did in an earlier build too
+     * @param lines one for each of the first new ones
+     * @param unchecked why the run could not be checked
+     * @param inDoubt that reason may itself hide a fallback
+     */
+    public record Fallbacks(
+            int tests,
+            int known,
+            List<String> lines,
+            @Nullable String unchecked,
+            boolean inDoubt) {
+        private static @Nullable Fallbacks of(@Nullable FallbackVerdict verdict) {
+            return verdict == null
+                    ? null
+                    : new Fallbacks(
+                            verdict.getTests(),
+                            verdict.getKnown(),
+                            verdict.getLines(),
+                            verdict.getUnchecked(),
+                            verdict.getInDoubt());
+        }
+
+        /** Of several runs together. */
+        public Fallbacks plus(Fallbacks other) {
+            return new Fallbacks(
+                    tests + other.tests,
+                    known + other.known,
+                    Stream.concat(lines.stream(), other.lines.stream())
+                            .limit(FULL_LIST)
+                            .toList(),
+                    unchecked == null || (other.inDoubt && !inDoubt) ? other.unchecked : unchecked,
+                    inDoubt || other.inDoubt);
         }
     }
 
@@ -68,7 +111,8 @@ public record Receipt(
                 judged.getExcused(),
                 marks == null ? null : marks.stream().map(Receipt::failure).toList(),
                 requireNonNullElse(judged.getNotes(), List.of()),
-                cited(judged.getBase()));
+                cited(judged.getBase()),
+                Fallbacks.of(judged.getFallback()));
     }
 
     /** Reads the API's form, of any release. */

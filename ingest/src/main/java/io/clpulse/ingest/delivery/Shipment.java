@@ -6,6 +6,7 @@ import io.clpulse.schemas.Codec;
 import io.clpulse.schemas.UndecodableException;
 import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.Event;
+import io.clpulse.schemas.avro.EvidenceChunk;
 import io.clpulse.schemas.avro.RunFinished;
 import io.clpulse.schemas.problem.InputException;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import java.nio.file.Files;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -161,10 +163,28 @@ final class Shipment {
     private void transmit(SpoolBatch batch) {
         List<byte[]> events = batch.events();
         try {
-            transmit(events, batch.end(), codec.decode(events.get(events.size() - 1)));
+            transmit(
+                    destination.isLocal() || spool.sendsEvidence() ? events : withheld(events),
+                    batch.end(),
+                    codec.decode(events.get(events.size() - 1)));
         } catch (UndecodableException e) {
             throw new InputException(e.getMessage() + ". Send it with the version of clpulse that wrote it", e);
         }
+    }
+
+    /** The one place where evidence is kept from leaving the machine. Each chunk keeps its seq and loses its bytes. */
+    private List<byte[]> withheld(List<byte[]> values) throws UndecodableException {
+        List<byte[]> harmless = new ArrayList<>(values.size());
+        for (byte[] value : values) {
+            Event event = codec.decode(value);
+            if (event.getPayload() instanceof EvidenceChunk chunk && !chunk.getSendable()) {
+                chunk.setGzip(null);
+                harmless.add(codec.encode(event));
+            } else {
+                harmless.add(value);
+            }
+        }
+        return harmless;
     }
 
     /** The ending depends on the spool alone, so everyone who sends this spool sends the same one. */

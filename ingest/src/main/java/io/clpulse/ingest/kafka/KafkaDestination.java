@@ -15,16 +15,18 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 public final class KafkaDestination implements Destination {
     private final KafkaAccess kafka;
     private final BiPredicate<String, Long> safety;
+    private final boolean embedded;
 
     /** The safety test is given a run's id and last seq, once Kafka has acknowledged all of it. */
-    public KafkaDestination(KafkaAccess kafka, BiPredicate<String, Long> safety) {
+    public KafkaDestination(KafkaAccess kafka, BiPredicate<String, Long> safety, boolean embedded) {
+        this.embedded = embedded;
         this.kafka = kafka;
         this.safety = safety;
     }
 
     /** Takes a run as safe once the cluster's replicas have it. */
     public static KafkaDestination replicated(KafkaAccess kafka) {
-        return new KafkaDestination(kafka, (runId, lastSeq) -> true);
+        return new KafkaDestination(kafka, (runId, lastSeq) -> true, false);
     }
 
     @Override
@@ -54,5 +56,10 @@ public final class KafkaDestination implements Destination {
     @Override
     public boolean isSafe(String runId, long lastSeq) {
         return safety.test(runId, lastSeq);
+    }
+
+    @Override
+    public boolean isLocal() {
+        return embedded;
     }
 }

@@ -55,18 +55,33 @@ public record Spool(Path folder, String runId) {
         return lock.isEmpty();
     }
 
+    /** Lets all its evidence leave the machine, whichever process sends it. */
+    public void sendEvidence() throws IOException {
+        Files.write(consentFile(), new byte[0]);
+    }
+
+    public boolean sendsEvidence() {
+        return Files.exists(consentFile());
+    }
+
     public void delete() throws IOException {
         Files.deleteIfExists(lockFile());
         Files.deleteIfExists(file());
+        Files.deleteIfExists(consentFile());
     }
 
     /** Keeps a spool with unreadable bytes out of the way, and returns where. */
     public Path setAside() throws IOException {
         Files.deleteIfExists(lockFile());
+        Files.deleteIfExists(consentFile());
         return Files.move(file(), folder.resolve(runId + ".damaged"), StandardCopyOption.REPLACE_EXISTING);
     }
 
     Path lockFile() {
         return folder.resolve(runId + ".lock");
+    }
+
+    private Path consentFile() {
+        return folder.resolve(runId + ".send-evidence");
     }
 }

@@ -5,9 +5,11 @@ import static io.clpulse.schemas.avro.AlertKind.NEW_FLAKE;
 
 import io.clpulse.processors.flakiness.Classification;
 import io.clpulse.processors.flakiness.TestClass;
+import io.clpulse.processors.history.JudgedTest.Culprit;
 import io.clpulse.processors.history.Symptom.Onset;
 import io.clpulse.processors.history.Symptom.Weight;
 import io.clpulse.schemas.Statuses;
+import io.clpulse.schemas.avro.AffectedTest;
 import io.clpulse.schemas.avro.AlertKind;
 import io.clpulse.schemas.avro.FailureMark;
 import io.clpulse.schemas.avro.Mark;
@@ -34,6 +36,9 @@ final class FailureCheck {
     private final List<FailureMark> marks = new ArrayList<>();
     /** By test, the first symptom among its subtests. */
     private final Map<Subject, Symptom> inSubtests = new HashMap<>();
+    /** By test, for it and its subtests. */
+    private final Map<Subject, Culprit> culprits = new HashMap<>();
+
     /** A lane's first run is its baseline: what fails there alerts nobody. */
     private final boolean hasBaseline;
 
@@ -50,6 +55,11 @@ final class FailureCheck {
 
     List<Symptom> symptoms() {
         List<JudgedTest> tests = trial.run().tests();
+        for (JudgedTest test : tests) {
+            if (test.culprit() != null) {
+                culprits.put(test.subject(), test.culprit());
+            }
+        }
         tests.stream().filter(test -> test.subject().subtest() != null).forEach(this::check);
         tests.stream().filter(test -> test.subject().subtest() == null).forEach(this::check);
         // One failure outside the tests cannot be told from the next, so none of them counts as known.
@@ -120,8 +130,34 @@ final class FailureCheck {
             if (lastWord && (result.passes() > 0 || test.status() == Status.EXPECTED_FAIL)) {
                 trial.alerts().recover(NEW_FAILURE, test.subject());
             }
+            if (lastWord && result.failures() > 0) {
+                explainIn(NEW_FAILURE);
+                explainIn(NEW_FLAKE);
+            }
             if (lastWord && now.testClass() != TestClass.FLAKY && !past.hasFlakyCause()) {
                 trial.alerts().recover(NEW_FLAKE, test.subject());
+            }
+        }
+
+        private AffectedTest affected() {
+            AffectedTest affected = test.subject().affected();
+            Culprit found = culprits.get(test.subject().parent());
+            if (found != null) {
+                affected.setFinding(found.finding());
+                affected.setKernel(found.kernel());
+            }
+            return affected;
+        }
+
+        /** A later run may explain what the one that raised the alert did not. */
+        private void explainIn(AlertKind kind) {
+            AffectedTest affected = affected();
+            if (affected.getFinding() != null) {
+                trial.alerts().covering(kind, test.subject()).stream()
+                        .filter(incident -> incident.test(test.subject()).getKernel() == null
+                                && !incident.test(test.subject()).equals(affected)
+                                && (kind == NEW_FLAKE || incident.has(cause(kind)) || incident.has(Cause.VARIOUS)))
+                        .forEach(incident -> incident.add(affected));
             }
         }
 
@@ -172,7 +208,7 @@ final class FailureCheck {
             Weight weight = isNew ? Weight.REGRESSION : (worthANote ? Weight.NOTE : Weight.KNOWN);
             boolean alerts = worthAnAlert && lastWord;
             if (alerts || weight != Weight.KNOWN) {
-                Symptom symptom = new Symptom(kind, cause(kind), test.subject().affected(), onset, weight, alerts);
+                Symptom symptom = new Symptom(kind, cause(kind), affected(), onset, weight, alerts);
                 symptoms.add(symptom);
                 if (test.subject().subtest() != null) {
                     inSubtests.putIfAbsent(test.subject().parent(), symptom);

@@ -53,6 +53,7 @@ public record FinishedRun(LaneRun facts, RunSummary summary, List<JudgedTest> te
                 requireNonNullElse(info.getStartedAt(), summary.getLastEventAt()),
                 summary.getEnding(),
                 firstNotice(summary, Severity.FAILURE).isPresent(),
+                summary.getLaunches() > 0,
                 (long) tests.size() + timings.size());
         return new FinishedRun(facts, summary, withCompany(tests, summary), timings);
     }

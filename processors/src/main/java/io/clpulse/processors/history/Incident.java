@@ -116,6 +116,11 @@ final class Incident {
         return tests.values();
     }
 
+    /** For a subject that it covers. */
+    AffectedTest test(Subject subject) {
+        return requireNonNull(tests.get(subject));
+    }
+
     /** The subjects that have neither recovered nor left the suite. */
     List<Subject> standing() {
         return tests.keySet().stream().filter(this::covers).toList();

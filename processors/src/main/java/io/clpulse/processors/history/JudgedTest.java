@@ -3,6 +3,7 @@ package io.clpulse.processors.history;
 import static java.util.Objects.requireNonNullElse;
 
 import io.clpulse.schemas.avro.FailureText;
+import io.clpulse.schemas.avro.KernelUse;
 import io.clpulse.schemas.avro.Notice;
 import io.clpulse.schemas.avro.Status;
 import io.clpulse.schemas.avro.TestSummary;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tickNs the tick of the clock behind its duration; 0 when that is fine
  * @param failure null unless it failed
+ * @param use null for a subtest, and in a run that was not traced whole
  */
 record JudgedTest(
         Subject subject,
@@ -25,7 +27,13 @@ record JudgedTest(
         @Nullable String message,
         @Nullable String location,
         @Nullable String program,
-        @Nullable Failure failure) {
+        @Nullable Failure failure,
+        @Nullable KernelUse use,
+        @Nullable Culprit culprit) {
+
+    /** What explaining its failure found. */
+    record Culprit(String finding, @Nullable String kernel) {}
+
     /** Its failure's company is left for {@link #among} to settle. */
     static JudgedTest of(TestSummary test) {
         List<FailureText> texts = requireNonNullElse(
@@ -41,14 +49,28 @@ record JudgedTest(
                 test.getMessage(),
                 test.getLocation(),
                 test.getProgram(),
-                test.getFailures() > 0 ? Failure.of(texts, test.getArguments(), company) : null);
+                test.getFailures() > 0 ? Failure.of(texts, test.getArguments(), company) : null,
+                test.getTraced(),
+                test.getFinding() == null ? null : new Culprit(test.getFinding(), test.getFindingKernel()));
     }
 
     /** All that a run does outside its tests, given the first notice of a failure there. */
     static JudgedTest outsideTests(@Nullable Notice notice) {
         long cell = Result.once(notice != null).cell();
         return notice == null
-                ? new JudgedTest(Subject.OUTSIDE_TESTS, cell, Status.PASS, false, 0, List.of(), null, null, null, null)
+                ? new JudgedTest(
+                        Subject.OUTSIDE_TESTS,
+                        cell,
+                        Status.PASS,
+                        false,
+                        0,
+                        List.of(),
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null)
                 : new JudgedTest(
                         Subject.OUTSIDE_TESTS,
                         cell,
@@ -59,7 +81,9 @@ record JudgedTest(
                         notice.getMessage(),
                         notice.getLocation(),
                         null,
-                        Failure.UNTOLD);
+                        Failure.UNTOLD,
+                        null,
+                        null);
     }
 
     JudgedTest among(Failure.Company company) {
@@ -75,7 +99,9 @@ record JudgedTest(
                         message,
                         location,
                         program,
-                        new Failure(failure.causes(), company));
+                        new Failure(failure.causes(), company),
+                        use,
+                        culprit);
     }
 
     Failure.Company company() {
@@ -84,5 +110,11 @@ record JudgedTest(
 
     Result result() {
         return Result.of(cell);
+    }
+
+    /** A test that fails may stop before its kernels, so only a plain pass shows which it has. */
+    @Nullable
+    KernelUse passingUse() {
+        return failure == null && result().passes() > 0 ? use : null;
     }
 }

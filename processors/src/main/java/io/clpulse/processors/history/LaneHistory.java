@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toCollection;
 
 import io.clpulse.schemas.avro.Alert;
 import io.clpulse.schemas.avro.FailureMark;
+import io.clpulse.schemas.avro.FallbackVerdict;
 import io.clpulse.schemas.avro.Mark;
 import io.clpulse.schemas.avro.RunJudged;
 import java.util.ArrayList;
@@ -54,6 +55,9 @@ public final class LaneHistory {
         List<Symptom> symptoms = new ArrayList<>(failures.symptoms());
         symptoms.addAll(new MissingCheck(trial).symptoms());
         symptoms.addAll(new TimingCheck(trial).symptoms());
+        FallbackCheck fallbacks = new FallbackCheck(trial);
+        symptoms.addAll(fallbacks.symptoms());
+        FallbackVerdict fallback = fallbacks.verdict();
         if (trial.joinsHistory()) {
             symptoms.addAll(new OlderRunCheck(trial).symptoms());
             window.add(run.facts(), run);
@@ -74,6 +78,7 @@ public final class LaneHistory {
                 .filter(symptom -> symptom.cause().equals(Cause.SKIPPED))
                 .count());
         judged.setNotes(notes);
+        judged.setFallback(fallback);
         judged.setBase(base == null ? null : base.reference());
         List<SpecificRecord> records = new ArrayList<>(alerts.publish(window));
         records.addAll(marks.parts());

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param info with only the properties that {@link SetupChange} compares
  * @param ending null while the run is open
+ * @param launched it has a launch
  * @param results the number of its test and timing summaries, which is what it weighs in a window
  */
 public record LaneRun(
@@ -31,6 +32,7 @@ public record LaneRun(
         Instant startedAt,
         @Nullable Ending ending,
         boolean failedOutsideTests,
+        boolean launched,
         long results) {
     /** The order of a lane. Runs without a position come first, or one of them would be the newest for ever. */
     public static final Comparator<LaneRun> ORDER = comparing(
@@ -85,14 +87,14 @@ public record LaneRun(
     }
 
     public LaneRun withResults(long count) {
-        return new LaneRun(runId, info, startedAt, ending, failedOutsideTests, count);
+        return new LaneRun(runId, info, startedAt, ending, failedOutsideTests, launched, count);
     }
 
     /** Changes have no order among each other but that of time. */
     public LaneRun withoutPosition() {
         RunInfo unplaced = RunInfos.merge(info, new RunInfo());
         unplaced.setPosition(null);
-        return new LaneRun(runId, unplaced, startedAt, ending, failedOutsideTests, results);
+        return new LaneRun(runId, unplaced, startedAt, ending, failedOutsideTests, launched, results);
     }
 
     /** For a person: its revision, else its position, else its id. */

@@ -6,6 +6,7 @@ import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.avro.RunInfo;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.MatchResult;
@@ -41,6 +42,16 @@ final class OtherDevices {
                         mayBeUpgraded(other.info()) && (isAlike(other.lane().device()) || sharesMachine(other.info())))
                 .max(comparing(LaneRun::startedAt))
                 .map(other -> other.lane().device());
+    }
+
+    /** The latest run of the same program on a named device, of those that launched something. */
+    Optional<LaneRun> latestWithLaunches() {
+        return named().stream()
+                .filter(other ->
+                        other.launched() && other.hasArguments(run.info().getArguments()))
+                .filter(other -> !run.lane().suite().equals(Lane.UNKNOWN)
+                        || Objects.equals(other.info().getSource(), run.info().getSource()))
+                .max(comparing(LaneRun::startedAt));
     }
 
     private List<LaneRun> named() {

@@ -1,7 +1,11 @@
 package io.clpulse.processors.history;
 
+import io.clpulse.schemas.avro.KernelUse;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One subject's cell in each run that has it, in lane order. A cell is a {@link Result} or the bits of a double. */
@@ -9,11 +13,15 @@ public final class Track {
     private static final LaneRun[] NO_RUNS = {};
     private static final long[] NO_CELLS = {};
     private static final Failure[] NO_FAILURES = {};
+    private static final KernelUse[] NO_USES = {};
 
     private LaneRun[] runs = NO_RUNS;
     private long[] cells = NO_CELLS;
     /** Empty until the subject first fails. */
     private @Nullable Failure[] failures = NO_FAILURES;
+
+    /** Empty until the subject first passes in a traced run. */
+    private @Nullable KernelUse[] uses = NO_USES;
 
     private int size;
 
@@ -33,6 +41,10 @@ public final class Track {
             System.arraycopy(failures, index, failures, index + 1, size - index);
             failures[index] = null;
         }
+        if (uses.length > 0) {
+            System.arraycopy(uses, index, uses, index + 1, size - index);
+            uses[index] = null;
+        }
         runs[index] = run;
         cells[index] = cell;
         size++;
@@ -46,6 +58,15 @@ public final class Track {
         failures[countBefore(run)] = failure;
     }
 
+    /** Says what it launched in a run whose cell has been put. Neighbours that are equal share one record. */
+    public void putUse(LaneRun run, KernelUse use) {
+        if (uses.length == 0) {
+            uses = new KernelUse[runs.length];
+        }
+        int index = countBefore(run);
+        uses[index] = index > 0 && use.equals(uses[index - 1]) ? uses[index - 1] : use;
+    }
+
     public void putValue(LaneRun run, double value) {
         put(run, Double.doubleToLongBits(value));
     }
@@ -55,6 +76,7 @@ public final class Track {
             runs = Arrays.copyOf(runs, capacity);
             cells = Arrays.copyOf(cells, capacity);
             failures = failures.length == 0 ? failures : Arrays.copyOf(failures, capacity);
+            uses = uses.length == 0 ? uses : Arrays.copyOf(uses, capacity);
         }
     }
 
@@ -77,6 +99,20 @@ public final class Track {
         return told == null && result(index).failures() > 0 ? Failure.UNTOLD : told;
     }
 
+    /** Null for a run that was not traced whole, or in which it did not simply pass. */
+    @Nullable
+    KernelUse use(int index) {
+        return uses.length == 0 ? null : uses[index];
+    }
+
+    /** Each of them at least once. */
+    Stream<KernelUse> uses() {
+        return IntStream.range(0, uses.length == 0 ? 0 : size)
+                .filter(index -> index == 0 || !Objects.equals(uses[index], uses[index - 1]))
+                .mapToObj(this::use)
+                .filter(Objects::nonNull);
+    }
+
     /** A copy with only these runs. */
     Track only(Predicate<LaneRun> wanted) {
         Track some = new Track();
@@ -85,6 +121,10 @@ public final class Track {
                 some.put(runs[index], cells[index]);
                 if (failures.length > 0 && failures[index] != null) {
                     some.putFailure(runs[index], failures[index]);
+                }
+                KernelUse use = use(index);
+                if (use != null) {
+                    some.putUse(runs[index], use);
                 }
             }
         }
@@ -121,6 +161,9 @@ public final class Track {
         System.arraycopy(cells, dropped, cells, 0, size - dropped);
         if (failures.length > 0) {
             System.arraycopy(failures, dropped, failures, 0, size - dropped);
+        }
+        if (uses.length > 0) {
+            System.arraycopy(uses, dropped, uses, 0, size - dropped);
         }
         Arrays.fill(runs, size - dropped, size, null);
         size -= dropped;

@@ -1,5 +1,6 @@
 package io.clpulse.processors.history;
 
+import io.clpulse.schemas.avro.KernelUse;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -106,6 +107,10 @@ public final class Window {
             track.put(run, test.cell());
             if (test.failure() != null) {
                 track.putFailure(run, test.failure());
+            }
+            KernelUse use = test.passingUse();
+            if (use != null) {
+                track.putUse(run, use);
             }
         }
         finished.timings().forEach(timing -> trackToFill(timing.subject()).putValue(run, timing.value()));

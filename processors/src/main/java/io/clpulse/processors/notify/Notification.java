@@ -110,6 +110,13 @@ record Notification(
         if (test.getSeries() != null) {
             line.append(": ").append(test.getSeries());
         }
+        if (test.getFinding() != null) {
+            line.append(": finding ").append(test.getFinding());
+        }
+        if (test.getKernel() != null) {
+            line.append(test.getFinding() == null ? ": without " : " in kernel ")
+                    .append(test.getKernel());
+        }
         if (test.getBefore() != null && test.getAfter() != null && test.getBefore() > 0) {
             line.append(String.format(Locale.ROOT, " %+.1f%%", 100 * (test.getAfter() / test.getBefore() - 1)));
         }

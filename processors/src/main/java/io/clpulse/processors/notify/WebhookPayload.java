@@ -47,7 +47,9 @@ final class WebhookPayload {
                     .put("before", test.getBefore())
                     .put("after", test.getAfter())
                     .put("recovered", notification.hasRecovered(test))
-                    .put("gone", test.getGone());
+                    .put("gone", test.getGone())
+                    .put("kernel", test.getKernel())
+                    .put("finding", test.getFinding());
         }
         return body;
     }

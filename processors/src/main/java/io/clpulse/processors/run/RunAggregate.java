@@ -1,11 +1,14 @@
 package io.clpulse.processors.run;
 
+import io.clpulse.schemas.Names;
 import io.clpulse.schemas.Payloads;
 import io.clpulse.schemas.Statuses;
+import io.clpulse.schemas.avro.ApiError;
 import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.Event;
 import io.clpulse.schemas.avro.Launch;
 import io.clpulse.schemas.avro.Measurement;
+import io.clpulse.schemas.avro.ProgramBuild;
 import io.clpulse.schemas.avro.RunSummary;
 import io.clpulse.schemas.avro.Severity;
 import io.clpulse.schemas.avro.TestSummary;
@@ -24,6 +27,8 @@ public final class RunAggregate {
     private final Map<TestKey, TestAggregate> tests = new LinkedHashMap<>();
     private final TimingAggregates timings = new TimingAggregates();
     private final Set<@Nullable String> programsWithAPass = new HashSet<>();
+    private final KernelUses uses = new KernelUses();
+    private final RunEvidence evidence = new RunEvidence();
     private final boolean detailed;
     private long flakyTests;
 
@@ -48,11 +53,17 @@ public final class RunAggregate {
         boolean overflowed = timings.overflowed();
         if (event.getPayload() instanceof Launch launch) {
             timings.add(launch);
+            uses.add(launch);
         } else if (event.getPayload() instanceof Measurement measurement) {
             timings.add(measurement);
         } else if (event.getPayload() instanceof Verdict verdict) {
             add(verdict);
+        } else if (event.getPayload() instanceof ProgramBuild build) {
+            uses.add(build);
+        } else if (event.getPayload() instanceof ApiError error) {
+            uses.add(error);
         }
+        evidence.add(event.getPayload());
         if (timings.overflowed() && !overflowed) {
             tally.add(Payloads.notice(
                     Severity.WARNING,
@@ -76,19 +87,28 @@ public final class RunAggregate {
     }
 
     public RunSummary summary() {
-        return tally.summary(flakyTests);
+        return withOutside(tally.summary(flakyTests));
     }
 
     /** Its summary if it completed now. */
     RunSummary summaryIfCompleted() {
-        return tally.summary(flakyTests, Ending.COMPLETED);
+        return withOutside(tally.summary(flakyTests, Ending.COMPLETED));
     }
 
     public Stream<TestSummary> tests() {
+        boolean traced = isTracedWhole(tally.summary(flakyTests));
         return tests.entrySet().stream().map(entry -> {
             TestKey key = entry.getKey();
-            return entry.getValue()
+            TestSummary summary = entry.getValue()
                     .summary(key.test(), key.subtest(), tally.failsRun(key.test(), key.subtest()), programsWithAPass);
+            if (key.subtest() == null) {
+                summary.setTraced(traced ? uses.of(key.test()) : null);
+                evidence.findingOf(key.test()).ifPresent(finding -> {
+                    summary.setFinding(Names.of(finding.getKind()));
+                    summary.setFindingKernel(Excerpts.ofNullable(finding.getKernel()));
+                });
+            }
+            return summary;
         });
     }
 
@@ -96,8 +116,23 @@ public final class RunAggregate {
         return timings.summaries();
     }
 
+    public RunEvidence evidence() {
+        return evidence;
+    }
+
     void markLost() {
         tally.end(Ending.LOST);
+    }
+
+    private RunSummary withOutside(RunSummary summary) {
+        summary.setOutside(summary.getEnding() != null && isTracedWhole(summary) ? uses.of(null) : null);
+        return summary;
+    }
+
+    private boolean isTracedWhole(RunSummary summary) {
+        return detailed
+                && uses.tellsTestsApart()
+                && TraceCoverage.whyNotWhole(summary).isEmpty();
     }
 
     private void add(Verdict verdict) {

@@ -71,7 +71,9 @@ final class RunTally {
                     notice.getSeverity(),
                     Excerpts.of(notice.getMessage()),
                     Excerpts.ofNullable(notice.getTest()),
-                    Excerpts.ofNullable(notice.getLocation())));
+                    Excerpts.ofNullable(notice.getLocation()),
+                    null,
+                    Excerpts.ofNullable(notice.getApiCall())));
         }
     }
 

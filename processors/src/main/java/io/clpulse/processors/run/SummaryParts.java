@@ -12,6 +12,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.avro.specific.SpecificRecord;
+import org.jspecify.annotations.Nullable;
 
 /** Cuts a run's state into records that fit a topic. The same events always give the same records. */
 public final class SummaryParts {
@@ -73,15 +74,20 @@ public final class SummaryParts {
         int chars = 0;
         for (Schema.Field field : record.getSchema().getFields()) {
             Object value = record.get(field.pos());
-            chars += CHARS_PER_NUMBER;
-            if (value instanceof String text) {
-                chars += text.length();
-            } else if (value instanceof List<?> items) {
-                chars += items.stream()
-                        .mapToInt(item -> item instanceof SpecificRecord nested ? chars(nested) : CHARS_PER_NUMBER)
-                        .sum();
-            }
+            chars += CHARS_PER_NUMBER + charsWithin(value);
         }
         return chars;
+    }
+
+    private static int charsWithin(@Nullable Object value) {
+        if (value instanceof String text) {
+            return text.length();
+        }
+        if (value instanceof List<?> items) {
+            return items.stream()
+                    .mapToInt(item -> CHARS_PER_NUMBER + charsWithin(item))
+                    .sum();
+        }
+        return value instanceof SpecificRecord nested ? chars(nested) : 0;
     }
 }

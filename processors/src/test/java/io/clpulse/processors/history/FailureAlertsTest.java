@@ -10,7 +10,9 @@ import io.clpulse.schemas.avro.AlertKind;
 import io.clpulse.schemas.avro.AlertState;
 import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.Finding;
+import io.clpulse.schemas.avro.FindingKind;
 import io.clpulse.schemas.avro.Judgement;
+import io.clpulse.schemas.avro.KernelFinding;
 import io.clpulse.schemas.avro.RunJudged;
 import io.clpulse.schemas.avro.Status;
 import java.util.List;
@@ -236,5 +238,42 @@ class FailureAlertsTest {
         assertThat(lane.openAlerts())
                 .extracting(Alert::getKind, alert -> alert.getFirstBad().getPosition())
                 .containsExactly(tuple(AlertKind.NEW_FAILURE, 2L));
+    }
+
+    @Test
+    void anAlertNamesTheFindingAndItsKernelAlsoWhenALaterRunExplainsIt() {
+        lane.judge(lane.run(1).pass("t", "t/part", "other"));
+        lane.judge(lane.run(2).fail("t/part").fail("t").pass("other"));
+        assertThat(lane.onlyAlert().getTitle()).doesNotContain("kernel");
+
+        lane.judge(lane.run(3).fail("t/part").fail("t").pass("other").add(finding(FindingKind.NONE, null)));
+        assertThat(lane.onlyAlert().getTitle()).doesNotContain("none");
+
+        lane.judge(lane.run(4).fail("t/part").fail("t").pass("other").add(finding(FindingKind.WRONG_OUTPUT, "blur")));
+        assertThat(lane.onlyAlert().getTitle()).endsWith("started failing (wrong_output in kernel blur): wrong value");
+        assertThat(lane.onlyAlert().getTests()).hasSize(2).allSatisfy(test -> {
+            assertThat(test.getKernel()).isEqualTo("blur");
+            assertThat(test.getFinding()).isEqualTo("wrong_output");
+        });
+    }
+
+    @Test
+    void aChangesFindingNamesItsKernel() {
+        lane.judge(lane.run(1).pass("t", "other"));
+
+        assertThat(lane.judge(lane.run().base("r1").fail("t").pass("other").add(finding(FindingKind.CRASH, "blur")))
+                        .getFindings()
+                        .get(0)
+                        .getTitle())
+                .isEqualTo("t started failing (crash in kernel blur): wrong value");
+    }
+
+    private static KernelFinding finding(FindingKind kind, String kernel) {
+        return KernelFinding.newBuilder()
+                .setTest("t")
+                .setKind(kind)
+                .setSummary("found")
+                .setKernel(kernel)
+                .build();
     }
 }

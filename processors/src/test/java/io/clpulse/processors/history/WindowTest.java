@@ -23,7 +23,13 @@ class WindowTest {
                 info.setPosition(position);
                 info.setSelection(random.nextInt(3) == 0 ? "shard" : null);
                 runs.add(new LaneRun(
-                        "run-" + position, info, Instant.EPOCH, Ending.COMPLETED, false, random.nextInt(largest)));
+                        "run-" + position,
+                        info,
+                        Instant.EPOCH,
+                        Ending.COMPLETED,
+                        false,
+                        false,
+                        random.nextInt(largest)));
             }
             Collections.shuffle(runs, random);
             Window runByRun = new Window(List.of());

@@ -109,6 +109,8 @@ final class Alerts {
                 row.realOrNull("before"),
                 row.realOrNull("after"),
                 row.flag("recovered"),
-                row.flag("gone"));
+                row.flag("gone"),
+                row.textOrNull("kernel"),
+                row.textOrNull("finding"));
     }
 }

@@ -45,7 +45,9 @@ public final class AlertRows {
                 row.realOrNull("before"),
                 row.realOrNull("after"),
                 row.flag("recovered"),
-                Boolean.TRUE.equals(row.get("gone")));
+                Boolean.TRUE.equals(row.get("gone")),
+                row.textOrNull("kernel"),
+                row.textOrNull("finding"));
     }
 
     static RunReference run(Row row, String prefix) {

@@ -115,6 +115,9 @@ public final class Histories {
                 windows.addTimings(window);
             }
         }
+        if (filter.equals(TestFilter.ALL)) {
+            windows.addKernelUses(history);
+        }
         return new LaneHistory(history, changes, alerts.apply(history), devices);
     }
 

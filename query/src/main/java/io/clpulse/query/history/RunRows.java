@@ -46,10 +46,10 @@ public final class RunRows {
 
     /** The row has the runs view's labels, last_event_at and ending, and failed_outside_tests. */
     public static LaneRun facts(Row row) {
-        return facts(row, null);
+        return facts(row, null, false);
     }
 
-    static LaneRun facts(Row row, @Nullable Map<String, String> properties) {
+    static LaneRun facts(Row row, @Nullable Map<String, String> properties, boolean launched) {
         String ending = row.textOrNull("ending");
         RunInfo info = info(row);
         info.setProperties(properties);
@@ -59,6 +59,7 @@ public final class RunRows {
                 requireNonNullElse(info.getStartedAt(), row.instant("last_event_at")),
                 ending == null ? null : Names.parse(Ending.class, ending),
                 row.flag("failed_outside_tests"),
+                launched,
                 0);
     }
 

@@ -58,7 +58,10 @@ public record StoredRun(LaneRun facts, long version, RunSummary summary, History
     /** Most of a lane's runs have one setup, which is read once and shared. */
     private static StoredRun of(Row row, Map<String, Map<String, String>> setups) {
         String setup = row.textOrNull("setup");
-        LaneRun facts = RunRows.facts(row, setup == null ? null : setups.computeIfAbsent(setup, StoredRun::properties));
+        LaneRun facts = RunRows.facts(
+                row,
+                setup == null ? null : setups.computeIfAbsent(setup, StoredRun::properties),
+                row.number("launches") > 0);
         RunSummary summary = new RunSummary();
         summary.setInfo(facts.info());
         summary.setOutcome(Names.parse(Outcome.class, row.text("outcome")));

@@ -6,9 +6,11 @@ import io.clpulse.processors.history.Result;
 import io.clpulse.processors.history.Subject;
 import io.clpulse.processors.history.Track;
 import io.clpulse.processors.history.Window;
+import io.clpulse.schemas.avro.KernelUse;
 import io.clpulse.storage.Database;
 import io.clpulse.storage.Row;
 import io.clpulse.storage.Sql;
+import io.clpulse.storage.tables.RowRecords;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +23,7 @@ public final class WindowReader {
     private static final Sql SIZES = Sql.load(WindowReader.class, "sizes.sql");
     private static final Sql TESTS = Sql.load(WindowReader.class, "tests.sql");
     private static final Sql FAILURES = Sql.load(WindowReader.class, "failure-texts.sql");
+    private static final Sql USES = Sql.load(WindowReader.class, "kernel-uses.sql");
     private static final Sql TIMINGS = Sql.load(WindowReader.class, "timings.sql");
     private static final long CELL_MASK = (1L << Result.BITS) - 1;
 
@@ -79,6 +82,13 @@ public final class WindowReader {
                 withoutAPass);
     }
 
+    /** For a window that has all its tests. */
+    void addKernelUses(Window window) {
+        if (!window.runs().isEmpty()) {
+            database.forEach(USES, row -> addUse(window, row), idsOf(window.runs()));
+        }
+    }
+
     void addTimings(Window window) {
         if (!window.runs().isEmpty()) {
             database.forEach(TIMINGS, row -> addSeries(window, row), idsOf(window.runs()));
@@ -119,5 +129,11 @@ public final class WindowReader {
         for (int at = 0; at < points.size(); at += 2) {
             track.putValue(window.runs().get(((Double) points.get(at)).intValue()), (Double) points.get(at + 1));
         }
+    }
+
+    private static void addUse(Window window, Row row) {
+        KernelUse use = RowRecords.read(row::get, new KernelUse());
+        Track track = window.trackToFill(subjectOf(row));
+        row.list("places").forEach(place -> track.putUse(window.runs().get(((Number) place).intValue()), use));
     }
 }

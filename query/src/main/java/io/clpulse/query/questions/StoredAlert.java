@@ -47,6 +47,7 @@ public record StoredAlert(
      * A test, or one of its timing series with the typical values on either side of the step.
      *
      * @param gone it has left the suite without recovering
+     * @param kernel that of its finding, or in a fallback those that it no longer launches
      */
     public record Test(
             @Nullable String test,
@@ -55,5 +56,7 @@ public record StoredAlert(
             @Nullable Double before,
             @Nullable Double after,
             boolean recovered,
-            boolean gone) {}
+            boolean gone,
+            @Nullable String kernel,
+            @Nullable String finding) {}
 }

@@ -7,7 +7,10 @@ SELECT to_json({
     marks: first_marks,
     notes: notes,
     base: CASE WHEN base_run_id IS NOT NULL
-        THEN {run_id: base_run_id, position: base_position, revision: base_revision} END})::VARCHAR AS receipt
+        THEN {run_id: base_run_id, position: base_position, revision: base_revision} END,
+    fallback: CASE WHEN fallback_tests IS NOT NULL THEN {
+        tests: fallback_tests, known: fallback_known, lines: fallback_lines, unchecked: fallback_unchecked,
+        in_doubt: fallback_in_doubt} END})::VARCHAR AS receipt
 FROM judgements
 WHERE run_id = $1 AND run_version >= $2
 ORDER BY run_version DESC

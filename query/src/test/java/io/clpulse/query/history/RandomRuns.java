@@ -3,8 +3,11 @@ package io.clpulse.query.history;
 import io.clpulse.processors.run.RunAggregate;
 import io.clpulse.processors.run.SummaryParts;
 import io.clpulse.schemas.Payloads;
+import io.clpulse.schemas.avro.ApiError;
 import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.Event;
+import io.clpulse.schemas.avro.FindingKind;
+import io.clpulse.schemas.avro.KernelFinding;
 import io.clpulse.schemas.avro.Launch;
 import io.clpulse.schemas.avro.RunFinished;
 import io.clpulse.schemas.avro.RunInfo;
@@ -18,7 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 
-/** A lane in which everything happens: breaks, flakes, steps in time, shards, branches, and late, lost and resent runs. */
+/** A lane in which everything happens: breaks, flakes, fallbacks, steps in time, shards, branches, and late, lost and resent runs. */
 final class RandomRuns {
     private static final int TESTS = 16;
     private static final int TIMED_TESTS = 8;
@@ -80,6 +83,7 @@ final class RandomRuns {
             payloads.add(Payloads.measurement(name, null, 1, "errors", 0, "count"));
         }
         Status status = statusOf(test, position);
+        addEvidence(payloads, test, position, status);
         Verdict verdict = Payloads.verdict(name, null, 1, status);
         verdict.setMessage(status == Status.PASS ? null : "wrong value at " + random.nextInt(100));
         verdict.setDurationNs(Math.round(1e8 * slowness * noise));
@@ -89,6 +93,29 @@ final class RandomRuns {
             Verdict retry = Payloads.verdict(name, null, 2, statusOf(test, position));
             retry.setRetry(true);
             payloads.add(retry);
+        }
+    }
+
+    /** Test 14 loses a kernel to a failed call now and then, and test 10's breaks are explained. */
+    private static void addEvidence(List<Object> payloads, int test, long position, Status status) {
+        String name = "test " + test;
+        if (test == 14) {
+            boolean fallsBack = position % 45 >= 34;
+            for (String kernel : fallsBack ? List.of("fill") : List.of("fill", "tränspose 'x'")) {
+                Launch launch = Payloads.launch(name, null, 1, Payloads.KERNEL_COMMAND);
+                launch.setKernel(kernel);
+                payloads.add(launch);
+            }
+            if (fallsBack) {
+                payloads.add(new ApiError(name, null, 1, "clCreateKernel", -5, "CL_OUT_OF_RESOURCES", 1L));
+            }
+        } else if (test == 10 && status == Status.FAIL && position % 3 == 2) {
+            payloads.add(KernelFinding.newBuilder()
+                    .setTest(name)
+                    .setKind(FindingKind.WRONG_OUTPUT)
+                    .setSummary("it differs")
+                    .setKernel("blur")
+                    .build());
         }
     }
 

@@ -58,7 +58,8 @@ record PipelineCore(KafkaAccess kafka, Archive archive, Vertx vertx, Stages stag
         started.add(() -> vertx.close().await(LONGEST_STOP.toSeconds(), TimeUnit.SECONDS));
         Shipper shipper = new Shipper(
                 settings.folder().spools(),
-                new KafkaDestination(cluster.kafka(), archive::isSettled),
+                new KafkaDestination(
+                        cluster.kafka(), archive::isSettled, settings.kafka().isEmpty()),
                 Clock.systemUTC());
         started.add(Ticker.start("shipper", () -> {
             if (holdsFolder.getAsBoolean() && lanesAreReady.getAsBoolean()) {

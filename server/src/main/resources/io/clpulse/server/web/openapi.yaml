@@ -107,6 +107,7 @@ paths:
                   findings: {type: array, items: {type: string}, description: Only with wait. A line for each thing that is new.}
                   new_skips: {type: integer, description: Only with wait. Tests and subtests that are skipped and ran in the build before.}
                   excused: {type: integer, description: Only with wait. The number of failures that are excused.}
+                  fallback: {$ref: "#/components/schemas/Fallbacks"}
                   marks: {$ref: "#/components/schemas/MarkedFailures"}
                   notes: {type: array, items: {type: string}, description: Only with wait. What the run was compared with.}
                   base: {$ref: "#/components/schemas/CitedRun"}
@@ -606,6 +607,7 @@ paths:
                   findings: {type: array, items: {type: string}}
                   new_skips: {type: integer}
                   excused: {type: integer}
+                  fallback: {$ref: "#/components/schemas/Fallbacks"}
                   marks: {$ref: "#/components/schemas/MarkedFailures"}
                   notes: {type: array, items: {type: string}}
                   base: {$ref: "#/components/schemas/CitedRun"}
@@ -753,6 +755,7 @@ components:
           findings: {type: array, items: {type: string}}
           new_skips: {type: integer}
           excused: {type: integer}
+          fallback: {$ref: "#/components/schemas/Fallbacks"}
           marks: {$ref: "#/components/schemas/MarkedFailures"}
           notes: {type: array, items: {type: string}}
           base: {$ref: "#/components/schemas/CitedRun"}
@@ -760,6 +763,15 @@ components:
       type: array
       description: The members of a zip or tar that made no run.
       items: {type: object, properties: {name: {type: string}, reason: {type: string}}}
+    Fallbacks:
+      type: [object, "null"]
+      description: The tests that pass without kernels that they always launched. Null in a judgement of an earlier release.
+      properties:
+        tests: {type: integer, description: Those that are new.}
+        known: {type: integer, description: Those that did so in an earlier build too.}
+        lines: {type: array, items: {type: string}, description: One for each of the first new ones.}
+        unchecked: {type: [string, "null"], description: Why the run could not be checked.}
+        in_doubt: {type: boolean, description: That reason may itself hide a fallback.}
     MarkedFailures:
       type: [array, "null"]
       description: In a judgement, the first 100 failures that are new, then the first 100 that are excused. Null for a run that 0.1.0 judged.
@@ -780,7 +792,7 @@ components:
     Mark: {enum: [new, known, flaky]}
     TestClass: {enum: [stable, flaky, broken, fixed]}
     ChangeKind: {enum: [new_failure, new_flake, fixed, missing, newly_skipped, slower, faster, changed, added, uncertain_time]}
-    AlertKind: {enum: [new_failure, new_flake, slowdown, device_slowdown, missing_tests, run_lost, unplaced_run]}
+    AlertKind: {enum: [new_failure, new_flake, slowdown, device_slowdown, missing_tests, run_lost, unplaced_run, fallback]}
     AlertState: {enum: [open, acknowledged, muted, resolved]}
     Counts: {type: object, additionalProperties: {type: integer}, description: Verdicts by status.}
     Run:
@@ -1177,3 +1189,5 @@ components:
         after: {type: [number, "null"]}
         recovered: {type: boolean}
         gone: {type: boolean, description: "It has left the suite without recovering."}
+        kernel: {type: [string, "null"], description: "The kernel of its finding. In a fallback, those that it no longer launches."}
+        finding: {type: [string, "null"], description: "What explaining its failure found, such as wrong_output."}

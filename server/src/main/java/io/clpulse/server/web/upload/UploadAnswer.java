@@ -83,7 +83,11 @@ record UploadAnswer(
                         .flatMap(each -> each.notes().stream())
                         .distinct()
                         .toList(),
-                ofWorst.base());
+                ofWorst.base(),
+                receipts.stream()
+                        .flatMap(each -> Stream.ofNullable(each.fallback()))
+                        .reduce(Receipt.Fallbacks::plus)
+                        .orElse(null));
     }
 
     private static Stream<MarkedFailure> marks(List<Receipt> receipts, boolean isNew) {

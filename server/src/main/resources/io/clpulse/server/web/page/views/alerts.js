@@ -9,7 +9,16 @@ import { pagedRegion, region } from "../parts/region.js";
 import { badge, runLink, testLink, time } from "../parts/results.js";
 
 const STATES = ["open", "acknowledged", "muted", "resolved"];
-const KINDS = ["new_failure", "new_flake", "slowdown", "device_slowdown", "missing_tests", "run_lost", "unplaced_run"];
+const KINDS = [
+    "new_failure",
+    "new_flake",
+    "slowdown",
+    "device_slowdown",
+    "missing_tests",
+    "run_lost",
+    "unplaced_run",
+    "fallback",
+];
 
 export function alertsView(visit) {
   const parameters = () => {
