@@ -12,9 +12,11 @@ import io.clpulse.executor.rerun.RerunPolicy;
 import io.clpulse.executor.worker.Worker;
 import io.clpulse.executor.worker.WorkerPool;
 import io.clpulse.schemas.avro.Ending;
+import io.clpulse.schemas.avro.EvidenceChunk;
 import io.clpulse.schemas.avro.Launch;
 import io.clpulse.schemas.avro.Measurement;
 import io.clpulse.schemas.avro.Outcome;
+import io.clpulse.schemas.avro.ProgramBuild;
 import io.clpulse.schemas.avro.Status;
 import io.clpulse.schemas.avro.TestStarted;
 import io.clpulse.schemas.avro.Verdict;
@@ -107,6 +109,24 @@ class RunnerIT extends OnPocl {
     }
 
     @Test
+    void buildsAreRecordedAndLaunchesNameThem() throws IOException {
+        write("a", test("sum", RIGHT));
+        write("b", "build_options: -Dadd=+\n", test("sum", RIGHT));
+
+        CollectedRun run = run();
+
+        List<ProgramBuild> builds = run.all(ProgramBuild.class);
+        assertThat(builds).extracting("test", "error").containsExactly(tuple("a", null), tuple("b", -11));
+        assertThat(builds.get(0).getKernels()).contains("add");
+        assertThat(run.all(EvidenceChunk.class))
+                .extracting(EvidenceChunk::getHash)
+                .contains(builds.get(0).getSourceHash(), builds.get(1).getOptionsHash(), builds.get(1).getLogHash());
+        assertThat(run.all(Launch.class))
+                .extracting(Launch::getKernel, Launch::getBuildId)
+                .containsOnly(tuple(null, null), tuple("add", builds.get(0).getBuildId()));
+    }
+
+    @Test
     void crashCostsOnlyTheSubtestInFlightAndIsNeverExpected() throws IOException {
         write(
                 "a",
@@ -121,6 +141,7 @@ class RunnerIT extends OnPocl {
         assertThat(run.verdicts())
                 .containsExactly("pass a/before", "crash a/dies", "pass a/after", "crash a", "pass b/next", "pass b");
         assertThat(run.verdict("a").getMessage()).contains("SIGSEGV", "during kernel add");
+        assertThat(run.verdict("a").getStack()).contains("_pocl_kernel_add");
         assertThat(run.all(Launch.class))
                 .filteredOn(Launch::getInFlight)
                 .extracting(Launch::getSubtest, Launch::getKernel, Launch::getEndNs)

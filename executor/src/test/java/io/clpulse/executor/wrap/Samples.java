@@ -61,6 +61,10 @@ public final class Samples {
         return compile("faulty_driver", "gcc", ".c", "-shared", "-fPIC");
     }
 
+    public static String evidence() {
+        return compile("evidence_sample", "gcc", ".c");
+    }
+
     public static String ending() {
         return compile("ending_sample", "g++", ".cc");
     }
