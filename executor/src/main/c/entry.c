@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <stdatomic.h>
 #include <stddef.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "portable.h"
@@ -35,6 +36,15 @@ EXPORTED cl_int CL_API_CALL clGetLayerInfo(cl_layer_info name, size_t size, void
     return CL_SUCCESS;
 }
 
+/* ocl-icd cuts the list in place at its first colon, so the program's children would load only the first layer. */
+static void mend_list_of_layers(void) {
+    const char *const whole = getenv("CLPULSE_LAYERS");
+    const char *const present = getenv("OPENCL_LAYERS");
+    if (whole && present && strncmp(whole, present, strlen(present)) == 0 && whole[strlen(present)] == ':') {
+        setenv("OPENCL_LAYERS", whole, 1);
+    }
+}
+
 static cl_int attach(cl_uint entries, const cl_icd_dispatch *target, cl_uint *entries_ret,
                      const cl_icd_dispatch **table_ret) {
     const cl_uint needed = offsetof(cl_icd_dispatch, clEnqueueSVMUnmap) / sizeof(void *) + 1;
@@ -47,6 +57,7 @@ static cl_int attach(cl_uint entries, const cl_icd_dispatch *target, cl_uint *en
         attached = false;
         return CL_INVALID_OPERATION;
     }
+    mend_list_of_layers();
     driver = target;
     const cl_uint known = sizeof table / sizeof(void *);
     *entries_ret = entries < known ? entries : known;

@@ -10,7 +10,7 @@
 #include "stack.h"
 #include "watcher.h"
 
-#define PERIOD_NS (50 * MILLISECOND_NS)
+#define PERIOD_NS (10 * MILLISECOND_NS)
 #define STACK_SIGNAL (SIGRTMAX - 3)
 
 /* The process in which the thread runs. */

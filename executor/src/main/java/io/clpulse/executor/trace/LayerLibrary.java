@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.Map;
 
 /** The OpenCL layers that are shipped on the class path. */
 public final class LayerLibrary {
@@ -17,6 +18,13 @@ public final class LayerLibrary {
         private Unavailable(String reason) {
             super(reason);
         }
+    }
+
+    /** Puts a layer last, which is nearest to the program: it sees calls and results as the program does. */
+    public static void addTo(Map<String, String> environment, Path library) {
+        String layers = environment.merge(
+                "OPENCL_LAYERS", library.toString(), (others, ours) -> others.isEmpty() ? ours : others + ":" + ours);
+        environment.put("CLPULSE_LAYERS", layers);
     }
 
     /** Returns the copy in the folder. */

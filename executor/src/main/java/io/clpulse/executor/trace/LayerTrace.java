@@ -75,8 +75,7 @@ final class LayerTrace implements Trace {
         devices.startProcess();
         scenes.clear();
         ring.wantStackOf(0);
-        // First, because ocl-icd cuts the variable in place: a program's children inherit only the first layer.
-        environment.merge("OPENCL_LAYERS", folder.resolve(LIBRARY).toString(), (others, ours) -> ours + ":" + others);
+        LayerLibrary.addTo(environment, folder.resolve(LIBRARY));
         environment.put("CLPULSE_TRACE_RING", folder.resolve(RING).toString());
         environment.put("CLPULSE_TRACE_OUTPUT", outputPipe.toString());
     }

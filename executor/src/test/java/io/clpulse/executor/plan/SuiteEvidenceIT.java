@@ -32,7 +32,13 @@ class SuiteEvidenceIT {
         plan.jobs = 2;
         plan.retries = 1;
         Exec.Run run = plan.run(
-                entry("Refused", "clEnqueueNDRangeKernel", "fill", "-5", Samples.googleTest(), "--gtest_filter=*.First"),
+                entry(
+                        "Refused",
+                        "clEnqueueNDRangeKernel",
+                        "fill",
+                        "-5",
+                        Samples.googleTest(),
+                        "--gtest_filter=*.First"),
                 entry("Plain", "clBuildProgram", "", "-11", Samples.evidence(), "nothing"),
                 entry("Early", "clBuildProgram", "", "crash", Samples.googleTest(), "--gtest_filter=*.First"));
 
@@ -57,6 +63,17 @@ class SuiteEvidenceIT {
     private static CommandEntry entry(String name, String call, String target, String fault, String... command) {
         Map<String, String> variables = Map.of(
                 "OPENCL_LAYERS", Samples.faultyDriver(), "FAULT_AT", call, "FAULT_ON", target, "FAULT_DOES", fault);
-        return new CommandEntry(name, List.of(command), Path.of("").toAbsolutePath(), new Variables(variables, Set.of()), null, null, Ordering.FREE, CommandEntry.Reading.HARNESS, null, null, List.of());
+        return new CommandEntry(
+                name,
+                List.of(command),
+                Path.of("").toAbsolutePath(),
+                new Variables(variables, Set.of()),
+                null,
+                null,
+                Ordering.FREE,
+                CommandEntry.Reading.HARNESS,
+                null,
+                null,
+                List.of());
     }
 }

@@ -120,7 +120,10 @@ class RunnerIT extends OnPocl {
         assertThat(builds.get(0).getKernels()).contains("add");
         assertThat(run.all(EvidenceChunk.class))
                 .extracting(EvidenceChunk::getHash)
-                .contains(builds.get(0).getSourceHash(), builds.get(1).getOptionsHash(), builds.get(1).getLogHash());
+                .contains(
+                        builds.get(0).getSourceHash(),
+                        builds.get(1).getOptionsHash(),
+                        builds.get(1).getLogHash());
         assertThat(run.all(Launch.class))
                 .extracting(Launch::getKernel, Launch::getBuildId)
                 .containsOnly(tuple(null, null), tuple("add", builds.get(0).getBuildId()));

@@ -17,7 +17,11 @@ class FailedCallsTest {
         }
         calls.endTest("test");
 
-        assertThat(sink.all(ApiError.class)).hasSize(51).last().extracting("subtest", "count").containsExactly(null, 950L);
+        assertThat(sink.all(ApiError.class))
+                .hasSize(51)
+                .last()
+                .extracting("subtest", "count")
+                .containsExactly(null, 950L);
         assertThat(calls.leftOut()).isZero();
     }
 
@@ -29,7 +33,11 @@ class FailedCallsTest {
         fail("next", null, -5);
         calls.endAll();
 
-        assertThat(sink.all(ApiError.class)).hasSize(101).last().extracting("test").isEqualTo("next");
+        assertThat(sink.all(ApiError.class))
+                .hasSize(101)
+                .last()
+                .extracting("test")
+                .isEqualTo("next");
         assertThat(calls.leftOut()).isEqualTo(30);
     }
 

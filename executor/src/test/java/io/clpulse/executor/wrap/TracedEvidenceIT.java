@@ -74,7 +74,9 @@ class TracedEvidenceIT {
         List<ProgramBuild> builds = run.sink().all(ProgramBuild.class);
 
         assertThat(text(run, builds.get(1).getSourceHash())).isEqualTo(" ".repeat(200_000));
-        assertThat(builds.get(2)).extracting("form", "sourceHash", "error").containsExactly(ProgramForm.SOURCE, null, -43);
+        assertThat(builds.get(2))
+                .extracting("form", "sourceHash", "error")
+                .containsExactly(ProgramForm.SOURCE, null, -43);
     }
 
     @Test
@@ -90,7 +92,9 @@ class TracedEvidenceIT {
                         tuple(SAMPLE, 2, "clCreateBuffer", "CL_INVALID_BUFFER_SIZE", 2L),
                         tuple(SAMPLE, 2, "clSetKernelArg", "CL_INVALID_ARG_INDEX", 5000L));
         assertThat(run.sink().all(ProgramBuild.class)).hasSize(2);
-        assertThat(run.sink().all(EvidenceChunk.class)).extracting(EvidenceChunk::getHash).doesNotHaveDuplicates();
+        assertThat(run.sink().all(EvidenceChunk.class))
+                .extracting(EvidenceChunk::getHash)
+                .doesNotHaveDuplicates();
     }
 
     @Test
@@ -101,7 +105,9 @@ class TracedEvidenceIT {
         assertThat(crash.getStack()).containsPattern("^#0 \\w*stray\\w* \\(stray.so\\+0x");
         assertThat(crash.getMessage())
                 .isEqualTo("the program was ended by SIGSEGV during this test; in flight: kernel stray");
-        assertThat(run.sink().all(Verdict.class)).filteredOn(verdict -> verdict.getStack() != null).hasSize(1);
+        assertThat(run.sink().all(Verdict.class))
+                .filteredOn(verdict -> verdict.getStack() != null)
+                .hasSize(1);
         assertThat(run.verdict("Trouble.Quits").getApiCall()).isNull();
     }
 
@@ -114,8 +120,22 @@ class TracedEvidenceIT {
                 .singleElement()
                 .satisfies(notice -> {
                     assertThat(notice.getApiCall()).isEqualTo("clBuildProgram");
-                    assertThat(notice.getStack()).startsWith("#0 go_wrong (faulty_driver+0x").contains("open_device");
+                    assertThat(notice.getStack())
+                            .startsWith("#0 go_wrong (faulty_driver+0x")
+                            .contains("open_device");
                 });
+    }
+
+    @Test
+    void childProcessesAreTracedBesideAUsersLayer() throws InterruptedException {
+        Program program = Samples.entry(
+                "entry",
+                Path.of("").toAbsolutePath(),
+                Map.of("OPENCL_LAYERS", Samples.faultyDriver()),
+                Samples.layer(),
+                "children");
+
+        assertThat(new Exec().run(program).launches()).hasSize(4);
     }
 
     @Test
@@ -186,7 +206,8 @@ class TracedEvidenceIT {
                 .filter(chunk -> chunk.getHash().equals(hash))
                 .toList();
         assertThat(chunks).hasSize(1);
-        try (InputStream text = new GZIPInputStream(new ByteArrayInputStream(chunks.get(0).getGzip().array()))) {
+        try (InputStream text = new GZIPInputStream(
+                new ByteArrayInputStream(chunks.get(0).getGzip().array()))) {
             return new String(text.readAllBytes(), UTF_8);
         }
     }
