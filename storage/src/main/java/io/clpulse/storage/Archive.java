@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -112,10 +113,15 @@ public final class Archive {
     public List<Retention.Dropped> prune(Retention retention) {
         try {
             new Staging(log).sweep(clock.instant().minus(Staging.LIFETIME));
+            List<Retention.Dropped> dropped = new ArrayList<>();
+            if (retention.tables().contains(Retention.EVIDENCE)) {
+                new UnusedEvidence(log, retention.before()).delete().ifPresent(dropped::add);
+            }
             while (true) {
                 List<DataFile> expired = retention.expired(log.refresh().files());
                 if (expired.isEmpty() || remove(expired)) {
-                    return Retention.totals(expired);
+                    dropped.addAll(Retention.totals(expired));
+                    return dropped;
                 }
             }
         } catch (IOException e) {

@@ -3,6 +3,7 @@ package io.clpulse.storage;
 import io.clpulse.schemas.Table;
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.storage.commit.CommitLog;
+import io.clpulse.storage.commit.EvidenceStore;
 import io.clpulse.storage.commit.Folder;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,6 +46,11 @@ public final class Database implements AutoCloseable {
     /** DuckDB starts with the first query. */
     public static Database open(Path directory) {
         return new Database(CommitLog.open(ArchiveFormat.requireArchive(directory)), Clock.systemUTC());
+    }
+
+    /** The files beside the tables. */
+    public EvidenceStore evidence() {
+        return new EvidenceStore(log.folder());
     }
 
     public Table query(Sql sql, @Nullable Object... parameters) {

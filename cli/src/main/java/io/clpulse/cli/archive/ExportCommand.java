@@ -4,12 +4,19 @@ import io.clpulse.cli.options.DataOptions;
 import io.clpulse.cli.process.ExitStatus;
 import io.clpulse.cli.terminal.OutputFile;
 import io.clpulse.cli.terminal.TableFormat;
+import io.clpulse.cli.terminal.TerminalText;
 import io.clpulse.query.archive.ArchiveQuestions;
+import io.clpulse.query.questions.EvidenceContent;
+import io.clpulse.query.questions.EvidencePiece;
+import io.clpulse.query.questions.Questions;
 import io.clpulse.query.questions.Scope;
 import io.clpulse.schemas.problem.InputException;
 import io.clpulse.storage.Database;
 import io.clpulse.storage.trace.TraceWriter;
+import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -18,12 +25,12 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(description = "Write a run as a Perfetto trace, or a query as CSV or Parquet.")
+@Command(description = "Write a run as a Perfetto trace, its reproducer or source, or a query as CSV or Parquet.")
 public final class ExportCommand implements Callable<Integer> {
     @Parameters(
             arity = "0..1",
             paramLabel = "RUN",
-            description = "The run to write as a trace: its id, a part of it, or latest (the default).")
+            description = "The run to write from: its id, a part of it, or latest (the default).")
     @Nullable
     String run;
 
@@ -35,10 +42,17 @@ public final class ExportCommand implements Callable<Integer> {
     String query;
 
     @Option(
+            names = "--hash",
+            paramLabel = "HASH",
+            description = "Write the run's reproducer, source or log whose hash starts so. clpulse report names them.")
+    @Nullable
+    String hash;
+
+    @Option(
             names = "--out",
             paramLabel = "FILE",
             description =
-                    "Ends in .json for a trace, and in .csv or .parquet for a query. Default: the trace or CSV goes to standard output.")
+                    "Ends in .json for a trace, and in .csv or .parquet for a query. Default: the trace, CSV or text goes to standard output.")
     @Nullable
     Path out;
 
@@ -51,8 +65,13 @@ public final class ExportCommand implements Callable<Integer> {
             throw new InputException(
                     "name a run or give --sql, not both. A query can select a run with WHERE run_id = ...");
         }
+        if (hash != null && query != null) {
+            throw new InputException("give --hash or --sql, not both.");
+        }
         try (Database database = Database.open(data.folder().archive())) {
-            if (query == null) {
+            if (hash != null) {
+                exportEvidence(new ArchiveQuestions(database), hash.toLowerCase(Locale.ROOT));
+            } else if (query == null) {
                 exportTrace(database);
             } else {
                 exportAnswer(database, UserQuery.of(query));
@@ -66,10 +85,36 @@ public final class ExportCommand implements Callable<Integer> {
             throw new InputException(
                     "a trace goes to a .json file, not " + out + ". For CSV or Parquet, give a query with --sql.");
         }
-        String runId = new ArchiveQuestions(database)
-                .findRun(run == null ? "latest" : run, Scope.ALL)
-                .runId();
+        String runId = runId(new ArchiveQuestions(database));
         OutputFile.writeText(out, text -> TraceWriter.write(database, runId, text));
+    }
+
+    private void exportEvidence(Questions questions, String start) {
+        String runId = runId(questions);
+        List<EvidencePiece> pieces = questions.pieces(runId, start);
+        if (pieces.size() != 1) {
+            throw new InputException("run %s gave %s whose hash starts with '%s'; clpulse report names its evidence."
+                    .formatted(runId, pieces.isEmpty() ? "nothing" : pieces.size() + " pieces", start));
+        }
+        EvidenceContent content = questions
+                .content(pieces.get(0))
+                .orElseThrow(() -> new InputException(
+                        "evidence %s is missing: %s.".formatted(start, pieces.get(0).whyUnreadable())));
+        if (out != null) {
+            OutputFile.writeFile(out, draft -> {
+                try (OutputStream file = Files.newOutputStream(draft)) {
+                    content.copyTo(file);
+                }
+            });
+            return;
+        }
+        String text = content.text()
+                .orElseThrow(() -> new InputException("evidence " + start + " is no text. Name a file with --out."));
+        OutputFile.writeText(null, screen -> text.lines().map(TerminalText::safe).forEach(screen::println));
+    }
+
+    private String runId(Questions questions) {
+        return questions.findRun(run == null ? "latest" : run, Scope.ALL).runId();
     }
 
     private void exportAnswer(Database database, UserQuery parsed) {

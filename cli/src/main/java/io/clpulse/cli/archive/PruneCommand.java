@@ -7,6 +7,7 @@ import io.clpulse.cli.terminal.Terminal;
 import io.clpulse.schemas.Table;
 import io.clpulse.schemas.problem.InputException;
 import io.clpulse.storage.Archive;
+import io.clpulse.storage.Database;
 import io.clpulse.storage.Retention;
 import java.nio.file.Path;
 import java.time.LocalDate;
@@ -20,7 +21,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(description = "Delete old launches for good. Runs, verdicts, summaries and alerts stay.")
+@Command(description = "Delete old launches and evidence for good. Runs, verdicts, summaries and alerts stay.")
 public final class PruneCommand implements Callable<Integer> {
     @Option(
             names = "--older-than",
@@ -33,7 +34,8 @@ public final class PruneCommand implements Callable<Integer> {
             names = "--tables",
             split = ",",
             paramLabel = "TABLE",
-            description = "Any of launches (the default), measurements, logs, test_starts and rejects.")
+            description = "Any of launches and evidence (the default is both), measurements, logs, test_starts, builds,"
+ + " api_errors and rejects.")
     @Nullable
     Set<String> tables;
 
@@ -48,12 +50,11 @@ public final class PruneCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Retention retention = new Retention(tables == null ? Set.of("launches") : tables, firstDayKept());
+        Retention retention = new Retention(tables == null ? Set.of("launches", Retention.EVIDENCE) : tables, firstDayKept());
         Path directory = data.folder().archive();
-        List<Retention.Dropped> dropped = retention.preview(directory);
-        if (!dryRun) {
-            dropped = Archive.open(directory).prune(retention);
-        }
+        List<Retention.Dropped> dropped = dryRun || !Database.exists(directory)
+                ? retention.preview(directory)
+                : Archive.open(directory).prune(retention);
         format.print(new Table(
                 List.of("table", "days", "rows", "bytes"),
                 dropped.stream()

@@ -3,6 +3,7 @@ package io.clpulse.cli.options;
 import io.clpulse.cli.process.Logging;
 import io.clpulse.ingest.delivery.DataFolder;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -23,6 +24,14 @@ public final class DataOptions {
         String share = environment.getOrDefault("XDG_DATA_HOME", "");
         String home = environment.getOrDefault("HOME", System.getProperty("user.home"));
         return (share.isEmpty() ? Path.of(home, ".local", "share") : Path.of(share)).resolve("clpulse");
+    }
+
+    /** The options that lead another command to the same archive. */
+    public List<String> asGiven() {
+        if (archive != null) {
+            return List.of("--archive", folder().archive().toString());
+        }
+        return data == null ? List.of() : List.of("--data", data.toAbsolutePath().normalize().toString());
     }
 
     /** Touches nothing on disk. */

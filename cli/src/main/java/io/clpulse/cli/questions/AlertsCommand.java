@@ -152,7 +152,7 @@ public final class AlertsCommand implements Callable<Integer> {
 
     private void show(Questions questions) {
         List<StoredAlert> found = find(questions, answer.limit(ROWS_SHOWN));
-        answer.print(() -> AlertsView.COLUMNS.table(found), () -> AlertsView.inFull(found));
+        answer.print(() -> AlertsView.COLUMNS.table(found), () -> AlertsView.inFull(found, questions, query, answer));
     }
 
     /** Changes nothing unless every id is right. */

@@ -5,6 +5,7 @@ import static io.clpulse.cli.terminal.TerminalText.count;
 
 import io.clpulse.cli.questions.document.Document;
 import io.clpulse.query.questions.Found;
+import io.clpulse.query.questions.Questions;
 import io.clpulse.query.questions.RunLabel;
 import io.clpulse.query.questions.StoredAlert;
 import io.clpulse.query.questions.StoredAlert.State;
@@ -83,8 +84,9 @@ final class AlertsView {
         return document;
     }
 
-    static Document inFull(List<StoredAlert> alerts) {
+    static Document inFull(List<StoredAlert> alerts, Questions questions, QueryOptions query, AnswerOptions answer) {
         Document document = new Document();
+        EvidenceView evidence = new EvidenceView(document, questions, query, answer);
         for (StoredAlert alert : alerts) {
             document.heading(1, alert.title());
             document.facts(facts(alert));
@@ -103,6 +105,7 @@ final class AlertsView {
                                     test.gone() ? "gone" : test.recovered() ? "recovered" : null))
                             .toList());
             Wording.noteRest(document, alert.tests().size(), alert.testCount());
+            evidence.addBehind(alert);
         }
         return document;
     }

@@ -29,7 +29,8 @@ public final class ReportCommand implements Callable<Integer> {
     @Option(
             names = "--section",
             paramLabel = "SECTION",
-            description = "Only tests, groups or timing. Default: all, and for csv tests.")
+            description = "Only tests, groups, timing, kernel_findings, stacks, builds or api_errors."
+ + " Default: all, and for csv tests.")
     @Nullable
     ReportSection section;
 
@@ -55,7 +56,7 @@ public final class ReportCommand implements Callable<Integer> {
                 case CSV ->
                     new ReportData(questions, run, answer.limit(0))
                             .print(section == null ? ReportSection.TESTS : section, TableFormat.CSV, answer.out());
-                default -> answer.print(new ReportDocument(questions, run, answer).of(section));
+                default -> answer.print(new ReportDocument(questions, run, query, answer).of(section));
             }
             if (!"completed".equals(run.ending()) && answer.isForPrograms()) {
                 Terminal.warn(Wording.unfinished(run));

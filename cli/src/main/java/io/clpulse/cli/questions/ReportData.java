@@ -4,6 +4,8 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.clpulse.cli.terminal.RowPrinter;
 import io.clpulse.cli.terminal.TableFormat;
+import io.clpulse.query.questions.ExecutionFilter;
+import io.clpulse.query.questions.Found;
 import io.clpulse.query.questions.Questions;
 import io.clpulse.query.questions.Run;
 import io.clpulse.query.questions.RunDetails;
@@ -12,6 +14,8 @@ import io.clpulse.query.questions.RunDetails.Notice;
 import io.clpulse.query.questions.RunLabel;
 import io.clpulse.query.questions.RunTimings;
 import io.clpulse.query.questions.SeriesTiming;
+import io.clpulse.query.questions.Slice;
+import io.clpulse.query.questions.StoredBuild;
 import io.clpulse.query.questions.TestResult;
 import io.clpulse.schemas.Names;
 import java.io.IOException;
@@ -96,16 +100,22 @@ final class ReportData {
     private final Questions questions;
     private final Run run;
     private final int limit;
+    private final EvidenceColumns evidence;
 
     ReportData(Questions questions, Run run, int limit) {
         this.questions = questions;
         this.run = run;
         this.limit = limit;
+        this.evidence = new EvidenceColumns(questions);
     }
 
     void print(ReportSection section, TableFormat format, PrintWriter out) throws IOException {
+        print(section, true, format, out);
+    }
+
+    private void print(ReportSection section, boolean alone, TableFormat format, PrintWriter out) throws IOException {
         RowPrinter printer = format.start(names(section), out);
-        forEachRow(section, cells -> {
+        forEachRow(section, alone, cells -> {
             try {
                 printer.print(cells);
             } catch (IOException e) {
@@ -127,34 +137,44 @@ final class ReportData {
             json.writeFieldName(Names.of(section));
             json.writeRawValue("");
             json.flush();
-            print(section, TableFormat.JSON, out);
+            print(section, false, TableFormat.JSON, out);
         }
         json.writeEndObject();
         json.flush();
         out.println();
     }
 
-    private static List<String> names(ReportSection section) {
+    private List<String> names(ReportSection section) {
         return switch (section) {
             case GROUPS -> GroupsView.COLUMNS.names();
             case TIMING -> TIMING.names();
             case TESTS -> TESTS.names();
+            case KERNEL_FINDINGS -> evidence.findings().names();
+            case STACKS -> EvidenceColumns.STACKS.names();
+            case BUILDS -> evidence.builds(false).names();
+            case API_ERRORS -> EvidenceColumns.API_ERRORS.names();
         };
     }
 
-    private void forEachRow(ReportSection section, Consumer<List<@Nullable Object>> action) {
+    private void forEachRow(ReportSection section, boolean alone, Consumer<List<@Nullable Object>> action) {
+        String runId = run.runId();
+        Slice slice = Slice.first(limit);
         switch (section) {
-            case GROUPS ->
-                questions
-                        .failures(run, limit)
-                        .listed()
-                        .forEach(group -> action.accept(GroupsView.COLUMNS.cells(group)));
+            case GROUPS -> forEach(questions.failures(run, limit), GroupsView.COLUMNS, action);
             case TIMING -> {
                 RunTimings timings = questions.timings(run, limit);
                 Stream.concat(timings.launches().listed().stream(), timings.measurements().listed().stream())
                         .forEach(timing -> action.accept(TIMING.cells(timing)));
             }
             case TESTS -> questions.forEachResult(run, limit, result -> action.accept(TESTS.cells(result)));
+            case KERNEL_FINDINGS -> forEach(questions.findings(runId, null, slice), evidence.findings(), action);
+            case STACKS -> forEach(questions.stacks(runId, ExecutionFilter.ANY, slice), EvidenceColumns.STACKS, action);
+            case BUILDS -> forEach(questions.builds(runId, ExecutionFilter.ANY, StoredBuild.Which.ALL, slice), evidence.builds(alone), action);
+            case API_ERRORS -> forEach(questions.apiErrors(runId, ExecutionFilter.ANY, slice), EvidenceColumns.API_ERRORS, action);
         }
+    }
+
+    private static <T> void forEach(Found<T> items, Columns<T> columns, Consumer<List<@Nullable Object>> action) {
+        items.listed().forEach(item -> action.accept(columns.cells(item)));
     }
 }

@@ -6,10 +6,12 @@ import static java.util.stream.Collectors.joining;
 import io.clpulse.cli.questions.AnswerOptions.Format;
 import io.clpulse.cli.questions.document.Document;
 import io.clpulse.processors.flakiness.TestClass;
+import io.clpulse.query.questions.ExecutionFilter;
 import io.clpulse.query.questions.Questions;
 import io.clpulse.query.questions.Run;
 import io.clpulse.query.questions.RunDetails;
 import io.clpulse.query.questions.RunTimings;
+import io.clpulse.query.questions.StoredBuild;
 import io.clpulse.schemas.Names;
 import io.clpulse.schemas.avro.Status;
 import java.util.ArrayList;
@@ -31,11 +33,13 @@ final class ReportDocument {
     private final Run run;
     private final AnswerOptions answer;
     private final Document document = new Document();
+    private final EvidenceView evidence;
 
-    ReportDocument(Questions questions, Run run, AnswerOptions answer) {
+    ReportDocument(Questions questions, Run run, QueryOptions query, AnswerOptions answer) {
         this.questions = questions;
         this.run = run;
         this.answer = answer;
+        this.evidence = new EvidenceView(document, questions, query, answer);
     }
 
     /** The whole lists every test only on a page, where that does not push the rest out of sight. */
@@ -44,18 +48,33 @@ final class ReportDocument {
         addHead(document, details);
         if (section == null) {
             addNews(document, details, answer.limit(ROWS_SHOWN));
+            evidence.addFindingsOf(run.runId());
             addFailures();
             addDoubts(details);
+            evidence.addStacks(run.runId());
+            evidence.addBuilds(run.runId(), ExecutionFilter.ANY, StoredBuild.Which.FAILED);
+            evidence.addApiErrors(run.runId(), ExecutionFilter.ANY);
+            evidence.addBuilds(run.runId(), ExecutionFilter.ANY, StoredBuild.Which.SUSPECT);
             addTiming();
-        } else if (section == ReportSection.GROUPS) {
-            addFailures();
-        } else if (section == ReportSection.TIMING) {
-            addTiming();
-        }
-        if (section == ReportSection.TESTS || (section == null && answer.format == Format.HTML)) {
-            addTests(answer.limit == null ? TESTS_ON_A_PAGE : answer.limit(0));
+            if (answer.format == Format.HTML) {
+                add(ReportSection.TESTS);
+            }
+        } else {
+            add(section);
         }
         return document;
+    }
+
+    private void add(ReportSection section) {
+        switch (section) {
+            case GROUPS -> addFailures();
+            case TIMING -> addTiming();
+            case TESTS -> addTests(answer.limit == null ? TESTS_ON_A_PAGE : answer.limit(0));
+            case KERNEL_FINDINGS -> evidence.addFindingsOf(run.runId());
+            case STACKS -> evidence.addStacks(run.runId());
+            case BUILDS -> evidence.addBuilds(run.runId(), ExecutionFilter.ANY, StoredBuild.Which.ALL);
+            case API_ERRORS -> evidence.addApiErrors(run.runId(), ExecutionFilter.ANY);
+        }
     }
 
     static void addHead(Document document, RunDetails details) {

@@ -4,5 +4,9 @@ package io.clpulse.cli.questions;
 enum ReportSection {
     GROUPS,
     TIMING,
-    TESTS
+    TESTS,
+    KERNEL_FINDINGS,
+    STACKS,
+    BUILDS,
+    API_ERRORS
 }

@@ -4,6 +4,8 @@ import io.clpulse.processors.flakiness.TestClass;
 import io.clpulse.processors.history.LaneRun;
 import io.clpulse.query.questions.ClassifiedTests;
 import io.clpulse.query.questions.Diff;
+import io.clpulse.query.questions.EvidenceContent;
+import io.clpulse.query.questions.EvidencePiece;
 import io.clpulse.query.questions.ExecutionFilter;
 import io.clpulse.query.questions.ExpectationFile;
 import io.clpulse.query.questions.FailureGroup;
@@ -20,6 +22,10 @@ import io.clpulse.query.questions.RunTimings;
 import io.clpulse.query.questions.Scope;
 import io.clpulse.query.questions.Slice;
 import io.clpulse.query.questions.StoredAlert;
+import io.clpulse.query.questions.StoredApiError;
+import io.clpulse.query.questions.StoredBuild;
+import io.clpulse.query.questions.StoredFinding;
+import io.clpulse.query.questions.StoredStack;
 import io.clpulse.query.questions.TestResult;
 import io.clpulse.query.questions.Trend;
 import io.clpulse.schemas.Statuses;
@@ -178,6 +184,38 @@ public final class ArchiveQuestions implements Questions {
     }
 
     @Override
+    public Found<StoredFinding> findings(String runId, @Nullable String test, Slice slice) {
+        return new RunEvidence(database).findings(runId, test, slice);
+    }
+
+    @Override
+    public Found<StoredBuild> builds(String runId, ExecutionFilter executions, StoredBuild.Which which, Slice slice) {
+        return new RunEvidence(database).builds(runId, executions, which, slice);
+    }
+
+    @Override
+    public Found<StoredApiError> apiErrors(String runId, ExecutionFilter executions, Slice slice) {
+        return new RunEvidence(database).apiErrors(runId, executions, slice);
+    }
+
+    @Override
+    public Found<StoredStack> stacks(String runId, ExecutionFilter executions, Slice slice) {
+        return new RunEvidence(database).stacks(runId, executions, slice);
+    }
+
+    @Override
+    public List<EvidencePiece> pieces(String runId, String hashStart) {
+        return new RunEvidence(database).startingWith(runId, hashStart);
+    }
+
+    @Override
+    public Optional<EvidenceContent> content(EvidencePiece piece) {
+        return piece.state() == EvidencePiece.Availability.STORED
+                ? database.evidence().verified(piece.hash()).map(EvidenceContent::new)
+                : Optional.empty();
+    }
+
+    @Override
     public List<LogPiece> logAfter(String runId, long seq, int limit) {
         return database.list(LOG, ArchiveQuestions::piece, runId, seq, Long.MAX_VALUE, false, limit);
     }
@@ -235,15 +273,24 @@ public final class ArchiveQuestions implements Questions {
     }
 
     @Override
+    public Found<StoredFinding> alertFindings(String alertId, Slice slice) {
+        return new RunEvidence(database).alertFindings(alertId, slice);
+    }
+
+    @Override
     public void close() {
         database.close();
     }
 
-    /** The slice is $1 and $2; the other parameters follow. */
     private Table page(Sql sql, Slice slice, @Nullable Object... parameters) {
+        return database.query(sql, paged(slice, parameters));
+    }
+
+    /** The slice is $1 and $2; the other parameters follow. */
+    static @Nullable Object[] paged(Slice slice, @Nullable Object... parameters) {
         List<@Nullable Object> all = new ArrayList<>(List.of(slice.limit(), slice.offset()));
         all.addAll(Arrays.asList(parameters));
-        return database.query(sql, all.toArray());
+        return all.toArray();
     }
 
     private static LogPiece piece(Row row) {

@@ -6,4 +6,6 @@ import org.jspecify.annotations.Nullable;
 public record ExecutionFilter(
         @Nullable String test,
         @Nullable String subtest,
-        @Nullable Long iteration) {}
+        @Nullable Long iteration) {
+    public static final ExecutionFilter ANY = new ExecutionFilter(null, null, null);
+}

@@ -69,6 +69,23 @@ public interface Questions extends AutoCloseable {
     /** The slowest kernels first. */
     Table series(String runId, @Nullable String search, Slice slice);
 
+    /** Of one test, or of all. Those that blame something come first. */
+    Found<StoredFinding> findings(String runId, @Nullable String test, Slice slice);
+
+    /** What the executions built or launched a kernel of: failed builds first, then those behind a failure. */
+    Found<StoredBuild> builds(String runId, ExecutionFilter executions, StoredBuild.Which which, Slice slice);
+
+    /** Those of tests that failed come first. */
+    Found<StoredApiError> apiErrors(String runId, ExecutionFilter executions, Slice slice);
+
+    Found<StoredStack> stacks(String runId, ExecutionFilter executions, Slice slice);
+
+    /** The run's evidence whose hash starts so. */
+    List<EvidencePiece> pieces(String runId, String hashStart);
+
+    /** Empty if it is missing, or no longer fits its hash. */
+    Optional<EvidenceContent> content(EvidencePiece piece);
+
     /** The first pieces after this event, oldest first. */
     List<LogPiece> logAfter(String runId, long seq, int limit);
 
@@ -103,6 +120,9 @@ public interface Questions extends AutoCloseable {
 
     /** Those that keep it open first. */
     Table alertTests(String alertId, Slice slice);
+
+    /** At most one for each of its tests, from the runs that raised or changed it. */
+    Found<StoredFinding> alertFindings(String alertId, Slice slice);
 
     @Override
     void close();

@@ -394,6 +394,101 @@ paths:
                   items: {type: array, items: {$ref: "#/components/schemas/Timing"}}
                   next_offset: {$ref: "#/components/schemas/NextOffset"}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/runs/{id}/findings:
+    parameters: [{$ref: "#/components/parameters/runId"}]
+    get:
+      summary: What explaining a run's failures found, those that blame something first
+      parameters:
+        - {$ref: "#/components/parameters/test"}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/offset"}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/KernelFinding"}}
+                  next_offset: {$ref: "#/components/schemas/NextOffset"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/runs/{id}/builds:
+    parameters: [{$ref: "#/components/parameters/runId"}]
+    get:
+      summary: The programs that a run or test built or launched a kernel of, failed builds first
+      parameters:
+        - {$ref: "#/components/parameters/test"}
+        - {$ref: "#/components/parameters/subtest"}
+        - {$ref: "#/components/parameters/iteration"}
+        - {name: which, in: query, schema: {enum: [all, failed, suspect], default: all}, description: A suspect build succeeded and is behind a failure.}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/offset"}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/ProgramBuild"}}
+                  next_offset: {$ref: "#/components/schemas/NextOffset"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/runs/{id}/api-errors:
+    parameters: [{$ref: "#/components/parameters/runId"}]
+    get:
+      summary: The OpenCL calls that returned an error, those of failed tests first
+      parameters:
+        - {$ref: "#/components/parameters/test"}
+        - {$ref: "#/components/parameters/subtest"}
+        - {$ref: "#/components/parameters/iteration"}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/offset"}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/ApiError"}}
+                  next_offset: {$ref: "#/components/schemas/NextOffset"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/runs/{id}/stacks:
+    parameters: [{$ref: "#/components/parameters/runId"}]
+    get:
+      summary: Where programs were when they crashed or ran out of time
+      parameters:
+        - {$ref: "#/components/parameters/test"}
+        - {$ref: "#/components/parameters/subtest"}
+        - {$ref: "#/components/parameters/iteration"}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/offset"}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Stack"}}
+                  next_offset: {$ref: "#/components/schemas/NextOffset"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/runs/{id}/evidence/{hash}:
+    parameters:
+      - {$ref: "#/components/parameters/runId"}
+      - {name: hash, in: path, required: true, schema: {type: string, pattern: "^[0-9a-f]{64}$"}}
+    get:
+      summary: A source, log or reproducer that the run gave
+      description: One that was not sent is a 404, and one that was pruned a 410, each with the reason.
+      responses:
+        "200":
+          description: Its bytes. What is not text comes as an attachment.
+          content: {text/plain: {}, application/zip: {}, application/octet-stream: {}}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/runs/{id}/log:
     parameters: [{$ref: "#/components/parameters/runId"}]
     get:
@@ -547,6 +642,24 @@ paths:
                 type: object
                 properties:
                   items: {type: array, items: {$ref: "#/components/schemas/AffectedTest"}}
+                  next_offset: {$ref: "#/components/schemas/NextOffset"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/alerts/{id}/findings:
+    parameters: [{$ref: "#/components/parameters/alertId"}]
+    get:
+      summary: A finding for each of an alert's tests that was explained
+      parameters:
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/offset"}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/KernelFinding"}}
                   next_offset: {$ref: "#/components/schemas/NextOffset"}
         default: {$ref: "#/components/responses/Error"}
   /api/v1/alerts/{id}/ack:
@@ -1067,6 +1180,66 @@ components:
         error_name: {type: [string, "null"]}
         warmup: {type: boolean}
         in_flight: {type: boolean}
+    Evidence:
+      description: A piece of evidence, or null where there is none to have.
+      oneOf:
+        - {type: "null"}
+        - type: object
+          properties:
+            hash: {type: string}
+            state: {enum: [stored, withheld, oversized, damaged, incomplete, pruned]}
+            size_bytes: {type: [integer, "null"]}
+            why_missing: {type: [string, "null"]}
+    KernelFinding:
+      type: object
+      properties:
+        run_id: {type: string}
+        test: {type: string}
+        kind: {enum: [wrong_output, unstable, crash, hang, build_failure, api_error, none]}
+        summary: {type: string}
+        kernel: {type: [string, "null"]}
+        build_id: {type: [string, "null"]}
+        launch_index: {type: [integer, "null"]}
+        reference: {type: [string, "null"], description: The device or driver that it was compared with.}
+        notes: {type: [string, "null"], description: What could not be captured or replayed.}
+        detail: {$ref: "#/components/schemas/Evidence"}
+        source: {$ref: "#/components/schemas/Evidence"}
+        reproducer: {$ref: "#/components/schemas/Evidence"}
+    ProgramBuild:
+      type: object
+      description: The builds of one program that ended alike.
+      properties:
+        build_id: {type: string}
+        test: {type: [string, "null"], description: One that built it.}
+        test_count: {type: integer}
+        form: {enum: [source, il, binary]}
+        api_call: {type: string}
+        error: {type: [integer, "null"]}
+        error_name: {type: [string, "null"]}
+        in_flight: {type: boolean}
+        behind_failure: {type: boolean, description: A test that failed built it or launched a kernel of it.}
+        kernels: {type: array, items: {type: string}}
+        source: {$ref: "#/components/schemas/Evidence"}
+        options: {$ref: "#/components/schemas/Evidence"}
+        log: {$ref: "#/components/schemas/Evidence"}
+    ApiError:
+      type: object
+      properties:
+        test: {type: [string, "null"]}
+        api_call: {type: string}
+        error: {type: integer}
+        error_name: {type: string}
+        count: {type: integer}
+    Stack:
+      type: object
+      properties:
+        test: {type: [string, "null"]}
+        subtest: {type: [string, "null"]}
+        iteration: {type: [integer, "null"]}
+        message: {type: [string, "null"]}
+        api_call: {type: [string, "null"], description: The OpenCL call in progress.}
+        stack: {type: [string, "null"], description: "A frame on each line, innermost first."}
+        count: {type: integer, description: How many executions ended just there.}
     Timing:
       type: object
       properties:

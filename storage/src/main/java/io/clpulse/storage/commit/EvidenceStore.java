@@ -42,6 +42,9 @@ public final class EvidenceStore {
     /** A chunk's state, and how many bytes of the content it brought. */
     public record Taken(ChunkState state, long bytes) {}
 
+    /** A stored piece, or the parts of one that never became whole. */
+    public record Entry(String hash, Path path, long bytes) {}
+
     public EvidenceStore(Folder folder) {
         this.folder = folder;
     }
@@ -64,9 +67,66 @@ public final class EvidenceStore {
         return new Taken(sound ? ChunkState.SENT : ChunkState.DAMAGED, part.length);
     }
 
-    /** The file with this content, if there is one. Any text may be asked for. */
-    public Optional<Path> locate(String hash) {
-        return ContentHash.isValid(hash) ? Optional.of(file(hash)).filter(Files::isRegularFile) : Optional.empty();
+    /** Any text may be asked for. */
+    public boolean holds(String hash) {
+        return ContentHash.isValid(hash) && Files.isRegularFile(file(hash));
+    }
+
+    /** The file with this content, if there is one and it still fits its name. */
+    public Optional<Path> verified(String hash) {
+        try {
+            return holds(hash) && hash.equals(copy(List.of(file(hash)), OutputStream.nullOutputStream()))
+                    ? Optional.of(file(hash))
+                    : Optional.empty();
+        } catch (IOException e) {
+            throw folder.readFailure(e);
+        }
+    }
+
+    /** What was last stored or renewed before this time. */
+    public List<Entry> entriesBefore(Instant time) throws IOException {
+        List<Entry> entries = new ArrayList<>();
+        for (Path shelf : listIfFolder(folder.evidence())) {
+            for (Path path : listIfFolder(shelf)) {
+                String hash = path.getFileName().toString().split("\\.", 2)[0];
+                try {
+                    if (ContentHash.isValid(hash) && Staging.isOlder(path, time)) {
+                        entries.add(new Entry(hash, path, size(path)));
+                    }
+                } catch (NoSuchFileException e) {
+                    // Joined or pruned since it was listed.
+                }
+            }
+        }
+        return entries;
+    }
+
+    /** Its time is read once it is out of reach, so a writer either renews it in time or stores it again. */
+    public boolean deleteUnlessRenewed(Entry entry, Instant since) throws IOException {
+        Path aside = draft();
+        try {
+            Files.move(entry.path(), aside, ATOMIC_MOVE);
+        } catch (NoSuchFileException e) {
+            return false;
+        }
+        if (Files.exists(aside) && !Staging.isOlder(aside, since)) {
+            Files.move(aside, entry.path(), ATOMIC_MOVE);
+            return false;
+        }
+        Folder.delete(aside);
+        return true;
+    }
+
+    private static List<Path> listIfFolder(Path path) throws IOException {
+        return Files.isDirectory(path) ? Folder.list(path) : List.of();
+    }
+
+    private static long size(Path path) throws IOException {
+        long bytes = Files.isDirectory(path) ? 0 : Files.size(path);
+        for (Path part : listIfFolder(path)) {
+            bytes += Files.size(part);
+        }
+        return bytes;
     }
 
     /** Chunks have one size, which bounds how many files a piece can make. */
@@ -130,18 +190,23 @@ public final class EvidenceStore {
 
     private boolean join(List<Path> parts, String hash) throws IOException {
         Path draft = draft();
-        MessageDigest digest = ContentHash.digest();
-        try (OutputStream content = new DigestOutputStream(Files.newOutputStream(draft), digest)) {
-            for (Path part : parts) {
-                Files.copy(part, content);
-            }
-        }
-        if (!ContentHash.of(digest).equals(hash)) {
+        if (!copy(parts, Files.newOutputStream(draft)).equals(hash)) {
             Files.delete(draft);
             return false;
         }
         put(draft, file(hash));
         return true;
+    }
+
+    /** Closes the target, and returns the hash of what went into it. */
+    private static String copy(List<Path> files, OutputStream target) throws IOException {
+        MessageDigest digest = ContentHash.digest();
+        try (OutputStream content = new DigestOutputStream(target, digest)) {
+            for (Path file : files) {
+                Files.copy(file, content);
+            }
+        }
+        return ContentHash.of(digest);
     }
 
     /** Whether the content is stored. Its new time tells a prune that a batch, not yet committed, counts on it. */
@@ -156,6 +221,7 @@ public final class EvidenceStore {
 
     private void put(Path draft, Path path) throws IOException {
         Path directory = path.resolveSibling("");
+        Files.setLastModifiedTime(draft, FileTime.from(Instant.now()));
         Folder.sync(draft);
         boolean isNew = Files.notExists(directory);
         Files.createDirectories(directory);

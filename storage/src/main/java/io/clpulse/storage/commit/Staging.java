@@ -38,8 +38,7 @@ public final class Staging {
      * away but leaves the staged one, so a query that uses the latter is not disturbed.
      */
     public Optional<Path> locate(DataFile file, Instant now) {
-        long stagedMillis = Long.parseLong(file.name(), 0, file.name().indexOf('-'), 10);
-        boolean young = now.toEpochMilli() - stagedMillis < LIFETIME.toMillis() / 2;
+        boolean young = now.toEpochMilli() - startMillis(file.name()) < LIFETIME.toMillis() / 2;
         Path staged = folder.staged(file);
         if (young && Files.exists(staged)) {
             return Optional.of(staged);
@@ -58,6 +57,15 @@ public final class Staging {
                 publishDraft(entry);
             }
         }
+    }
+
+    /** When the oldest change began that may yet commit; now if there is none. */
+    public Instant startOfOpenChanges(Instant now) throws IOException {
+        return Folder.list(folder.staging()).stream()
+                .map(entry -> entry.getFileName().toString())
+                .filter(name -> name.endsWith(DRAFT))
+                .map(name -> Instant.ofEpochMilli(startMillis(name)))
+                .reduce(now, (first, second) -> first.isBefore(second) ? first : second);
     }
 
     /** Deletes what was staged before the given time. Changes that old can no longer commit. */
@@ -158,7 +166,12 @@ public final class Staging {
         return movesItself ? abandoned : entry;
     }
 
-    private static boolean isOlder(Path entry, Instant before) throws IOException {
+    /** Whatever a change stages has a name that begins with the change's start. */
+    private static long startMillis(String name) {
+        return Long.parseLong(name, 0, name.indexOf('-'), 10);
+    }
+
+    static boolean isOlder(Path entry, Instant before) throws IOException {
         try {
             return Files.getLastModifiedTime(entry).toInstant().isBefore(before);
         } catch (NoSuchFileException e) {

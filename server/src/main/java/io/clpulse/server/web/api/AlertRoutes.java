@@ -50,6 +50,11 @@ final class AlertRoutes {
         return paging.of(questions.alertTests(find(context).alertId(), paging.slice()));
     }
 
+    Object findings(RoutingContext context) {
+        Paging paging = Query.paged(context).paging();
+        return paging.of(questions.alertFindings(find(context).alertId(), paging.slice()).listed());
+    }
+
     Object acknowledge(RoutingContext context) {
         return act(context, AlertAction.ACK, null, Query.of(context, "note").text("note"));
     }

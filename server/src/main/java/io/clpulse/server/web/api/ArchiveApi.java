@@ -25,6 +25,7 @@ public final class ArchiveApi implements AutoCloseable {
     private final RunRoutes runs;
     private final TestRoutes tests;
     private final LogRoutes logs;
+    private final EvidenceRoutes evidence;
     private final QuestionRoutes questions;
     private final AlertRoutes alerts;
 
@@ -35,6 +36,7 @@ public final class ArchiveApi implements AutoCloseable {
         this.runs = new RunRoutes(archived, pipeline.archive(), recent);
         this.tests = new TestRoutes(archived);
         this.logs = new LogRoutes(archived);
+        this.evidence = new EvidenceRoutes(archived);
         this.questions = new QuestionRoutes(archived);
         this.alerts = new AlertRoutes(archived, pipeline.archive());
     }
@@ -54,13 +56,19 @@ public final class ArchiveApi implements AutoCloseable {
         ofRun(router, "launches").handler(json(tests::launches));
         ofRun(router, "timings").handler(json(tests::timings));
         ofRun(router, "log").handler(json(logs::tail));
-        ofRun(router, "log.txt").handler(context -> new LogDownload(context, logs, queries, limits).start());
+        ofRun(router, "log.txt").handler(download(logs::whole));
+        ofRun(router, "findings").handler(json(evidence::findings));
+        ofRun(router, "builds").handler(json(evidence::builds));
+        ofRun(router, "api-errors").handler(json(evidence::apiErrors));
+        ofRun(router, "stacks").handler(json(evidence::stacks));
+        ofRun(router, "evidence/:hash").handler(download(evidence::content));
         router.get(ROOT + "/flaky").handler(json(questions::flaky));
         router.get(ROOT + "/trends").handler(json(questions::trends));
         router.get(ROOT + "/diff").handler(json(questions::diff));
         router.get(ROOT + "/alerts").handler(json(alerts::list));
         router.get(ROOT + "/alerts/:id").handler(json(alerts::one));
         router.get(ROOT + "/alerts/:id/tests").handler(json(alerts::tests));
+        router.get(ROOT + "/alerts/:id/findings").handler(json(alerts::findings));
         router.post(ROOT + "/alerts/:id/ack").handler(json(alerts::acknowledge));
         router.post(ROOT + "/alerts/:id/mute").handler(json(alerts::mute));
         router.post(ROOT + "/alerts/:id/clear").handler(json(alerts::clear));
@@ -88,6 +96,10 @@ public final class ArchiveApi implements AutoCloseable {
 
     private Route ofRun(Router router, String part) {
         return router.get(ROOT + "/runs/:id/" + part).handler(this::requireRun);
+    }
+
+    private Handler<RoutingContext> download(Function<RoutingContext, Download.Body> answer) {
+        return context -> new Download(context, queries, limits).start(answer);
     }
 
     private Handler<RoutingContext> json(Function<RoutingContext, Object> answer) {

@@ -6,11 +6,14 @@ import static java.util.Objects.requireNonNullElse;
 import io.clpulse.query.questions.LogPiece;
 import io.clpulse.query.questions.Questions;
 import io.clpulse.server.web.http.Query;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.ext.web.RoutingContext;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** A run's raw output. */
@@ -45,8 +48,18 @@ final class LogRoutes {
                         : null);
     }
 
-    /** The next pieces, oldest first. */
-    List<LogPiece> after(String runId, long seq) {
-        return questions.logAfter(runId, seq, PIECES_PER_QUERY);
+    Download.Body whole(RoutingContext context) {
+        Query.of(context);
+        Deque<LogPiece> pieces = new ArrayDeque<>();
+        AtomicLong sentSeq = new AtomicLong(-1);
+        return new Download.Body(Download.TEXT, null, () -> {
+            if (pieces.isEmpty()) {
+                pieces.addAll(questions.logAfter(context.pathParam("id"), sentSeq.get(), PIECES_PER_QUERY));
+            }
+            return Optional.ofNullable(pieces.poll()).map(piece -> {
+                sentSeq.set(piece.seq());
+                return Buffer.buffer(piece.text());
+            });
+        });
     }
 }

@@ -88,7 +88,7 @@ final class TestRoutes {
         return new ResultFilter(query.text("search"), query.choice("status", STATUSES), query.choice("level", LEVELS));
     }
 
-    private static ExecutionFilter executions(Query query) {
+    static ExecutionFilter executions(Query query) {
         return new ExecutionFilter(query.text("test"), query.text("subtest"), query.integer("iteration"));
     }
 }

@@ -4,6 +4,7 @@ import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.avro.Alert;
 import io.clpulse.schemas.avro.Event;
 import io.clpulse.schemas.avro.Judgement;
+import io.clpulse.schemas.avro.Notice;
 import io.clpulse.schemas.avro.RunJudged;
 import io.clpulse.schemas.avro.RunSummary;
 import io.clpulse.schemas.avro.Summary;
@@ -32,7 +33,7 @@ final class MessageContent {
 
     static Map<String, @Nullable Object> verdict(Event event, Verdict verdict) {
         Map<String, @Nullable Object> data = event(event, verdict);
-        data.remove("output");
+        data.keySet().removeAll(Set.of("output", "stack"));
         return data;
     }
 
@@ -50,9 +51,17 @@ final class MessageContent {
         data.put("version", summary.getVersion());
         data.putAll(Json.fields(run.getInfo()));
         data.putAll(Json.fields(run));
+        data.put("notices", run.getNotices().stream().map(MessageContent::notice).toList());
         data.put("suite", lane.suite());
         data.put("device", lane.device());
         data.keySet().removeAll(Set.of("info", "fingerprint", "log_digest"));
+        return data;
+    }
+
+    /** A summary's notices have no stack. */
+    private static Map<String, @Nullable Object> notice(Notice notice) {
+        Map<String, @Nullable Object> data = Json.fields(notice);
+        data.keySet().removeAll(Set.of("stack", "api_call"));
         return data;
     }
 

@@ -3,6 +3,7 @@ import { h } from "../core/dom.js";
 import { change, duration, quantity, words } from "../core/format.js";
 import { setTitle } from "../core/router.js";
 import { alertActions, alertSummary, kindBadge, stateBadge } from "../parts/alert.js";
+import { apiErrorsCard, buildsCard, findingList, stacksCard } from "../parts/evidence.js";
 import { choice, filters, laneChoices } from "../parts/filters.js";
 import { card, empty, facts, heading, table } from "../parts/layout.js";
 import { pagedRegion, region } from "../parts/region.js";
@@ -57,7 +58,7 @@ export function alertView(visit) {
   setTitle("Alert");
   const render = (alert) => {
     setTitle(alert.title);
-    tests ??= alert.test_count > 0 ? affectedTests(visit, path, alert) : null;
+    tests ??= alert.test_count > 0 ? [behind(visit, path, alert), affectedTests(visit, path, alert)] : null;
     const actions = alertActions(alert, () => note.value);
     return [
       h("p.crumbs", h("a", { href: "/alerts" }, "Alerts")),
@@ -82,6 +83,24 @@ function evidence(alert) {
       ["Note", alert.note],
     ]),
     alert.detail && h("div.padded", h("pre", { tabindex: 0 }, alert.detail)),
+  ];
+}
+
+/** The findings for its tests, and what the trace saw in the first of them. */
+function behind(visit, path, alert) {
+  const findings = pagedRegion(visit, {
+    path: `${path}/findings`,
+    key: "findings",
+    limit: 10,
+    render: (items) => card("Explained", findingList(items, true)),
+    empty: () => null,
+  });
+  const test = alert.tests[0]?.test;
+  const subject = { runId: alert.raised.run_id, of: { test } };
+  const traced = test != null && ["new_failure", "new_flake", "fallback"].includes(alert.kind);
+  return [
+    findings,
+    traced && [stacksCard(visit, subject), buildsCard(visit, subject, "failed"), apiErrorsCard(visit, subject)],
   ];
 }
 

@@ -3,6 +3,7 @@ import { fill, h } from "../core/dom.js";
 import { capital, count, moment, plural, revisionOf } from "../core/format.js";
 import { news } from "../core/live.js";
 import { setTitle } from "../core/router.js";
+import { apiErrorsCard, buildsCard, findingsCard, stacksCard } from "../parts/evidence.js";
 import { card, facts, tabs } from "../parts/layout.js";
 import { region } from "../parts/region.js";
 import { badge, countsBar, countsText, progressText, runLink, runUrl, time, toneOf, total } from "../parts/results.js";
@@ -18,14 +19,26 @@ const ENDINGS = {
   lost: "The executor died or fell silent. The run is corrected if its spool arrives later.",
 };
 
+const wholeOf = (run) => ({ runId: run.run_id, mayChange: () => !run.settled });
+
 const TABS = {
   tests: (visit, run) => {
-    const parts = [failureGroups(visit, run), run.settled ? testList(visit, run) : liveVerdicts(visit, run)];
+    const parts = [
+      findingsCard(visit, wholeOf(run)),
+      failureGroups(visit, run),
+      run.settled ? testList(visit, run) : liveVerdicts(visit, run),
+    ];
     // Someone who followed a link to one status came for the list.
     return visit.query.status ? parts.reverse() : parts;
   },
   iterations: iterationGrid,
   kernels: kernelTimes,
+  evidence: (visit, run) => [
+    h("p.muted", "What the trace of this run saw go wrong. Each test's page has its programs too."),
+    stacksCard(visit, wholeOf(run)),
+    buildsCard(visit, wholeOf(run), "failed"),
+    apiErrorsCard(visit, wholeOf(run)),
+  ],
   facts: (_, run) => runFacts(run),
   log: rawLog,
 };

@@ -2,6 +2,7 @@ import { get, withQuery } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { count, duration, laneName, plural, revisionOf, words, workSize } from "../core/format.js";
 import { setTitle } from "../core/router.js";
+import { apiErrorsCard, buildsCard, findingsCard, stacksCard } from "../parts/evidence.js";
 import { card, empty, facts, table } from "../parts/layout.js";
 import { pagedRegion, region } from "../parts/region.js";
 import { badge, cell, excerpt, runUrl, testLink, testName, testUrl, toneOf } from "../parts/results.js";
@@ -23,9 +24,14 @@ export function testView(visit) {
   const render = ({ run, execution }) => {
     if (shown !== execution.iteration) {
       shown = execution.iteration;
+      const subject = { runId: run.run_id, of: { ...name, iteration: shown }, mayChange: () => !run.settled };
       fill(details, [
+        findingsCard(visit, subject),
+        stacksCard(visit, subject),
         h("div.columns", executions(visit, run, name, execution), history(visit, run, name)),
         name.subtest == null && execution.subtests > 0 && subtests(visit, run, name, shown),
+        apiErrorsCard(visit, subject),
+        buildsCard(visit, subject, "all"),
         launches(visit, run, name, shown),
       ]);
     }
