@@ -20,7 +20,8 @@ public record Retention(Set<String> tables, LocalDate before) {
     public static final String EVIDENCE = "evidence";
 
     /** Bulky tables that no summary, history or alert is read from. */
-    private static final List<String> PRUNABLE = List.of("launches", "measurements", "logs", "test_starts", "rejects", "builds", "api_errors", EVIDENCE);
+    private static final List<String> PRUNABLE =
+            List.of("launches", "measurements", "logs", "test_starts", "rejects", "builds", "api_errors", EVIDENCE);
 
     /** What goes from one table. */
     public record Dropped(String table, long days, long rows, long bytes) {}

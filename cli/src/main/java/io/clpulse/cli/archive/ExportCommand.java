@@ -98,8 +98,8 @@ public final class ExportCommand implements Callable<Integer> {
         }
         EvidenceContent content = questions
                 .content(pieces.get(0))
-                .orElseThrow(() -> new InputException(
-                        "evidence %s is missing: %s.".formatted(start, pieces.get(0).whyUnreadable())));
+                .orElseThrow(() -> new InputException("evidence %s is missing: %s."
+                        .formatted(start, pieces.get(0).whyUnreadable())));
         if (out != null) {
             OutputFile.writeFile(out, draft -> {
                 try (OutputStream file = Files.newOutputStream(draft)) {
@@ -110,7 +110,8 @@ public final class ExportCommand implements Callable<Integer> {
         }
         String text = content.text()
                 .orElseThrow(() -> new InputException("evidence " + start + " is no text. Name a file with --out."));
-        OutputFile.writeText(null, screen -> text.lines().map(TerminalText::safe).forEach(screen::println));
+        OutputFile.writeText(
+                null, screen -> text.lines().map(TerminalText::safe).forEach(screen::println));
     }
 
     private String runId(Questions questions) {

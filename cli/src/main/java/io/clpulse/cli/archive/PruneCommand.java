@@ -35,7 +35,7 @@ public final class PruneCommand implements Callable<Integer> {
             split = ",",
             paramLabel = "TABLE",
             description = "Any of launches and evidence (the default is both), measurements, logs, test_starts, builds,"
- + " api_errors and rejects.")
+                    + " api_errors and rejects.")
     @Nullable
     Set<String> tables;
 
@@ -50,7 +50,8 @@ public final class PruneCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Retention retention = new Retention(tables == null ? Set.of("launches", Retention.EVIDENCE) : tables, firstDayKept());
+        Retention retention =
+                new Retention(tables == null ? Set.of("launches", Retention.EVIDENCE) : tables, firstDayKept());
         Path directory = data.folder().archive();
         List<Retention.Dropped> dropped = dryRun || !Database.exists(directory)
                 ? retention.preview(directory)

@@ -31,7 +31,9 @@ public final class DataOptions {
         if (archive != null) {
             return List.of("--archive", folder().archive().toString());
         }
-        return data == null ? List.of() : List.of("--data", data.toAbsolutePath().normalize().toString());
+        return data == null
+                ? List.of()
+                : List.of("--data", data.toAbsolutePath().normalize().toString());
     }
 
     /** Touches nothing on disk. */

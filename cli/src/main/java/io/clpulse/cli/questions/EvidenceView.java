@@ -154,7 +154,8 @@ final class EvidenceView {
     }
 
     private void addSource(String runId, @Nullable EvidencePiece piece, @Nullable String kernel) {
-        EvidenceContent content = piece == null ? null : content("source", piece).orElse(null);
+        EvidenceContent content =
+                piece == null ? null : content("source", piece).orElse(null);
         if (piece == null || content == null) {
             return;
         }
@@ -175,8 +176,8 @@ final class EvidenceView {
 
     /** The start of the line that declares the kernel; of the source if a macro makes its name. */
     private static int startOf(String kernel, String source) {
-        Matcher declaration =
-                Pattern.compile("\\bvoid\\s++" + Pattern.quote(kernel) + "\\s*+\\(").matcher(source);
+        Matcher declaration = Pattern.compile("\\bvoid\\s++" + Pattern.quote(kernel) + "\\s*+\\(")
+                .matcher(source);
         return declaration.find() ? source.lastIndexOf('\n', declaration.start()) + 1 : 0;
     }
 
@@ -196,7 +197,8 @@ final class EvidenceView {
     }
 
     private void addWhatIsMissing() {
-        missing.forEach((reason, names) -> document.paragraph("Missing " + String.join(", ", names) + ": " + reason + "."));
+        missing.forEach(
+                (reason, names) -> document.paragraph("Missing " + String.join(", ", names) + ": " + reason + "."));
         missing.clear();
     }
 

@@ -30,7 +30,7 @@ public final class ReportCommand implements Callable<Integer> {
             names = "--section",
             paramLabel = "SECTION",
             description = "Only tests, groups, timing, kernel_findings, stacks, builds or api_errors."
- + " Default: all, and for csv tests.")
+                    + " Default: all, and for csv tests.")
     @Nullable
     ReportSection section;
 

@@ -169,8 +169,13 @@ final class ReportData {
             case TESTS -> questions.forEachResult(run, limit, result -> action.accept(TESTS.cells(result)));
             case KERNEL_FINDINGS -> forEach(questions.findings(runId, null, slice), evidence.findings(), action);
             case STACKS -> forEach(questions.stacks(runId, ExecutionFilter.ANY, slice), EvidenceColumns.STACKS, action);
-            case BUILDS -> forEach(questions.builds(runId, ExecutionFilter.ANY, StoredBuild.Which.ALL, slice), evidence.builds(alone), action);
-            case API_ERRORS -> forEach(questions.apiErrors(runId, ExecutionFilter.ANY, slice), EvidenceColumns.API_ERRORS, action);
+            case BUILDS ->
+                forEach(
+                        questions.builds(runId, ExecutionFilter.ANY, StoredBuild.Which.ALL, slice),
+                        evidence.builds(alone),
+                        action);
+            case API_ERRORS ->
+                forEach(questions.apiErrors(runId, ExecutionFilter.ANY, slice), EvidenceColumns.API_ERRORS, action);
         }
     }
 

@@ -10,6 +10,7 @@ import io.clpulse.schemas.RunSink;
 import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.server.TestPipeline;
 import io.clpulse.server.pipeline.Pipeline;
+import io.clpulse.server.web.SampleEvidence;
 import io.clpulse.server.web.Samples;
 import io.clpulse.server.web.WebRole;
 import io.clpulse.server.web.WebSettings;
@@ -89,6 +90,9 @@ class PageIT {
             run.emit(launch("scan", iteration, "prefix_sum", 700));
             run.emit(position == RUNS && iteration == 3 ? fail("scan", 3, "raced") : pass("scan", iteration));
         }
+        if (position == RUNS) {
+            SampleEvidence.give(run, MARKUP);
+        }
         run.emit(Samples.log("\033[31mred\033[0m " + MARKUP));
     }
 
@@ -122,6 +126,28 @@ class PageIT {
         browser.awaitText("main", "Failed in 1 of 16 runs");
         browser.awaitText("tbody tr", "prefix_sum");
         browser.awaitCount(".chart canvas", 1);
+    }
+
+    @Test
+    void anAlertLeadsToTheGuiltyKernelItsSourceAndItsReproducer() {
+        open("/alerts?suite=blas&kind=new_failure");
+        browser.type(By.cssSelector(".list a.strong"), Keys.ENTER);
+        browser.awaitText(".evidence pre mark", "scale");
+        browser.awaitText(".evidence pre", SampleEvidence.LOG);
+
+        browser.type(By.cssSelector(".evidence a[href*='/test?']"), Keys.ENTER);
+
+        browser.awaitText("h2", "Programs");
+        browser.awaitText(".evidence pre", "expected 1.5, got 3");
+        browser.awaitText(".evidence pre", MARKUP);
+        browser.awaitText(".evidence pre", "wait_for_device");
+        browser.awaitText(".missing", "only with --send-evidence");
+        browser.awaitText("tbody tr", "CL_INVALID_BUFFER_SIZE");
+        assertThat(browser.texts("main img, main b")).isEmpty();
+        assertThat(browser.run("""
+                return fetch(document.querySelector("a[download]").href)
+                  .then((answer) => answer.blob()).then((file) => `${file.type} ${file.size}`);
+                """)).isEqualTo("application/zip " + SampleEvidence.reproducer().length);
     }
 
     @Test

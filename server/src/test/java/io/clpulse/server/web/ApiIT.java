@@ -22,6 +22,9 @@ import io.clpulse.schemas.avro.Verdict;
 import io.clpulse.server.TestPipeline;
 import io.clpulse.server.pipeline.Pipeline;
 import java.net.URLEncoder;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -75,6 +78,9 @@ class ApiIT {
         run.emit(Payloads.verdict(ODD_NAME, "part", 1, Status.SKIP));
         run.emit(pass(ODD_NAME, 1));
         run.emit(Payloads.notice(Severity.INFO, "built"));
+        if (position == RUNS) {
+            SampleEvidence.give(run, "dot");
+        }
         run.emit(new Totals(10L, null, null, null));
     }
 
@@ -96,7 +102,11 @@ class ApiIT {
                 .filter(operation -> operation.path().matches("/api/v1/(?!session|relay|openapi).*"))
                 .toList();
         assertThat(operations).hasSizeGreaterThan(20).allSatisfy(operation -> {
-            String route = operation.path().substring("/api/v1".length()).replace("{id}", ids.get(0));
+            String route = operation
+                    .path()
+                    .substring("/api/v1".length())
+                    .replace("{id}", ids.get(0))
+                    .replace("{hash}", "0");
             ApiClient.Answer answer = api.call(operation.method(), route + "?misspelt=1", "");
             assertThat(answer.status()).as(route).isEqualTo(400);
             assertThat(answer.error()
@@ -105,6 +115,57 @@ class ApiIT {
                     .containsExactlyInAnyOrderElementsOf(
                             operation.queryParameters().isEmpty() ? List.of("none") : operation.queryParameters());
         });
+    }
+
+    @Test
+    void aTestsEvidenceIsListedAndItsReproducerIsADownload() {
+        JsonNode finding = api.items(last + "/findings?test=dot").get(0);
+        String alert = api.items("/alerts?suite=blas&kind=new_failure")
+                .get(0)
+                .get("alert_id")
+                .asText();
+        assertThat(api.items("/alerts/" + alert + "/findings")).containsExactly(finding);
+        assertThat(column(api.items(last + "/api-errors?test=dot&iteration=1"), "count"))
+                .containsExactly("3");
+        assertThat(column(api.items(last + "/stacks?test=dot"), "api_call")).containsExactly("clFinish");
+        for (String part : List.of("findings", "builds", "api-errors", "stacks")) {
+            assertThat(api.items(last + "/" + part + "?test=gemm")).isEmpty();
+        }
+
+        String evidence = "/api/v1" + last + "/evidence/";
+        HttpResponse<String> source =
+                api.fetch("GET", evidence + finding.at("/source/hash").asText());
+        assertThat(source.body()).isEqualTo(SampleEvidence.SOURCE);
+        assertThat(source.headers().firstValue("Content-Type")).contains("text/plain; charset=utf-8");
+        HttpResponse<byte[]> zip = api.send(
+                "GET",
+                evidence + finding.at("/reproducer/hash").asText(),
+                BodyPublishers.noBody(),
+                BodyHandlers.ofByteArray());
+        assertThat(zip.body()).isEqualTo(SampleEvidence.reproducer());
+        assertThat(zip.headers().firstValue("Content-Disposition").orElseThrow())
+                .matches("attachment; filename=\"reproducer-\\w+\\.zip\"");
+    }
+
+    @Test
+    void evidenceThatIsNotThereIsRefusedWithTheReason() {
+        JsonNode build = api.items(last + "/builds?test=dot&which=failed").get(0);
+
+        assertThat(api.call(
+                                "GET",
+                                last + "/evidence/" + build.at("/options/hash").asText(),
+                                "")
+                        .error())
+                .contains("--send-evidence");
+        assertThat(api.call(
+                                "GET",
+                                "/runs/" + ids.get(0) + "/evidence/"
+                                        + build.at("/log/hash").asText(),
+                                "")
+                        .status())
+                .isEqualTo(404);
+        assertThat(api.call("GET", last + "/evidence/..%2F_format", "").status())
+                .isEqualTo(400);
     }
 
     @Test

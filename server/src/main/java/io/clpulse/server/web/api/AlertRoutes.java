@@ -52,7 +52,8 @@ final class AlertRoutes {
 
     Object findings(RoutingContext context) {
         Paging paging = Query.paged(context).paging();
-        return paging.of(questions.alertFindings(find(context).alertId(), paging.slice()).listed());
+        return paging.of(
+                questions.alertFindings(find(context).alertId(), paging.slice()).listed());
     }
 
     Object acknowledge(RoutingContext context) {

@@ -77,7 +77,8 @@ final class EvidenceRoutes {
         EvidenceContent content = questions
                 .content(piece)
                 .orElseThrow(() -> new Refusal(
-                        piece.state() == Availability.PRUNED ? 410 : 404, "this evidence is missing: " + piece.whyUnreadable()));
+                        piece.state() == Availability.PRUNED ? 410 : 404,
+                        "this evidence is missing: " + piece.whyUnreadable()));
         AtomicLong sentBytes = new AtomicLong();
         Download.Parts parts = () -> Optional.of(content.read(sentBytes.get(), SENT_AT_ONCE_BYTES))
                 .filter(part -> part.length > 0)

@@ -51,7 +51,8 @@ final class MessageContent {
         data.put("version", summary.getVersion());
         data.putAll(Json.fields(run.getInfo()));
         data.putAll(Json.fields(run));
-        data.put("notices", run.getNotices().stream().map(MessageContent::notice).toList());
+        data.put(
+                "notices", run.getNotices().stream().map(MessageContent::notice).toList());
         data.put("suite", lane.suite());
         data.put("device", lane.device());
         data.keySet().removeAll(Set.of("info", "fingerprint", "log_digest"));

@@ -17,6 +17,7 @@ const owner = (runId, row) => (row.test == null ? h("span.muted", "outside tests
  * @typedef {object} Subject
  * @property {string} runId
  * @property {{test?: string, subtest?: string, iteration?: number}} [of] the whole run without it
+ * @property {boolean} [ownPage] the page is that test's, so it need not be named
  * @property {() => boolean} [mayChange]
  */
 function listCard(visit, { runId, of = {}, mayChange }, part, title, render, options = {}) {
@@ -33,9 +34,8 @@ function listCard(visit, { runId, of = {}, mayChange }, part, title, render, opt
 
 /** @param {Subject} subject */
 export function findingsCard(visit, subject) {
-  const test = subject.of?.test;
-  const render = (findings) => findingList(findings, test == null);
-  return listCard(visit, { ...subject, of: { test } }, "findings", "Explained", render);
+  const render = (findings) => findingList(findings, !subject.ownPage);
+  return listCard(visit, { ...subject, of: { test: subject.of?.test } }, "findings", "Explained", render);
 }
 
 export function findingList(findings, named) {
@@ -48,7 +48,8 @@ export function findingList(findings, named) {
 function findingItem(finding, named, first) {
   const { run_id: runId, reproducer } = finding;
   const download =
-    isStored(reproducer) && h("a.button", { href: pieceUrl(runId, reproducer), download: "" }, "Download the reproducer");
+    isStored(reproducer) &&
+    h("a.button", { href: pieceUrl(runId, reproducer), download: "" }, "Download the reproducer");
   return h(
     "li",
     h(
@@ -83,7 +84,7 @@ export function stacksCard(visit, subject) {
       "li",
       h(
         "div",
-        !subject.of && [owner(subject.runId, stack), " "],
+        !subject.ownPage && [owner(subject.runId, stack), " "],
         stack.api_call ? ["in ", h("strong.mono", stack.api_call)] : "in no OpenCL call that was seen",
         stack.count > 1 && h("span.muted", `, ${plural(stack.count, "time")}`),
       ),
@@ -112,7 +113,7 @@ export function buildsCard(visit, subject, which) {
         h("strong.mono", build.kernels.slice(0, SHOWN_KERNELS).join(", ") || build.api_call),
         more > 0 && ` and ${count(more)} more`,
         h("span.muted", ` from ${build.form === "il" ? "IL" : build.form}`),
-        build.test !== subject.of?.test && [h("span.muted", " · built by "), owner(runId, build)],
+        !(subject.ownPage && build.test === subject.of.test) && [h("span.muted", " · built by "), owner(runId, build)],
         build.test_count > 1 && h("span.muted", ` and ${plural(build.test_count - 1, "more test")}`),
       ),
       text(runId, build.log, "Build log", failed && index === 0),
@@ -130,7 +131,7 @@ export function buildsCard(visit, subject, which) {
 /** @param {Subject} subject */
 export function apiErrorsCard(visit, subject) {
   const columns = [
-    ["Test", (error) => !subject.of && owner(subject.runId, error)],
+    ["Test", (error) => !subject.ownPage && owner(subject.runId, error)],
     ["Call", (error) => h("span.mono", error.api_call)],
     ["Error", (error) => h("span.mono", error.error_name)],
     ["Times", (error) => count(error.count), "number"],

@@ -97,10 +97,12 @@ function behind(visit, path, alert) {
   });
   const test = alert.tests[0]?.test;
   const subject = { runId: alert.raised.run_id, of: { test } };
+  // A library remembers a failed build, so another test may have made it.
+  const builders = alert.kind === "fallback" ? { runId: subject.runId } : subject;
   const traced = test != null && ["new_failure", "new_flake", "fallback"].includes(alert.kind);
   return [
     findings,
-    traced && [stacksCard(visit, subject), buildsCard(visit, subject, "failed"), apiErrorsCard(visit, subject)],
+    traced && [stacksCard(visit, subject), buildsCard(visit, builders, "failed"), apiErrorsCard(visit, subject)],
   ];
 }
 

@@ -24,7 +24,12 @@ export function testView(visit) {
   const render = ({ run, execution }) => {
     if (shown !== execution.iteration) {
       shown = execution.iteration;
-      const subject = { runId: run.run_id, of: { ...name, iteration: shown }, mayChange: () => !run.settled };
+      const subject = {
+        runId: run.run_id,
+        of: { ...name, iteration: shown },
+        ownPage: true,
+        mayChange: () => !run.settled,
+      };
       fill(details, [
         findingsCard(visit, subject),
         stacksCard(visit, subject),
