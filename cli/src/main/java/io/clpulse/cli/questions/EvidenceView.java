@@ -18,6 +18,7 @@ import io.clpulse.query.questions.StoredBuild;
 import io.clpulse.query.questions.StoredFinding;
 import io.clpulse.query.questions.StoredStack;
 import io.clpulse.schemas.Names;
+import io.clpulse.schemas.avro.AlertKind;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -56,6 +57,10 @@ final class EvidenceView {
 
     void addBehind(StoredAlert alert) {
         addFindings(questions.alertFindings(alert.alertId(), first(ITEMS_SHOWN)));
+        if (alert.kind() == AlertKind.FALLBACK) {
+            // A library remembers a failed build, so a test outside the alert may have made it.
+            addBuilds(alert.raised().runId(), StoredBuild.Which.FAILED);
+        }
     }
 
     private void addFindings(Found<StoredFinding> findings) {
@@ -78,7 +83,7 @@ final class EvidenceView {
         }
     }
 
-    void addBuilds(String runId, ExecutionFilter executions, StoredBuild.Which which) {
+    void addBuilds(String runId, StoredBuild.Which which) {
         String title =
                 switch (which) {
                     case ALL -> "Builds";
@@ -86,14 +91,14 @@ final class EvidenceView {
                     case SUSPECT -> "Programs that failed tests used";
                 };
         Slice slice = first(which == StoredBuild.Which.SUSPECT ? PROGRAMS_SHOWN : ITEMS_SHOWN);
-        Found<StoredBuild> builds = questions.builds(runId, executions, which, slice);
+        Found<StoredBuild> builds = questions.builds(runId, ExecutionFilter.ANY, which, slice);
         if (begin(title, builds)) {
             builds.listed().forEach(build -> add(runId, build));
         }
     }
 
-    void addApiErrors(String runId, ExecutionFilter executions) {
-        Found<StoredApiError> errors = questions.apiErrors(runId, executions, first(ITEMS_SHOWN));
+    void addApiErrors(String runId) {
+        Found<StoredApiError> errors = questions.apiErrors(runId, ExecutionFilter.ANY, first(ITEMS_SHOWN));
         if (errors.total() > 0) {
             document.heading(2, "OpenCL calls that returned an error");
             document.table(
@@ -125,7 +130,7 @@ final class EvidenceView {
         if (finding.reference() != null) {
             document.paragraph("Compared with " + finding.reference() + ".");
         }
-        text("values", finding.detail()).ifPresent(detail -> document.excerpt(detail, lines()));
+        text("detail", finding.detail()).ifPresent(detail -> document.excerpt(detail, lines()));
         if (finding.notes() != null) {
             finding.notes().lines().forEach(document::paragraph);
         }

@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.joining;
 import io.clpulse.cli.questions.AnswerOptions.Format;
 import io.clpulse.cli.questions.document.Document;
 import io.clpulse.processors.flakiness.TestClass;
-import io.clpulse.query.questions.ExecutionFilter;
 import io.clpulse.query.questions.Questions;
 import io.clpulse.query.questions.Run;
 import io.clpulse.query.questions.RunDetails;
@@ -52,9 +51,9 @@ final class ReportDocument {
             addFailures();
             addDoubts(details);
             evidence.addStacks(run.runId());
-            evidence.addBuilds(run.runId(), ExecutionFilter.ANY, StoredBuild.Which.FAILED);
-            evidence.addApiErrors(run.runId(), ExecutionFilter.ANY);
-            evidence.addBuilds(run.runId(), ExecutionFilter.ANY, StoredBuild.Which.SUSPECT);
+            evidence.addBuilds(run.runId(), StoredBuild.Which.FAILED);
+            evidence.addApiErrors(run.runId());
+            evidence.addBuilds(run.runId(), StoredBuild.Which.SUSPECT);
             addTiming();
             if (answer.format == Format.HTML) {
                 add(ReportSection.TESTS);
@@ -72,8 +71,8 @@ final class ReportDocument {
             case TESTS -> addTests(answer.limit == null ? TESTS_ON_A_PAGE : answer.limit(0));
             case KERNEL_FINDINGS -> evidence.addFindingsOf(run.runId());
             case STACKS -> evidence.addStacks(run.runId());
-            case BUILDS -> evidence.addBuilds(run.runId(), ExecutionFilter.ANY, StoredBuild.Which.ALL);
-            case API_ERRORS -> evidence.addApiErrors(run.runId(), ExecutionFilter.ANY);
+            case BUILDS -> evidence.addBuilds(run.runId(), StoredBuild.Which.ALL);
+            case API_ERRORS -> evidence.addApiErrors(run.runId());
         }
     }
 

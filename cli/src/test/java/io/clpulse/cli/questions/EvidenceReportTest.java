@@ -14,6 +14,7 @@ import io.clpulse.query.questions.TestArchive;
 import io.clpulse.schemas.ContentHash;
 import io.clpulse.schemas.Payloads;
 import io.clpulse.schemas.avro.Alert;
+import io.clpulse.schemas.avro.AlertKind;
 import io.clpulse.schemas.avro.AlertState;
 import io.clpulse.schemas.avro.EvidenceChunk;
 import io.clpulse.schemas.avro.FindingKind;
@@ -104,6 +105,18 @@ class EvidenceReportTest extends CommandFixture {
     }
 
     @Test
+    void aFallbackShowsTheBuildThatFailedInAnotherTest() throws Exception {
+        Alert alert = TestArchive.alert("a1", 1, AlertState.OPEN, "transpose");
+        alert.setKind(AlertKind.FALLBACK);
+        alert.setRaised(new RunReference(explained(), 1L, "r1"));
+        archive.add(alert);
+
+        assertThat(run(new AlertsCommand(), "show", "a1"))
+                .contains(SampleEvidence.LOG)
+                .doesNotContain("scale");
+    }
+
+    @Test
     void aRunShowsNothingThatOnlyAnotherRunSent() throws Exception {
         explained();
         TestArchive.NewRun remote = archive.run(2);
@@ -129,7 +142,7 @@ class EvidenceReportTest extends CommandFixture {
         run(new PruneCommand(), "--older-than=1d");
 
         assertThat(run(new ReportCommand()))
-                .contains("in kernel scale", "Missing values, source, reproducer: pruned.")
+                .contains("in kernel scale", "Missing detail, source, reproducer: pruned.")
                 .doesNotContain(SampleEvidence.LOG);
     }
 

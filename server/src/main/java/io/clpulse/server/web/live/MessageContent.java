@@ -55,7 +55,7 @@ final class MessageContent {
                 "notices", run.getNotices().stream().map(MessageContent::notice).toList());
         data.put("suite", lane.suite());
         data.put("device", lane.device());
-        data.keySet().removeAll(Set.of("info", "fingerprint", "log_digest"));
+        data.keySet().removeAll(Set.of("info", "fingerprint", "log_digest", "outside"));
         return data;
     }
 

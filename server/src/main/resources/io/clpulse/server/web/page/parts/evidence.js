@@ -56,7 +56,10 @@ function findingItem(finding, named, first) {
       "div.spread",
       h(
         "div.cause",
-        badge(finding.kind === "none" ? "info" : "fail", finding.kind === "none" ? "no kernel" : words(finding.kind)),
+        badge(
+          finding.kind === "none" ? "info" : "fail",
+          finding.kind === "none" ? "nothing found" : words(finding.kind),
+        ),
         finding.kernel && h("strong.mono", finding.kernel),
         named && [" in ", testLink(runId, finding)],
       ),
@@ -71,9 +74,9 @@ function findingItem(finding, named, first) {
       "inline-facts",
     ),
     finding.notes?.split("\n").map((note) => h("p.muted.small", note)),
-    text(runId, finding.detail, "Values", first),
+    text(runId, finding.detail, "Detail", first),
     text(runId, finding.source, "Source", first, finding.kernel),
-    missing({ values: finding.detail, source: finding.source, reproducer }),
+    missing({ detail: finding.detail, source: finding.source, reproducer }),
   );
 }
 
@@ -119,6 +122,9 @@ export function buildsCard(visit, subject, which) {
       text(runId, build.log, "Build log", failed && index === 0),
       text(runId, build.options, "Options", false),
       text(runId, build.source, build.form === "il" ? "IL" : "Source", false, build.kernels[0]),
+      build.form === "binary" &&
+        !build.source &&
+        h("p.muted.small", "A binary, as from a kernel cache, has no source."),
       missing({ "build log": build.log, options: build.options, source: build.source }),
     );
   };

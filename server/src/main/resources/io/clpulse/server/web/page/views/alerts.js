@@ -11,14 +11,14 @@ import { badge, runLink, testLink, time } from "../parts/results.js";
 
 const STATES = ["open", "acknowledged", "muted", "resolved"];
 const KINDS = [
-    "new_failure",
-    "new_flake",
-    "slowdown",
-    "device_slowdown",
-    "missing_tests",
-    "run_lost",
-    "unplaced_run",
-    "fallback",
+  "new_failure",
+  "new_flake",
+  "slowdown",
+  "device_slowdown",
+  "missing_tests",
+  "run_lost",
+  "unplaced_run",
+  "fallback",
 ];
 
 export function alertsView(visit) {
@@ -129,6 +129,8 @@ function affectedTests(visit, path, alert) {
         test.gone ? badge("gone") : test.recovered && badge("fixed", "recovered"),
       ],
     ],
+    ["Finding", (test) => test.finding && words(test.finding)],
+    [alert.kind === "fallback" ? "No longer launches" : "Kernel", (test) => test.kernel && h("span.mono", test.kernel)],
     ...(alert.kind.endsWith("slowdown") ? timing : []),
   ];
   const list = pagedRegion(visit, {
