@@ -1,5 +1,6 @@
 // Tests that fail in one way each, most of them only if the compiler turns "#define BUG 0" into 1.
 #define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_1_APIS
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
 #include <gtest/gtest.h>
