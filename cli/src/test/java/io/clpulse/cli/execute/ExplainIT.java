@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ExplainIT {
-    private static final String PIGLIT_TESTER = "/usr/lib/*/piglit/bin/cl-program-tester";
+    private static final String PIGLIT = "/usr/lib/*/piglit/bin/cl-program-tester piglit.cl";
 
     @TempDir
     static Path built;
@@ -55,15 +55,16 @@ class ExplainIT {
                 .containsExactly(
                         "Sample.Adds wrong_output add",
                         "Sample.UsesEveryKindOfArgument wrong_output gather",
+                        "Sample.Paints wrong_output paint",
                         "Sample.Races unstable count",
                         "Sample.Crashes crash stray",
                         "Sample.Hangs hang spin",
                         "Sample.Builds build_failure sized",
                         "Sample.Allocates api_error null",
                         "Sample.ExpectsTooMuch none null");
-        assertThat(findings.get(7)).containsOnlyKeys("test", "finding", "kernel", "reproducer");
-        assertThat(findings.get(7).get("reproducer")).isNull();
-        for (Map<String, String> finding : findings.subList(0, 7)) {
+        assertThat(findings.get(8)).containsOnlyKeys("test", "finding", "kernel", "reproducer");
+        assertThat(findings.get(8).get("reproducer")).isNull();
+        for (Map<String, String> finding : findings.subList(0, 8)) {
             Path reproducer = Path.of(finding.get("reproducer"));
             Ran bad = shell(reproducer, badDriver(), "cc repro.c -o repro -lOpenCL -lm && ./repro");
             Ran good = shell(reproducer, Map.of(), "./repro");
@@ -74,17 +75,20 @@ class ExplainIT {
         Path adds = Path.of(findings.get(0).get("reproducer"));
         assertThat(shell(adds, Map.of(), "./repro 'no such device'").status()).isEqualTo(2);
         assertThat(adds.resolve("README.md")).content().contains("Sample.Adds", "Driver:", "Expected");
-        assertThat(shell(adds, badDriver(), PIGLIT_TESTER + " piglit.cl").output()).contains("\"result\": \"fail\"");
-        assertThat(shell(adds, Map.of(), PIGLIT_TESTER + " piglit.cl").output()).contains("\"result\": \"pass\"");
-        Object[] run = {"run", "--out", "piglit.avro", adds.resolve("piglit.cl")};
+        Path paints = Path.of(findings.get(2).get("reproducer"));
+        for (Path reproducer : List.of(adds, paints)) {
+            assertThat(shell(reproducer, badDriver(), PIGLIT).output()).contains("\"result\": \"fail\"");
+            assertThat(shell(reproducer, Map.of(), PIGLIT).output()).contains("\"result\": \"pass\"");
+        }
+        Object[] run = {"run", "--out", "piglit.avro", adds.resolve("piglit.cl"), paints.resolve("piglit.cl")};
         assertThat(Launcher.in(folder).run(run).status()).isZero();
-        assertThat(onBadDriver().run(run).status()).isEqualTo(1);
+        assertThat(onBadDriver().run(run).out()).contains("2 failed");
 
         Recorded recorded = Recorded.in(folder.resolve("run.avro"));
-        assertThat(recorded.statuses().values()).hasSize(8).allMatch(status -> status.matches("fail|crash|timeout"));
+        assertThat(recorded.statuses().values()).hasSize(9).allMatch(status -> status.matches("fail|crash|timeout"));
         assertThat(recorded.all(EvidenceChunk.class).map(EvidenceChunk::getHash))
                 .containsAll(recorded.all(KernelFinding.class)
-                        .limit(7)
+                        .limit(8)
                         .map(KernelFinding::getReproducerHash)
                         .toList());
     }
@@ -101,7 +105,8 @@ class ExplainIT {
                         "Sample.ReadsIt: wrong_output in kernel leave",
                         "Note: the test passed alone");
         assertThat(Recorded.in(folder.resolve("run.avro")).statuses())
-                .isEqualTo(Map.of("Sample.FailsOnce", "fail", "Sample.LeavesAResult", "pass", "Sample.ReadsIt", "fail"));
+                .isEqualTo(
+                        Map.of("Sample.FailsOnce", "fail", "Sample.LeavesAResult", "pass", "Sample.ReadsIt", "fail"));
         assertThat(folder.resolve("report.xml")).content().contains("tests=\"3\" failures=\"2\"");
     }
 
@@ -120,7 +125,8 @@ class ExplainIT {
     @Test
     void aSuiteExplainsWhatNoBaselineExpectsUnderTheEntrysName() throws IOException {
         Files.writeString(
-                folder.resolve("list.csv"), "first,%s --gtest_filter=*Adds:*Builds\n".formatted(built.resolve("sample")));
+                folder.resolve("list.csv"),
+                "first,%s --gtest_filter=*Adds:*Builds\n".formatted(built.resolve("sample")));
         Files.writeString(folder.resolve("fails.txt"), "first@Sample.Builds,Fail\n");
 
         Launcher.Result result = onBadDriver()

@@ -85,6 +85,20 @@ TEST_F(Sample, UsesEveryKindOfArgument) {
     EXPECT_EQ(read(whole, ITEMS / 2), 1 + 36 + 3);
 }
 
+TEST_F(Sample, Paints) {
+    cl_kernel kernel = build("paint", R"((read_only image2d_t from, sampler_t sampler, write_only image2d_t to) {
+        int2 at = (int2)(get_global_id(0), 0);
+        write_imagei(to, at, read_imagei(from, sampler, at) + 1 + BUG);
+    })");
+    const cl_image_format format{CL_RGBA, CL_SIGNED_INT32};
+    cl_mem from = clCreateImage2D(context, CL_MEM_COPY_HOST_PTR, &format, 4, 1, 0, numbers.data(), nullptr);
+    cl_mem to = clCreateImage2D(context, CL_MEM_COPY_HOST_PTR, &format, 4, 1, 0, numbers.data(), nullptr);
+    launch(kernel, 4, from, clCreateSampler(context, 0, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST, nullptr), to);
+    const size_t origin[3] = {}, region[] = {4, 1, 1};
+    clEnqueueReadImage(queue, to, CL_TRUE, origin, region, 0, 0, numbers.data(), 0, nullptr, nullptr);
+    EXPECT_EQ(numbers[0], 1);
+}
+
 TEST_F(Sample, Races) {
     const char *rest = R"((volatile global int *n) {
         for (int i = 0; i < 40000; i++) {

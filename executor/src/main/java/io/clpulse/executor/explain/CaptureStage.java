@@ -20,7 +20,7 @@ final class CaptureStage implements AutoCloseable {
     private @Nullable ScratchFolder scratch;
 
     /** One process under capture. It was stalled if we ended it because it made no progress. */
-    record Captured(Rehearsal.Take take, Capture capture, Duration time, boolean stalled) {}
+    record Captured(Rehearsal.Cast cast, Rehearsal.Take take, Capture capture, Duration time, boolean stalled) {}
 
     CaptureStage(Rehearsal rehearsal, ExplainSettings settings) {
         this.rehearsal = rehearsal;
@@ -46,7 +46,7 @@ final class CaptureStage implements AutoCloseable {
                 cast,
                 variables(folder),
                 () -> cancelled.getAsBoolean() || Instant.now().isAfter(until) || watch.check());
-        return new Captured(take, folder.read(), Duration.between(start, Instant.now()), watch.hasStalled());
+        return new Captured(cast, take, folder.read(), Duration.between(start, Instant.now()), watch.hasStalled());
     }
 
     @Override

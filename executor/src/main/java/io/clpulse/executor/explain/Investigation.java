@@ -52,7 +52,7 @@ final class Investigation {
             Captured captured = capture(cast);
             TestEnd end = endOf(captured);
             if (end != TestEnd.PASSED) {
-                return noted(ofFailure(captured, end, alone && cast == Cast.IN_COMPANY, onlyFailure));
+                return noted(ofFailure(captured, end, onlyFailure));
             }
             boolean ran = Statuses.isGood(captured.take().status());
             passes += ran ? 1 : 0;
@@ -112,13 +112,13 @@ final class Investigation {
         };
     }
 
-    private Diagnosis ofFailure(Captured captured, TestEnd end, boolean companyChosen, boolean onlyFailure) {
+    private Diagnosis ofFailure(Captured captured, TestEnd end, boolean onlyFailure) {
         if (!captured.capture().loaded()) {
             return none(
                     "nothing was captured: the program did not start OpenCL, or did not load the capture layer",
                     "'clpulse doctor' says whether this machine's OpenCL loader loads layers");
         }
-        boolean needsCompany = companyChosen && passes > 0 && !passedInCompany && !failure.flaky();
+        boolean needsCompany = captured.cast() == Cast.IN_COMPANY && passes > 0 && !passedInCompany && !failure.flaky();
         if (needsCompany) {
             notes.add("the test passed alone, and failed after the tests before it");
         } else if (passes > 0) {
@@ -127,6 +127,9 @@ final class Investigation {
         Capture own = own(captured);
         Diagnosis diagnosis = diagnose(own, captured, end);
         Rehearsal.OwnLaunches share = captured.take().own();
+        if (diagnosis.culprit() != null && share == null && !onlyFailure && captured.cast() == Cast.IN_COMPANY) {
+            notes.add("other tests that failed ran in the same process, and this fault may be theirs");
+        }
         if (diagnosis.culprit() == null && share != null && share.first() > 0 && (needsCompany || onlyFailure)) {
             Diagnosis earlier = diagnose(CaptureShare.before(captured.capture(), share), captured, TestEnd.FAILED);
             if (earlier.culprit() != null) {

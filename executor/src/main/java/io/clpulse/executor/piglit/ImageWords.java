@@ -3,11 +3,13 @@ package io.clpulse.executor.piglit;
 import static java.util.Map.entry;
 
 import io.clpulse.executor.opencl.Image;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.jocl.CL;
 
-/** Reads the properties of images and samplers. */
-final class ImageWords {
+/** Reads and writes the properties of images and samplers. */
+public final class ImageWords {
     private static final Map<String, Integer> TYPES = Map.of("2d", CL.CL_MEM_OBJECT_IMAGE2D);
     private static final Map<String, Integer> ORDERS = Map.ofEntries(
             entry("r", CL.CL_R),
@@ -57,6 +59,36 @@ final class ImageWords {
                 Literals.within(words.valueOf("image_height"), 1, Integer.MAX_VALUE),
                 words.choiceOf("image_channel_order", ORDERS),
                 words.choiceOf("image_channel_data_type", CHANNEL_TYPES));
+    }
+
+    /** Empty for an image that the format has no words for. */
+    public static Optional<String> describe(int type, long width, long height, int order, int channelType) {
+        return wordFor(type, TYPES)
+                .flatMap(shape -> wordFor(order, ORDERS)
+                        .flatMap(channels -> wordFor(channelType, CHANNEL_TYPES)
+                                .map(data ->
+                                        "image_type %s image_width %d image_height %d image_channel_order %s image_channel_data_type %s"
+                                                .formatted(
+                                                        shape.toLowerCase(Locale.ROOT),
+                                                        width,
+                                                        height,
+                                                        channels,
+                                                        data))));
+    }
+
+    /** The same for a sampler. */
+    public static Optional<String> describe(boolean normalized, int addressing, int filter) {
+        return wordFor(addressing, ADDRESSING)
+                .flatMap(edge -> wordFor(filter, FILTERS)
+                        .map(between -> "normalized_coords %d addressing_mode %s filter_mode %s"
+                                .formatted(normalized ? 1 : 0, edge, between)));
+    }
+
+    private static Optional<String> wordFor(int constant, Map<String, Integer> words) {
+        return words.entrySet().stream()
+                .filter(word -> word.getValue() == constant)
+                .map(word -> word.getKey().toUpperCase(Locale.ROOT))
+                .findFirst();
     }
 
     static Argument.Sampler sampler(ValueWords words) {

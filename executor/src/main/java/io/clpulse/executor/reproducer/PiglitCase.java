@@ -4,26 +4,18 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.clpulse.executor.capture.CapturedArgument;
 import io.clpulse.executor.capture.CapturedBuild;
 import io.clpulse.executor.capture.CapturedBytes;
 import io.clpulse.executor.capture.CapturedLaunch;
 import io.clpulse.executor.capture.CapturedMemory;
 import io.clpulse.executor.capture.CapturedProgram;
 import io.clpulse.executor.diagnosis.Diagnosis;
-import io.clpulse.executor.diagnosis.ExpectedMemory;
 import io.clpulse.executor.diagnosis.Manifestation;
 import io.clpulse.executor.opencl.WorkRange;
-import io.clpulse.executor.piglit.Scalar;
-import io.clpulse.schemas.Names;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,14 +25,6 @@ final class PiglitCase {
 
     /** Piglit reads values very slowly. */
     private static final int MOST_BYTES = 256 * 1024;
-
-    private static final int VALUES_IN_A_LINE = 16;
-    private static final double MOST_ULPS = 1 << 16;
-
-    /** The format has no type for any other size of a value or of local memory. */
-    private static final Map<Long, String> TYPES_BY_SIZE = Map.of(
-            1L, "uchar", 2L, "uchar2", 4L, "uint", 8L, "uint2", 16L, "uint4", 32L, "uint8", 64L, "uint16", 128L,
-            "ulong16");
 
     private PiglitCase() {}
 
@@ -91,99 +75,9 @@ final class PiglitCase {
         if (range.offset() != null) {
             lines.add("global_offset: " + sizes(range.offset()));
         }
-        Set<Integer> used = new HashSet<>();
-        for (int position = 0; position < launch.parameters().size(); position++) {
-            CapturedLaunch.Parameter parameter = launch.parameters().get(position);
-            int memory = LaunchStatements.memoryOf(parameter.argument());
-            String input = memory < 0 || used.add(memory) ? input(launch, parameter) : null;
-            if (input == null) {
-                return Optional.empty();
-            }
-            lines.add("arg_in: " + position + " " + input);
-        }
-        if (manifestation instanceof Manifestation.WrongBytes wrong) {
-            List<String> outputs = wrong.outputs().stream()
-                    .flatMap(one -> output(one).stream())
-                    .toList();
-            if (outputs.isEmpty()) {
-                return Optional.empty();
-            }
-            lines.addAll(outputs);
-        }
-        return Optional.of(lines.stream().collect(joining("\n", "\n", "\n")));
-    }
-
-    private static @Nullable String input(CapturedLaunch launch, CapturedLaunch.Parameter parameter)
-            throws IOException {
-        CapturedArgument argument = parameter.argument();
-        Scalar declared = ArgumentStatements.scalarOf(parameter.declaration()).orElse(null);
-        if (argument instanceof CapturedArgument.Buffer buffer) {
-            CapturedMemory memory = launch.memory().get(buffer.memory());
-            return buffer.size() != memory.size()
-                    ? null
-                    : buffer(Elements.of(requireNonNull(memory.before()).read(), declared));
-        }
-        if (argument instanceof CapturedArgument.Value value) {
-            byte[] bytes = value.bytes();
-            Elements elements = Elements.of(bytes, declared);
-            return !TYPES_BY_SIZE.containsKey((long) bytes.length) || elements.count() > VALUES_IN_A_LINE
-                    ? null
-                    : Names.of(elements.scalar()) + (elements.count() == 1 ? "" : elements.count()) + " "
-                            + values(elements);
-        }
-        if (argument instanceof CapturedArgument.Local local) {
-            String type = TYPES_BY_SIZE.get(local.size());
-            return type == null ? null : type + " NULL";
-        }
-        return argument instanceof CapturedArgument.NullPointer ? "buffer int[1] NULL" : null;
-    }
-
-    /** Empty unless the line passes what was expected, and fails what was got. */
-    private static Optional<String> output(ExpectedMemory output) {
-        Scalar scalar = output.element();
-        if (output.anyOrder() || !output.ignored().isEmpty()) {
-            return Optional.empty();
-        }
-        String start = "arg_out: " + output.argument() + " ";
-        if (output.margin().isExact() || !scalar.isFloating()) {
-            // Piglit takes the two zeros for one, so floats are compared as their bits.
-            String line = start + buffer(Elements.of(output.expected(), scalar.isFloating() ? null : scalar));
-            long tolerance = (long) output.margin().absolute();
-            return Optional.of(tolerance == 0 ? line : line + " tolerance " + tolerance);
-        }
-        Elements expected = new Elements(output.expected(), scalar);
-        Elements got = new Elements(output.got(), scalar);
-        if (scalar == Scalar.HALF || !expected.areFinite()) {
-            return Optional.empty();
-        }
-        // Piglit has one tolerance for a buffer, and gets it right only in ulp.
-        double allowed = 0;
-        double worst = 0;
-        for (int index = 0; index < expected.count(); index++) {
-            double wanted = scalar.floating(expected.bits(index));
-            double ulp = scalar == Scalar.FLOAT ? Math.ulp((float) wanted) : Math.ulp(wanted);
-            allowed = Math.max(
-                    allowed, (output.margin().absolute() + output.margin().relative() * Math.abs(wanted)) / ulp);
-            worst = Math.max(worst, Math.abs(scalar.floating(got.bits(index)) - wanted) / ulp);
-        }
-        long ulps = (long) Math.ceil(Math.min(allowed, MOST_ULPS));
-        return worst <= ulps ? Optional.empty() : Optional.of(start + buffer(expected) + " tolerance " + ulps + " ulp");
-    }
-
-    private static String buffer(Elements elements) {
-        boolean uniform = IntStream.range(1, elements.count()).allMatch(at -> elements.bits(at) == elements.bits(0));
-        return "buffer %s[%d] %s"
-                .formatted(
-                        Names.of(elements.scalar()),
-                        elements.count(),
-                        uniform ? "repeat " + elements.text(0) : values(elements));
-    }
-
-    private static String values(Elements elements) {
-        return IntStream.range(0, elements.count())
-                .mapToObj(
-                        index -> (index > 0 && index % VALUES_IN_A_LINE == 0 ? "\\\n    " : "") + elements.text(index))
-                .collect(joining(" "));
+        return PiglitArguments.of(launch, manifestation)
+                .map(arguments ->
+                        Stream.concat(lines.stream(), arguments.stream()).collect(joining("\n", "\n", "\n")));
     }
 
     private static String sizes(@Nullable List<Long> sizes) {

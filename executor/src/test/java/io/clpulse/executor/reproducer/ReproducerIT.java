@@ -47,7 +47,9 @@ class ReproducerIT {
 
         assertThat(shell(near, COMPILE)).endsWith("PASS\n0");
         assertThat(shell(near, PIGLIT)).contains("\"result\": \"pass\"");
-        assertThat(shell(far, COMPILE)).contains("[0]: expected 2.00099993, got 2\n").endsWith("\n1");
+        assertThat(shell(far, COMPILE))
+                .contains("[0]: expected 2.00099993, got 2\n")
+                .endsWith("\n1");
         assertThat(shell(far, PIGLIT)).contains("\"result\": \"fail\"");
     }
 
@@ -74,8 +76,8 @@ class ReproducerIT {
         CapturedProgram linked =
                 new CapturedProgram(Form.LINKED, null, "", List.of(), List.of(compiled), Map.of(), null);
 
-        Path folder = write(
-                linked, new CapturedArgument.SvmPointer(0, 0), expect(Margin.EXACT, List.of(), true, 8, 2, 6, 4));
+        Path folder =
+                write(linked, new CapturedArgument.SvmPointer(0, 0), expect(Margin.EXACT, List.of(), true, 8, 2, 6, 4));
 
         assertThat(shell(folder, COMPILE)).endsWith("PASS\n0");
         assertThat(temporary.resolve("two.h")).doesNotExist();
@@ -86,7 +88,9 @@ class ReproducerIT {
         Path folder = write(source(TWICE), BUFFER, new Manifestation.Dies("SIGSEGV"));
 
         assertThat(shell(folder, COMPILE)).endsWith("PASS\n0");
-        assertThat(shell(folder, "OCL_ICD_VENDORS=$PWD ./repro")).contains("no OpenCL device").endsWith("\n2");
+        assertThat(shell(folder, "OCL_ICD_VENDORS=$PWD ./repro"))
+                .contains("no OpenCL device")
+                .endsWith("\n2");
         assertThat(shell(folder, "rm arg0.bin; ./repro")).contains("arg0.bin").endsWith("\n2");
     }
 
