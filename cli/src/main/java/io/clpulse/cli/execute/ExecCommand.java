@@ -2,7 +2,6 @@ package io.clpulse.cli.execute;
 
 import io.clpulse.cli.explain.ExplainFlag;
 import io.clpulse.executor.wrap.Program;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -12,16 +11,13 @@ import picocli.CommandLine.Mixin;
         customSynopsis = "clpulse exec [OPTIONS] -- COMMAND...",
         description = "Run a test program, read its output as it comes and trace its launches.",
         footer = {"", "Example: clpulse exec --timeout 60 --retry 1 -- ./tests --gtest_filter='Blur.*'"})
-public final class ExecCommand implements Callable<Integer> {
-    @Mixin
-    ExecOptions exec;
-
+public final class ExecCommand extends ProgramCommand {
     @Mixin
     ExplainFlag explain;
 
     @Override
     public Integer call() {
-        Program program = exec.program();
-        return exec.run(program, null, explain.explaining(exec.watching.timeout(), program.foundEnvironment()));
+        Program program = program();
+        return run(program, null, explain.explaining(watching.timeout(), program.foundEnvironment()));
     }
 }

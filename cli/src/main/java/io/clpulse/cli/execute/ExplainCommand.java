@@ -6,7 +6,6 @@ import io.clpulse.cli.process.ExitStatus;
 import io.clpulse.executor.wrap.Program;
 import io.clpulse.schemas.Table;
 import java.time.Duration;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -21,26 +20,23 @@ import picocli.CommandLine.Mixin;
             "",
             "Example: clpulse explain --reference pocl --evidence bugs -- ./tests"
         })
-public final class ExplainCommand implements Callable<Integer> {
+public final class ExplainCommand extends ProgramCommand {
     private static final Duration IDLE_LIMIT = Duration.ofSeconds(60);
 
     @Mixin
     ExplainOptions options;
 
-    @Mixin
-    ExecOptions exec;
-
     @Override
     public Integer call() {
-        Program program = exec.program();
-        Duration timeout = exec.watching.timeout();
+        Program program = program();
+        Duration timeout = watching.timeout();
         Duration idleLimit = timeout == null ? IDLE_LIMIT : null;
         Explaining explaining = Explaining.ofEveryFailure(options.settings(timeout, program.foundEnvironment()));
-        exec.publish.printNoRuns();
-        int status = exec.run(program, idleLimit, explaining);
+        publish.printNoRuns();
+        int status = run(program, idleLimit, explaining);
         Table findings = explaining.table();
-        if (!exec.publish.isForPeople()) {
-            exec.publish.print(findings);
+        if (!publish.isForPeople()) {
+            publish.print(findings);
         }
         return findings.rows().isEmpty() ? status : ExitStatus.NOT_PASSED;
     }

@@ -1,5 +1,6 @@
 package io.clpulse.cli.execute;
 
+import java.util.concurrent.Callable;
 import io.clpulse.cli.explain.Explaining;
 import io.clpulse.cli.options.DeviceLabelOptions;
 import io.clpulse.cli.process.ExitStatus;
@@ -31,8 +32,8 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** The options of {@code exec} and {@code explain}, and the run that they describe. */
-final class ExecOptions {
+/** What {@code exec} and {@code explain} share: their options, and the run that those describe. */
+abstract class ProgramCommand implements Callable<Integer> {
     @Parameters(paramLabel = "COMMAND", arity = "1..*", description = "The program and its arguments, after --.")
     List<String> command;
 
