@@ -27,6 +27,10 @@ public final class Samples {
         return compile("gtest_sample", "g++", ".cc", "-lgtest_main", "-lgtest");
     }
 
+    public static String capture() {
+        return compile("capture_sample", "gcc", ".c");
+    }
+
     public static String cts() {
         return compile("cts_sample", "gcc", ".c");
     }
