@@ -42,10 +42,7 @@ public final class CaptureFolder {
 
     /** Give it the process's whole environment, once every other layer is in it. */
     public void addTo(Map<String, String> environment) {
-        // The last layer is the nearest to the program, so it sees a source before any other can change it.
-        String layers = environment.merge(
-                "OPENCL_LAYERS", library.toString(), (others, ours) -> others.isEmpty() ? ours : others + ":" + ours);
-        environment.put("CLPULSE_CAPTURE_LAYERS", layers);
+        LayerLibrary.addTo(environment, library);
         environment.put("CLPULSE_CAPTURE", folder.toString());
         environment.putAll(NO_KERNEL_CACHES);
         environment.remove("VIENNACL_CACHE_PATH");
