@@ -32,6 +32,7 @@ final class LongTexts {
     }
 
     /** Empty if there is no such text, or a piece of it was lost. */
+    @SuppressWarnings("ByteBufferBackingArray") // Each was allocated here.
     byte[] take(long text) {
         ByteBuffer whole = held.remove(text);
         heldBytes -= whole == null ? 0 : whole.capacity();

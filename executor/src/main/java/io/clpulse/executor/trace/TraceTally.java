@@ -50,14 +50,15 @@ public final class TraceTally {
 
     void report(RunSink sink) {
         RunInfo facts = new RunInfo();
-        facts.setProperties(
-                loaded
-                        ? Map.of(RunInfos.TRACE, RunInfos.TRACE_ON, RunInfos.TRACE_DROPPED, Long.toString(dropped))
-                        : Map.of(RunInfos.TRACE, whyNot()));
-        if (unplaced > 0) {
-            facts.setProperties(new HashMap<>(facts.getProperties()));
-            facts.getProperties().put(RunInfos.TRACE_UNPLACED, Long.toString(unplaced));
+        Map<String, String> properties = new HashMap<>();
+        properties.put(RunInfos.TRACE, loaded ? RunInfos.TRACE_ON : whyNot());
+        if (loaded) {
+            properties.put(RunInfos.TRACE_DROPPED, Long.toString(dropped));
         }
+        if (unplaced > 0) {
+            properties.put(RunInfos.TRACE_UNPLACED, Long.toString(unplaced));
+        }
+        facts.setProperties(properties);
         sink.describe(facts);
         devices.report(sink);
         warn(sink, dropped, "trace records were dropped, so launches are missing or wrongly in flight");
