@@ -8,9 +8,11 @@ import io.clpulse.executor.capture.CapturedBytes;
 import io.clpulse.executor.capture.CapturedMemory;
 import io.clpulse.executor.opencl.DeviceContext;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.function.Consumer;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.cl_buffer_region;
@@ -101,7 +103,7 @@ final class ReplayedMemory implements AutoCloseable {
         if (region != null) {
             CL.clEnqueueWriteImage(queue, handles.getLast(), true, ORIGIN, region, 0, 0, host, 0, null, null);
         } else if (captured.kind() == CapturedMemory.Kind.SVM) {
-            CL.clEnqueueSVMMemcpy(queue, true, pointer(0), host, transfer.length, 0, null, null);
+            mapped(CL.CL_MAP_WRITE, view -> view.put(transfer));
         } else {
             CL.clEnqueueWriteBuffer(queue, whole(), true, 0, transfer.length, host, 0, null, null);
         }
@@ -114,7 +116,7 @@ final class ReplayedMemory implements AutoCloseable {
         if (region != null) {
             CL.clEnqueueReadImage(queue, handles.getLast(), true, ORIGIN, region, 0, 0, host, 0, null, null);
         } else if (captured.kind() == CapturedMemory.Kind.SVM) {
-            CL.clEnqueueSVMMemcpy(queue, true, host, pointer(0), transfer.length, 0, null, null);
+            mapped(CL.CL_MAP_READ, view -> view.get(transfer));
         } else {
             CL.clEnqueueReadBuffer(queue, whole(), true, 0, transfer.length, host, 0, null, null);
         }
@@ -146,6 +148,15 @@ final class ReplayedMemory implements AutoCloseable {
         if (shared != null) {
             CL.clSVMFree(context.handle(), shared);
         }
+    }
+
+    /** JOCL's clEnqueueSVMMemcpy refuses an array. */
+    private void mapped(long access, Consumer<ByteBuffer> use) {
+        cl_command_queue queue = context.queueHandle();
+        CL.clEnqueueSVMMap(queue, true, access, pointer(0), transfer.length, 0, null, null);
+        use.accept(pointer(0).getByteBuffer(0, transfer.length));
+        CL.clEnqueueSVMUnmap(queue, pointer(0), 0, null, null);
+        CL.clFinish(queue);
     }
 
     private boolean holds(byte[] content) {
