@@ -32,7 +32,9 @@ final class DeathCheck {
                 .limit(MAX_STEPS)
                 .toList();
         Inquiry.TestEnd end = docket.inquiry().end();
-        if (open.isEmpty() && end != Inquiry.TestEnd.FAILED && !docket.inquiry().capture().stopped()) {
+        if (open.isEmpty()
+                && end != Inquiry.TestEnd.FAILED
+                && !docket.inquiry().capture().stopped()) {
             docket.note("no launch or build was in progress when the test "
                     + (end == Inquiry.TestEnd.CRASHED ? "crashed" : "ran out of time"));
         }
@@ -45,7 +47,8 @@ final class DeathCheck {
         long startNs = System.nanoTime();
         Optional<ReplayResult> onReference =
                 docket.reference().map(driver -> docket.replay(driver, step, Regimen.AS_CAPTURED, whole));
-        boolean fine = onReference.filter(ReplayResult.Finished.class::isInstance).isPresent();
+        boolean fine =
+                onReference.filter(ReplayResult.Finished.class::isInstance).isPresent();
         Duration ample = Duration.ofNanos(System.nanoTime() - startNs).multipliedBy(TIMES_THE_REFERENCE);
         // A step that was merely slow ends within the time that the whole test had.
         Duration limit = limit(fine && docket.sameDriver(step) && ample.compareTo(whole) < 0 ? ample : whole);

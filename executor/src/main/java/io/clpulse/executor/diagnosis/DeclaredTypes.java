@@ -59,7 +59,9 @@ final class DeclaredTypes {
 
     private List<String> bodies(String name) {
         String own = Pattern.quote(name.replaceFirst("^struct ", ""));
-        return Stream.of("struct\\s+" + own + "\\s*\\{([^{}]*)}", "typedef\\s+struct\\s*\\w*\\s*\\{([^{}]*)}\\s*" + own + "\\s*;")
+        return Stream.of(
+                        "struct\\s+" + own + "\\s*\\{([^{}]*)}",
+                        "typedef\\s+struct\\s*\\w*\\s*\\{([^{}]*)}\\s*" + own + "\\s*;")
                 .flatMap(pattern -> Pattern.compile(pattern).matcher(source).results())
                 .map(found -> found.group(1).strip())
                 .distinct()

@@ -34,11 +34,12 @@ public final class Diagnoser implements AutoCloseable {
         }
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // The watch ends with its executor.
     public Diagnosis diagnose(Inquiry inquiry) {
         Docket docket = new Docket(inquiry, tested, reference, files);
         ScheduledExecutorService watch = Executors.newSingleThreadScheduledExecutor();
         try {
-            var unused = watch.scheduleWithFixedDelay(
+            watch.scheduleWithFixedDelay(
                     () -> endStepsIfOver(docket), WATCH_INTERVAL_MS, WATCH_INTERVAL_MS, TimeUnit.MILLISECONDS);
             return new Examination(docket).run();
         } finally {

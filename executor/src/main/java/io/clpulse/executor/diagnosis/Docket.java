@@ -89,7 +89,8 @@ final class Docket {
     /** Whether the reference is the same device under the same version of the driver. */
     boolean sameDriver(CapturedStep step) {
         Optional<List<String>> own = tested.deviceFor(step).map(Docket::identity);
-        return reference != null && reference.deviceFor(step).map(Docket::identity).equals(own);
+        return reference != null
+                && reference.deviceFor(step).map(Docket::identity).equals(own);
     }
 
     /** Under a limit that only a fault reaches. A kernel that keeps ending its worker is given up. */
@@ -102,7 +103,8 @@ final class Docket {
             return new ReplayResult.Impossible("earlier launches of the kernel crashed or hung");
         }
         Duration usual = Duration.ofNanos(launch.durationNs()).multipliedBy(SLOWER_AT_MOST);
-        ReplayResult result = replay(driver, step, regimen, LEAST_LIMIT.plus(usual).plus(regimen.time()));
+        ReplayResult result =
+                replay(driver, step, regimen, LEAST_LIMIT.plus(usual).plus(regimen.time()));
         if (result instanceof ReplayResult.Crashed || result instanceof ReplayResult.Stalled) {
             deaths.merge(key, 1, Integer::sum);
         }

@@ -7,6 +7,7 @@ import io.clpulse.executor.diagnosis.OutputCheck.Standing;
 import io.clpulse.executor.opencl.Device;
 import io.clpulse.executor.replay.Replayer;
 import io.clpulse.schemas.problem.EnvironmentException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -38,9 +39,16 @@ final class Examination {
         this.stability = new StabilityCheck(docket);
         Map<List<?>, CapturedLaunch> firsts = new HashMap<>();
         for (CapturedLaunch launch : capture.launches()) {
-            if (launch.omitted() == null && launch.ending().error() == 0 && !launch.ending().inProgress()) {
+            if (launch.omitted() == null
+                    && launch.ending().error() == 0
+                    && !launch.ending().inProgress()) {
                 List<?> key = Arrays.asList(
-                        launch.device(), launch.program(), launch.kernel(), launch.range(), launch.parameters(), launch.memory());
+                        launch.device(),
+                        launch.program(),
+                        launch.kernel(),
+                        launch.range(),
+                        launch.parameters(),
+                        launch.memory());
                 if (copies.merge(firsts.computeIfAbsent(key, same -> launch).index(), 1, Integer::sum) == 1) {
                     distinct.add(launch);
                 }
@@ -53,7 +61,7 @@ final class Examination {
         List<String> notes = new ArrayList<>();
         try {
             found = capture.steps().isEmpty() ? Optional.empty() : search();
-        } catch (Docket.OutOfTime | EnvironmentException e) {
+        } catch (Docket.OutOfTime | EnvironmentException | UncheckedIOException e) {
             found = standing.or(stability::forFlake);
             notes.add(docket.isOver() ? cutShort() : "the replay ended early: " + e.getMessage());
         }
@@ -74,7 +82,8 @@ final class Examination {
             return stability.run(distinct, launch -> replayed.add(launch.index()));
         }
         reference = docket.reference()
-                .flatMap(driver -> driver.deviceFor(distinct.isEmpty() ? capture.steps().get(0) : distinct.get(0)))
+                .flatMap(driver ->
+                        driver.deviceFor(distinct.isEmpty() ? capture.steps().get(0) : distinct.get(0)))
                 .map(Examination::describe)
                 .orElse(null);
         Optional<DeathCheck.Confirmed> death = new DeathCheck(docket).run();
@@ -112,7 +121,9 @@ final class Examination {
     private String cutShort() {
         int left = count(copies.keySet()) - count(replayed);
         return (docket.inquiry().cancelled().getAsBoolean() ? "the replay was cancelled" : "the time ran out")
-                + (left == 0 ? " before every check was made" : " with " + DiagnosisWords.launches(left) + " not replayed");
+                + (left == 0
+                        ? " before every check was made"
+                        : " with " + DiagnosisWords.launches(left) + " not replayed");
     }
 
     private String innocence() {

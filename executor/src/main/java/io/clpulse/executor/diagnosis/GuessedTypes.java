@@ -20,7 +20,14 @@ final class GuessedTypes {
 
     /** As OpenCV numbers them. */
     private static final List<Scalar> DEPTHS = List.of(
-            Scalar.UCHAR, Scalar.CHAR, Scalar.USHORT, Scalar.SHORT, Scalar.INT, Scalar.FLOAT, Scalar.DOUBLE, Scalar.HALF);
+            Scalar.UCHAR,
+            Scalar.CHAR,
+            Scalar.USHORT,
+            Scalar.SHORT,
+            Scalar.INT,
+            Scalar.FLOAT,
+            Scalar.DOUBLE,
+            Scalar.HALF);
 
     private static final int SAMPLED = 4096;
     private static final double PLAUSIBLE_SHARE = 0.95;

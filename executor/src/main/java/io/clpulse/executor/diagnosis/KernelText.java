@@ -24,13 +24,14 @@ record KernelText(
         boolean seesGroups,
         boolean seesSubGroups) {
     private static final Pattern COMMENT = Pattern.compile("//[^\\n]*+|/\\*(?s:.*?)\\*/");
-    private static final Pattern KERNEL =
-            Pattern.compile("\\b(?:__)?kernel\\b[^;{}]{0,300}?\\bvoid\\s+(?:__attribute__\\s*\\(\\(.*?\\)\\)+\\s*)*(\\w+)\\s*\\(");
+    private static final Pattern KERNEL = Pattern.compile(
+            "\\b(?:__)?kernel\\b[^;{}]{0,300}?\\bvoid\\s+(?:__attribute__\\s*\\(\\(.*?\\)\\)+\\s*)*(\\w+)\\s*\\(");
     private static final Pattern FLOATS = Pattern.compile("float|double|half|_imagef|\\b\\d+\\.\\d*f?\\b");
     private static final Pattern RELAXED = Pattern.compile(
             "\\b(native_|half_|fast_)\\w+\\s*\\(|-cl-(fast-relaxed-math|unsafe-math-optimizations|finite-math-only)");
     private static final Pattern ATOMIC = Pattern.compile("\\batom(?:ic)?_(?!work_item_fence)(\\w+)\\s*\\(");
-    private static final Pattern COMMUTING = Pattern.compile("(fetch_)?(add|sub|inc|dec|min|max|and|or|xor)(_explicit)?");
+    private static final Pattern COMMUTING =
+            Pattern.compile("(fetch_)?(add|sub|inc|dec|min|max|and|or|xor)(_explicit)?");
     private static final Pattern GROUPS =
             Pattern.compile("get_(local_id|local_size|local_linear_id|group_id|num_groups)|work_group_");
     private static final Pattern ERROR_LINE = Pattern.compile("(?m)^(?=.*\\berror\\b).*?[:(](\\d{1,7})[:)]");
@@ -112,12 +113,19 @@ record KernelText(
             int next = index + 1 < kernels.size() ? kernels.get(index + 1).start() : text.length();
             int end = bodyEnd(text, found.end(), next);
             String name = found.group(1);
-            long declared = kernels.stream().filter(other -> other.group(1).equals(name)).count();
-            boolean called = Pattern.compile(name + "\\s*\\(").matcher(text).results()
-                            .filter(use -> use.start() == 0 || !Character.isJavaIdentifierPart(text.charAt(use.start() - 1)))
+            long declared = kernels.stream()
+                    .filter(other -> other.group(1).equals(name))
+                    .count();
+            boolean called = Pattern.compile(name + "\\s*\\(")
+                            .matcher(text)
+                            .results()
+                            .filter(use ->
+                                    use.start() == 0 || !Character.isJavaIdentifierPart(text.charAt(use.start() - 1)))
                             .count()
                     > declared;
-            if (!name.equals(kernel) && !called && !text.substring(found.start(), end).contains("#define")) {
+            if (!name.equals(kernel)
+                    && !called
+                    && !text.substring(found.start(), end).contains("#define")) {
                 kept.append(text, from, found.start());
                 from = end;
             }
@@ -141,7 +149,8 @@ record KernelText(
 
     /** Then nothing uses its result. */
     private static boolean isStatement(String text, MatchResult call) {
-        String before = text.substring(Math.max(0, call.start() - 200), call.start()).stripTrailing();
+        String before =
+                text.substring(Math.max(0, call.start() - 200), call.start()).stripTrailing();
         String line = before.substring(before.lastIndexOf('\n') + 1).strip();
         return before.matches("(?s).*([;{})]|\\belse)")
                 ? !line.startsWith("#define") && !line.matches(".*\\((u?int|u?long|size_t)\\)")

@@ -147,7 +147,10 @@ final class LaunchOutputs {
         }
         CapturedProgram program = requireNonNull(launch.program());
         Declaration declaration = declaration(launch, position);
-        String name = declaration.type().replaceAll("\\b(const|volatile|restrict|(__)?global)\\b|\\*", "").strip();
+        String name = declaration
+                .type()
+                .replaceAll("\\b(const|volatile|restrict|(__)?global)\\b|\\*", "")
+                .strip();
         if (name.matches("u?char|unsigned char|void")) {
             return GuessedTypes.of(declaration.name(), program.options(), before, after);
         }
@@ -208,7 +211,8 @@ final class LaunchOutputs {
         if (!(docket.replay(docket.trusted(), probe, Regimen.AS_CAPTURED) instanceof ReplayResult.Finished done)) {
             return Optional.empty();
         }
-        ByteBuffer answer = Slots.view(ReplayFiles.read(done.samples().get(0).outputs().get(0)));
+        ByteBuffer answer =
+                Slots.view(ReplayFiles.read(done.samples().get(0).outputs().get(0)));
         int lanes = Math.max(answer.getInt(Integer.BYTES), 1);
         int bytes = answer.getInt(0) / lanes;
         byte top = answer.get(PROBE_VALUE_AT + Math.min(Math.max(bytes, 1), Long.BYTES) - 1);
@@ -216,7 +220,8 @@ final class LaunchOutputs {
                 .filter(scalar -> scalar.bytes() == bytes
                         && (top < 0 ? scalar.isFloating() : !scalar.isFloating() && scalar.isSigned() == (top == 0)))
                 .findFirst()
-                .map(scalar -> MemoryType.of(scalar, lanes == 4 && mayBeThree(scalar, name, source, program) ? 3 : lanes));
+                .map(scalar ->
+                        MemoryType.of(scalar, lanes == 4 && mayBeThree(scalar, name, source, program) ? 3 : lanes));
     }
 
     /** The compiler gives vectors of three and of four the same size and step. */

@@ -39,11 +39,13 @@ record MemoryType(String name, List<Field> fields, List<Scalar> guesses, boolean
             offsets.set(lane * scalar.bytes());
         }
         Field field = new Field(scalar, (lanes == 3 ? 4 : lanes) * scalar.bytes(), offsets);
-        return new MemoryType(DiagnosisWords.name(scalar) + (lanes == 1 ? "" : lanes), List.of(field), List.of(), false);
+        return new MemoryType(
+                DiagnosisWords.name(scalar) + (lanes == 1 ? "" : lanes), List.of(field), List.of(), false);
     }
 
     MemoryType from(long origin) {
-        return new MemoryType(name, fields.stream().map(field -> field.from(origin)).toList(), guesses, opaque);
+        return new MemoryType(
+                name, fields.stream().map(field -> field.from(origin)).toList(), guesses, opaque);
     }
 
     MemoryType orElse(List<Scalar> others) {

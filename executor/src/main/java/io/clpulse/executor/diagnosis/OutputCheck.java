@@ -13,6 +13,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Holds one launch against the reference. Each stage costs more than the last, and only a difference that survives all
@@ -76,8 +77,11 @@ final class OutputCheck {
         if (wrongIn(seen).isEmpty()) {
             return excused(text);
         }
-        if (!sameDriver && (text.seesSubGroups() || (launch.range().local() == null && text.seesGroups()))) {
-            docket.remark(launch, "differed from the reference, but may depend on a group size that the driver chooses");
+        // Libraries keep such code under an #if, and it is off if a device without sub-groups built it.
+        boolean subGroups = text.seesSubGroups() && hasSubGroups(reference) && hasSubGroups(docket.tested());
+        if (!sameDriver && (subGroups || (launch.range().local() == null && text.seesGroups()))) {
+            docket.remark(
+                    launch, "differed from the reference, but may depend on a group size that the driver chooses");
             return new Result(Standing.NOT_COMPARED);
         }
         Regimen regimen = Regimen.samples(text.usesAtomics() ? SAMPLES_WITH_ATOMICS : SAMPLES);
@@ -104,7 +108,9 @@ final class OutputCheck {
         if (wrongIn(seen).isEmpty()) {
             return excused(docket.outputs().text(launch));
         }
-        if (alwaysWrong() && !sameDriver && new Sensitivity(docket, reference, launch).explains(wrongIn(tested.get(0)))) {
+        if (alwaysWrong()
+                && !sameDriver
+                && new Sensitivity(docket, reference, launch).explains(wrongIn(tested.get(0)))) {
             docket.remark(launch, "differed from the reference by no more than the last bits of the inputs can cause");
             return new Result(Standing.CLEARED);
         }
@@ -122,7 +128,14 @@ final class OutputCheck {
             docket.remark(launch, "differed from the reference when captured, but not in every replay");
             return new Result(Standing.UNSETTLED);
         }
-        return new Result(Standing.UNSETTLED, Optional.of(accuse(wrongIn(tested.contains(seen) ? seen : tested.get(0)))));
+        return new Result(
+                Standing.UNSETTLED, Optional.of(accuse(wrongIn(tested.contains(seen) ? seen : tested.get(0)))));
+    }
+
+    private boolean hasSubGroups(Replayer driver) {
+        return driver.deviceFor(launch).stream()
+                .flatMap(device -> Stream.concat(device.extensions().stream(), device.features().stream()))
+                .anyMatch(name -> name.endsWith("_subgroups"));
     }
 
     private boolean alwaysWrong() {
@@ -154,21 +167,13 @@ final class OutputCheck {
         KernelText text = docket.outputs().text(launch);
         LaunchOutput output = docket.outputs().of(launch, memory, expected, got);
         Spread spread = Spread.of(output, text, right);
-        BitSet garbage = (BitSet) spread.garbage().clone();
-        Nature own = Nature.STEADY;
-        if (!sameDriver && !tested.isEmpty()) {
-            // The reference may clear the memory that another device leaves as it is.
-            Spread other = Spread.of(output, text, tested);
-            other.garbage().stream()
-                    .filter(at -> expected[at] == 0 || expected[at] == output.before()[at])
-                    .forEach(garbage::set);
-            own = other.nature();
-        }
+        Spread own = sameDriver || tested.isEmpty() ? Spread.NONE : Spread.of(output, text, tested);
+        BitSet garbage = garbage(spread, own, expected, output.before());
         boolean permuted = spread.nature() == Nature.PERMUTATION;
         varies |= spread.nature() != Nature.STEADY;
         boolean summed = text.usesAtomics() && output.mayHoldFloats();
-        // Each device may be steady in an order of its own.
-        boolean ownOrder = !sameDriver && text.seesAtomicOrder() && (!summed || own == Nature.RACE) && !permuted;
+        // Each device may be steady in an order of its own, and rounded values cannot be matched without their order.
+        boolean ownOrder = permuted ? summed : text.seesAtomicOrder() && (!summed || own.nature() == Nature.RACE);
         if (spread.nature().compareTo(Nature.ATOMIC_ORDER) >= 0
                 || ((permuted || text.seesAtomicOrder()) && output.isPermutation(expected, got))) {
             varies = true;
@@ -177,13 +182,22 @@ final class OutputCheck {
         List<Mismatch> mismatches = sameDriver && !summed
                 ? output.exactly(expected, got, garbage)
                 : output.beyondRounding(expected, got, garbage);
-        if (!mismatches.isEmpty() && (ownOrder || (permuted && !sameDriver && output.mayHoldFloats()))) {
+        if (!mismatches.isEmpty() && ownOrder && !sameDriver) {
             varies = true;
             return List.of();
         }
         return mismatches.stream()
                 .map(mismatch -> new Wrong(output, mismatch, permuted))
                 .toList();
+    }
+
+    /** The reference may clear the memory that another device leaves as it is. */
+    private static BitSet garbage(Spread onReference, Spread own, byte[] expected, byte[] before) {
+        BitSet garbage = (BitSet) onReference.garbage().clone();
+        own.garbage().stream()
+                .filter(at -> expected[at] == 0 || expected[at] == before[at])
+                .forEach(garbage::set);
+        return garbage;
     }
 
     private Accusation accuse(List<Wrong> found) {
@@ -198,7 +212,8 @@ final class OutputCheck {
         return new Accusation(
                 Diagnosis.Kind.WRONG_OUTPUT,
                 new Diagnosis.Culprit(launch, launch.kernel(), new Manifestation.WrongBytes(checks)),
-                launch.kernel() + " differs from the reference in " + DiagnosisWords.extent(first.output(), first.mismatch()),
+                launch.kernel() + " differs from the reference in "
+                        + DiagnosisWords.extent(first.output(), first.mismatch()),
                 detail + "It was wrong in each of " + tested.size() + " replays.");
     }
 }

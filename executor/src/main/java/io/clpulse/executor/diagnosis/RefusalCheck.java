@@ -32,9 +32,7 @@ final class RefusalCheck {
     }
 
     Optional<Accusation> run() {
-        return refused.values().stream()
-                .flatMap(step -> examine(step).stream())
-                .findFirst();
+        return refused.values().stream().flatMap(step -> examine(step).stream()).findFirst();
     }
 
     static @Nullable String kernel(CapturedStep step, String log) {
@@ -65,7 +63,8 @@ final class RefusalCheck {
         docket.tested().refresh();
         ReplayResult result = docket.replay(docket.tested(), step, Regimen.AS_CAPTURED);
         if (!(result instanceof Refused again) || again.error() != step.ending().error()) {
-            docket.note(what + ", but " + (result instanceof ReplayResult.Impossible ? "" : "alone ") + result.describe());
+            docket.note(
+                    what + ", but " + (result instanceof ReplayResult.Impossible ? "" : "alone ") + result.describe());
             return Optional.empty();
         }
         String known = referenceAccepts
@@ -93,9 +92,8 @@ final class RefusalCheck {
         if (onReference != null) {
             return Optional.of("it could not be tried on the reference: " + onReference.describe());
         }
-        boolean provoking = !(step instanceof CapturedBuild)
-                && step.ending().error() <= CL.CL_INVALID_VALUE
-                && refused.size() > 1;
+        boolean provoking =
+                !(step instanceof CapturedBuild) && step.ending().error() <= CL.CL_INVALID_VALUE && refused.size() > 1;
         boolean wentOn = provoking
                 || docket.inquiry().end() == Inquiry.TestEnd.TIMED_OUT
                 || docket.inquiry().capture().stopped()

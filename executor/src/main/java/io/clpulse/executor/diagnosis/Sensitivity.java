@@ -67,7 +67,19 @@ record Sensitivity(Docket docket, Replayer reference, CapturedLaunch launch) {
                                     docket.files().store(content),
                                     null));
         }
-        return new CapturedLaunch(launch.index(), launch.call(), launch.device(), launch.ending(), launch.number(), launch.program(), launch.kernel(), launch.range(), launch.parameters(), memory, null, launch.durationNs());
+        return new CapturedLaunch(
+                launch.index(),
+                launch.call(),
+                launch.device(),
+                launch.ending(),
+                launch.number(),
+                launch.program(),
+                launch.kernel(),
+                launch.range(),
+                launch.parameters(),
+                memory,
+                null,
+                launch.durationNs());
     }
 
     private static void nudge(Scalar scalar, byte[] content, SplittableRandom random) {

@@ -67,6 +67,9 @@ final class Slots {
 
     private static long[] sorted(Scalar scalar, byte[] content, BitSet slots) {
         ByteBuffer values = view(content);
-        return slots.stream().mapToLong(slot -> scalar.get(values, slot)).sorted().toArray();
+        return slots.stream()
+                .mapToLong(slot -> scalar.get(values, slot))
+                .sorted()
+                .toArray();
     }
 }

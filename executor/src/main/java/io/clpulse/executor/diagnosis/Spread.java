@@ -45,7 +45,8 @@ record Spread(Nature nature, BitSet garbage, List<Mismatch> example) {
 
     static Spread among(LaunchOutput output, KernelText text, List<Seen> seen) {
         byte[] first = seen.get(0).content();
-        Predicate<Predicate<byte[]>> all = test -> seen.stream().map(Seen::content).allMatch(test);
+        Predicate<Predicate<byte[]>> all =
+                test -> seen.stream().map(Seen::content).allMatch(test);
         boolean permuted = text.usesAtomics() && all.test(other -> output.isPermutation(first, other));
         BitSet garbage = permuted ? new BitSet() : garbage(seen);
         List<Mismatch> example = seen.stream()
@@ -59,8 +60,8 @@ record Spread(Nature nature, BitSet garbage, List<Mismatch> example) {
         } else if (permuted) {
             nature = Nature.PERMUTATION;
         } else if (text.usesAtomics() && output.mayHoldFloats()) {
-            boolean rounded =
-                    all.test(other -> output.beyondRounding(first, other, garbage).isEmpty());
+            boolean rounded = all.test(
+                    other -> output.beyondRounding(first, other, garbage).isEmpty());
             nature = rounded ? Nature.REORDERED_SUM : Nature.RACE;
         } else {
             nature = text.seesAtomicOrder() ? Nature.ATOMIC_ORDER : Nature.RACE;

@@ -85,8 +85,8 @@ final class StabilityCheck {
             round.sort(Comparator.comparing(prey -> !prey.unlikeCapture));
             for (int index = 0; index < round.size() && Instant.now().isBefore(end); index++) {
                 Hunted prey = round.get(index);
-                Duration share = Duration.between(Instant.now(), end)
-                        .dividedBy(prey.unlikeCapture ? 2 : round.size() - index);
+                Duration share =
+                        Duration.between(Instant.now(), end).dividedBy(prey.unlikeCapture ? 2 : round.size() - index);
                 Optional<Accusation> race =
                         repeat(prey, Regimen.untilItVaries(prey.unlikeCapture ? count * count : count, share));
                 if (race.isPresent()) {
@@ -94,8 +94,11 @@ final class StabilityCheck {
                 }
             }
         }
-        hunted.stream().mapToInt(prey -> prey.launches).min().ifPresent(least ->
-                docket.note(DiagnosisWords.launches(hunted.size()) + " gave one output in " + least + " or more replays each"));
+        hunted.stream()
+                .mapToInt(prey -> prey.launches)
+                .min()
+                .ifPresent(least -> docket.note(DiagnosisWords.launches(hunted.size()) + " gave one output in " + least
+                        + " or more replays each"));
         return Optional.empty();
     }
 
@@ -142,7 +145,8 @@ final class StabilityCheck {
             if (contents.size() > 1) {
                 LaunchOutput output = docket.outputs()
                         .of(launch, memory, ReplayFiles.read(contents.get(0)), ReplayFiles.read(contents.get(1)));
-                varying.add(new Varying(output, Spread.of(output, docket.outputs().text(launch), samples)));
+                varying.add(
+                        new Varying(output, Spread.of(output, docket.outputs().text(launch), samples)));
             }
         }
         Nature worst = varying.stream()
@@ -174,17 +178,27 @@ final class StabilityCheck {
         List<ExpectedMemory> checks = varying.stream()
                 .flatMap(each -> each.spread().example().stream()
                         .map(seen -> new Mismatch(
-                                        seen.field(), seen.expected(), seen.got(), seen.wrong(), seen.garbage(), Margin.EXACT)
+                                        seen.field(),
+                                        seen.expected(),
+                                        seen.got(),
+                                        seen.wrong(),
+                                        seen.garbage(),
+                                        Margin.EXACT)
                                 .toCheck(each.output(), false)))
                 .toList();
         String values = varying.stream()
-                .map(each -> DiagnosisWords.values(each.output(), each.spread().example().get(0), "once", "then"))
+                .map(each -> DiagnosisWords.values(
+                        each.output(), each.spread().example().get(0), "once", "then"))
                 .collect(Collectors.joining());
         long affordable = REPRODUCER_TIME.toNanos() / Math.max(launch.durationNs(), 1);
-        long repeats = Math.max((long) REPRODUCER_SAFETY * prey.launches, Math.min(LEAST_REPRODUCER_REPEATS, affordable));
+        long repeats =
+                Math.max((long) REPRODUCER_SAFETY * prey.launches, Math.min(LEAST_REPRODUCER_REPEATS, affordable));
         return new Accusation(
                 Diagnosis.Kind.UNSTABLE,
-                new Diagnosis.Culprit(launch, launch.kernel(), new Manifestation.Varies((int) Math.min(repeats, Integer.MAX_VALUE), checks)),
+                new Diagnosis.Culprit(
+                        launch,
+                        launch.kernel(),
+                        new Manifestation.Varies((int) Math.min(repeats, Integer.MAX_VALUE), checks)),
                 "%s gives different outputs in %s for the same inputs: %s"
                         .formatted(launch.kernel(), varying.get(0).output().label(), cause(nature)),
                 values + advice(nature));

@@ -11,8 +11,7 @@ import org.jspecify.annotations.Nullable;
 public record WorkRange(
         List<Long> global,
         @Nullable List<Long> local,
-        @Nullable List<Long> offset)
-        implements Serializable {
+        @Nullable List<Long> offset) implements Serializable {
     public static WorkRange of(long... global) {
         return new WorkRange(Arrays.stream(global).boxed().toList(), null, null);
     }

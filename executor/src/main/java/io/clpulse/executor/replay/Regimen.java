@@ -13,7 +13,6 @@ import java.time.Duration;
  */
 public record Regimen(boolean guarded, boolean soiled, int launches, Duration time) implements Serializable {
 
-
     public static final Regimen ONCE = new Regimen(true, false, 1, Duration.ZERO);
     public static final Regimen AS_CAPTURED = new Regimen(false, false, 1, Duration.ZERO);
 

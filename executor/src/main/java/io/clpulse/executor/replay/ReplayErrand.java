@@ -8,7 +8,6 @@ import io.clpulse.executor.capture.CapturedLaunch.Declaration;
 import io.clpulse.executor.capture.CapturedProgram;
 import io.clpulse.executor.opencl.Allocations;
 import io.clpulse.executor.opencl.ApiErrors;
-import io.clpulse.executor.opencl.BuildException;
 import io.clpulse.executor.opencl.DeviceContext;
 import io.clpulse.executor.opencl.InfoQuery;
 import io.clpulse.executor.opencl.Kernel;
@@ -49,8 +48,6 @@ record ReplayErrand(ReplayFiles files, Task task) implements Errand {
             return halt.result;
         } catch (CLException e) {
             return new ReplayResult.Refused(ApiErrors.call(e), e.getStatus(), "");
-        } catch (BuildException e) {
-            return new Impossible("the kernel that fills local memory does not build");
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
             // Left to end the worker, this would pass for a crash of the driver.
             return new Impossible("the replay failed with " + e);

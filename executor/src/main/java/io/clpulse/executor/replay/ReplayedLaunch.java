@@ -7,6 +7,7 @@ import io.clpulse.executor.capture.CapturedBytes;
 import io.clpulse.executor.capture.CapturedLaunch;
 import io.clpulse.executor.capture.CapturedMemory;
 import io.clpulse.executor.opencl.Allocations;
+import io.clpulse.executor.opencl.BuildException;
 import io.clpulse.executor.opencl.DeviceContext;
 import io.clpulse.executor.opencl.Kernel;
 import io.clpulse.executor.opencl.WorkRange;
@@ -60,12 +61,11 @@ final class ReplayedLaunch implements AutoCloseable {
         Set<Integer> overrun = new HashSet<>();
         long endNs = System.nanoTime() + regimen.time().toNanos();
         int done = 0;
+        boolean soiling = regimen.soiled();
         do {
             byte fill = FILLS[regimen.soiled() ? done % FILLS.length : 0];
             memory.forEach(each -> each.restore(fill));
-            if (regimen.soiled()) {
-                soil(fill);
-            }
+            soiling = soiling && soil(fill);
             enqueue(kernel, launch.range());
             Sample sample = new Sample(fetch(files, overrun), regimen.soiled() ? fill & 0xff : Sample.UNKNOWN_FILL);
             if (regimen.soiled() || !samples.contains(sample)) {
@@ -122,8 +122,8 @@ final class ReplayedLaunch implements AutoCloseable {
         return outputs;
     }
 
-    /** Leaves this byte where the next kernel finds its uninitialised variables. */
-    private void soil(byte fill) {
+    /** Leaves this byte where the next kernel finds its uninitialised variables. False if the driver refuses. */
+    private boolean soil(byte fill) {
         long available = Long.parseLong(context.device().properties().getOrDefault("local_memory_bytes", "16384"));
         // Some drivers keep a little of it for themselves.
         long bytes = Math.min(available - 64, SOILED_LOCAL_BYTES);
@@ -134,6 +134,9 @@ final class ReplayedLaunch implements AutoCloseable {
                     .value(1, (int) (bytes / Integer.BYTES))
                     .value(2, (fill & 0xff) * 0x01010101);
             enqueue(kernel, new WorkRange(List.of(groups), List.of(1L), null));
+            return true;
+        } catch (BuildException | CLException | ReplayedPrograms.Halt refused) {
+            return false;
         }
     }
 

@@ -26,7 +26,8 @@ class DiagnoserIT {
     private static final String POCL = "Portable Computing Language";
     private static final ReplayTarget HEALTHY = new ReplayTarget(POCL, Map.of("OPENCL_LAYERS", ""));
     private static final String LAUNCH = "clEnqueueNDRangeKernel";
-    private static final String TWO_KERNELS = "kernel void one(void) {}\nkernel void two(global int *p) {\n*p = FAULT;\n}\n";
+    private static final String TWO_KERNELS =
+            "kernel void one(void) {}\nkernel void two(global int *p) {\n*p = FAULT;\n}\n";
     private static final byte[] INPUT = floats(1.1f, 2.2f, 3.3f, 4.4f);
 
     @TempDir
@@ -116,7 +117,9 @@ class DiagnoserIT {
                     .isEqualTo("race gives different outputs in argument 0 (sum) for the same inputs: a race");
             assertThat(diagnoser.diagnose(ordered.inquiry(TestEnd.FAILED, true)).summary())
                     .endsWith("argument 1 (out) for the same inputs: the same values in another order");
-            assertThat(diagnoser.diagnose(ordered.inquiry(TestEnd.FAILED, false)).kind())
+            assertThat(diagnoser
+                            .diagnose(ordered.inquiry(TestEnd.FAILED, false))
+                            .kind())
                     .isEqualTo(Kind.NONE);
         }
     }
@@ -146,11 +149,16 @@ class DiagnoserIT {
     void aBuildThatNeverEndsIsAHangUnlessTheUserCancels() {
         scene.ending(Stage.IN_CALL, 0).build("kernel void slow(void) {}");
 
-        try (Diagnoser diagnoser = new Diagnoser(new ReplayTarget(POCL, faulty("clBuildProgram", "slow", "hang")), null)) {
+        try (Diagnoser diagnoser =
+                new Diagnoser(new ReplayTarget(POCL, faulty("clBuildProgram", "slow", "hang")), null)) {
             Instant soon = Instant.now().plusSeconds(1);
             Diagnosis cancelled = diagnoser.diagnose(new Inquiry(
-                    scene.capture(), TestEnd.TIMED_OUT, Duration.ofMinutes(1), false, soon.plusSeconds(300), () -> Instant.now()
-                            .isAfter(soon)));
+                    scene.capture(),
+                    TestEnd.TIMED_OUT,
+                    Duration.ofMinutes(1),
+                    false,
+                    soon.plusSeconds(300),
+                    () -> Instant.now().isAfter(soon)));
             Diagnosis found = diagnoser.diagnose(scene.inquiry(TestEnd.TIMED_OUT, false));
 
             assertThat(cancelled.kind()).isEqualTo(Kind.NONE);
@@ -190,9 +198,14 @@ class DiagnoserIT {
         scene.ending(Stage.RETURNED, CL.CL_OUT_OF_RESOURCES).launch("copy", 1, ints(0), ints(1));
 
         try (Diagnoser diagnoser = new Diagnoser(new ReplayTarget(POCL, faulty(LAUNCH, "copy", "-5")), null)) {
-            assertThat(diagnoser.diagnose(scene.inquiry(TestEnd.FAILED, false)).culprit().manifestation())
+            assertThat(diagnoser
+                            .diagnose(scene.inquiry(TestEnd.FAILED, false))
+                            .culprit()
+                            .manifestation())
                     .isEqualTo(new Manifestation.Refuses(LAUNCH, CL.CL_OUT_OF_RESOURCES));
-            assertThat(diagnoser.diagnose(passing.inquiry(TestEnd.FAILED, false)).notes())
+            assertThat(diagnoser
+                            .diagnose(passing.inquiry(TestEnd.FAILED, false))
+                            .notes())
                     .anyMatch(note -> note.endsWith("but alone it succeeds"));
             Diagnosis none = diagnoser.diagnose(negative.inquiry(TestEnd.FAILED, false));
             assertThat(none.summary()).isEqualTo("no launch is shown to be at fault: 1 of 1 launch checked");

@@ -93,7 +93,18 @@ final class Scene {
         WorkRange range = new WorkRange(List.of(items), List.of(1L), null);
         int index = steps.size();
         return add(new CapturedLaunch(
-                index, "clEnqueueNDRangeKernel", null, ending, index, program, kernel, range, parameters, memory, null, 0));
+                index,
+                "clEnqueueNDRangeKernel",
+                null,
+                ending,
+                index,
+                program,
+                kernel,
+                range,
+                parameters,
+                memory,
+                null,
+                0));
     }
 
     Scene build(String source) {
@@ -105,7 +116,8 @@ final class Scene {
     }
 
     Inquiry inquiry(Inquiry.TestEnd end, boolean flaky) {
-        return new Inquiry(capture(), end, Duration.ofSeconds(1), flaky, Instant.now().plusSeconds(300), () -> false);
+        return new Inquiry(
+                capture(), end, Duration.ofSeconds(1), flaky, Instant.now().plusSeconds(300), () -> false);
     }
 
     Capture capture() {
@@ -119,6 +131,12 @@ final class Scene {
 
     private CapturedProgram program(String source) {
         return new CapturedProgram(
-                CapturedProgram.Form.SOURCE, files.store(source.getBytes(UTF_8)), "", List.of(), List.of(), Map.of(), null);
+                CapturedProgram.Form.SOURCE,
+                files.store(source.getBytes(UTF_8)),
+                "",
+                List.of(),
+                List.of(),
+                Map.of(),
+                null);
     }
 }
