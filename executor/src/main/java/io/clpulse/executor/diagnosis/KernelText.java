@@ -33,7 +33,7 @@ record KernelText(
     private static final Pattern COMMUTING =
             Pattern.compile("(fetch_)?(add|sub|inc|dec|min|max|and|or|xor)(_explicit)?");
     private static final Pattern GROUPS =
-            Pattern.compile("get_(local_id|local_size|local_linear_id|group_id|num_groups)|work_group_");
+            Pattern.compile("get_(local_id|local_size|local_linear_id|group_id|num_groups)|\\bwork_group_");
     private static final Pattern ERROR_LINE = Pattern.compile("(?m)^(?=.*\\berror\\b).*?[:(](\\d{1,7})[:)]");
 
     static KernelText of(CapturedProgram program, String kernel) {

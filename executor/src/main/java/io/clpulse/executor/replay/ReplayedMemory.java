@@ -62,7 +62,8 @@ final class ReplayedMemory implements AutoCloseable {
                 throw new ReplayedPrograms.Halt(new ReplayResult.Impossible("clSVMAlloc fails"));
             }
         }
-        return shared.withByteOffset(offset);
+        // JOCL maps only the pointer that it returned, not one derived from it.
+        return offset == 0 ? shared : shared.withByteOffset(offset);
     }
 
     cl_mem image(Pixels pixels) {
@@ -150,7 +151,6 @@ final class ReplayedMemory implements AutoCloseable {
         }
     }
 
-    /** JOCL's clEnqueueSVMMemcpy refuses an array. */
     private void mapped(long access, Consumer<ByteBuffer> use) {
         cl_command_queue queue = context.queueHandle();
         CL.clEnqueueSVMMap(queue, true, access, pointer(0), transfer.length, 0, null, null);
