@@ -4,7 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clpulse.executor.source.Plan;
 import io.clpulse.ingest.expectations.Expectations;
+import io.clpulse.schemas.CollectingSink;
 import io.clpulse.schemas.Payloads;
+import io.clpulse.schemas.avro.ApiError;
+import io.clpulse.schemas.avro.EvidenceChunk;
+import io.clpulse.schemas.avro.ProgramBuild;
+import io.clpulse.schemas.avro.ProgramForm;
 import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.schemas.avro.Status;
 import io.clpulse.schemas.avro.Verdict;
@@ -58,6 +63,29 @@ class EarlierResultsTest {
 
         assertThat(earlier.repeatsLeft()).isEqualTo(4);
         assertThat(earlier.doneEntries()).isEmpty();
+    }
+
+    @Test
+    void theEvidenceOfEndedTestsIsKeptAndLaterEvidenceIsNumberedAfterIt() throws IOException {
+        EvidenceChunk chunk = new EvidenceChunk("0".repeat(64), 1L, 0L, null, false, true);
+        EarlierResults earlier = after(
+                1,
+                1,
+                chunk,
+                Payloads.build("A@failed", null, 1, "id", ProgramForm.SOURCE, "clBuildProgram"),
+                verdict("A@failed", Status.FAIL),
+                Payloads.build("A@running", null, 1, "id", ProgramForm.SOURCE, "clBuildProgram"));
+        CollectingSink run = new CollectingSink();
+        ApiError next = Payloads.apiError("A@failed", null, 1, "clFinish", -5, 1);
+
+        earlier.replay(run);
+        earlier.placeAfter(next);
+
+        assertThat(run.all(EvidenceChunk.class)).containsExactly(chunk);
+        assertThat(run.all(ProgramBuild.class))
+                .extracting(ProgramBuild::getTest)
+                .containsExactly("A@failed");
+        assertThat(next.getIteration()).isEqualTo(2);
     }
 
     /** What a command that is being cancelled leaves of these. */
