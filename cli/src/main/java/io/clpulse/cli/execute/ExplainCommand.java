@@ -1,5 +1,6 @@
 package io.clpulse.cli.execute;
 
+import io.clpulse.executor.explain.ExplainSettings;
 import io.clpulse.cli.explain.ExplainOptions;
 import io.clpulse.cli.explain.Explaining;
 import io.clpulse.cli.process.ExitStatus;
@@ -21,8 +22,6 @@ import picocli.CommandLine.Mixin;
             "Example: clpulse explain --reference pocl --evidence bugs -- ./tests"
         })
 public final class ExplainCommand extends ProgramCommand {
-    private static final Duration IDLE_LIMIT = Duration.ofSeconds(60);
-
     @Mixin
     ExplainOptions options;
 
@@ -30,7 +29,7 @@ public final class ExplainCommand extends ProgramCommand {
     public Integer call() {
         Program program = program();
         Duration timeout = watching.timeout();
-        Duration idleLimit = timeout == null ? IDLE_LIMIT : null;
+        Duration idleLimit = timeout == null ? ExplainSettings.IDLE_LIMIT : null;
         Explaining explaining = Explaining.ofEveryFailure(options.settings(timeout, program.foundEnvironment()));
         publish.printNoRuns();
         int status = run(program, idleLimit, explaining);

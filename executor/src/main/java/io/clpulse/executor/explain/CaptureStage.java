@@ -13,8 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs one test under capture, any number of times. Only the latest capture is on disk, and none once it is closed. */
 final class CaptureStage implements AutoCloseable {
-    private static final Duration LONGEST_STALL = Duration.ofSeconds(20);
-
     private final Rehearsal rehearsal;
     private final ExplainSettings settings;
     private @Nullable ScratchFolder scratch;
@@ -36,11 +34,7 @@ final class CaptureStage implements AutoCloseable {
         close();
         scratch = new ScratchFolder("clpulse-capture");
         CaptureFolder folder = CaptureFolder.create(scratch.path(), settings.limits());
-        Duration timeout = settings.timeout();
-        Duration patience = timeout != null && (!mayHang || timeout.compareTo(LONGEST_STALL) < 0)
-                ? timeout
-                : mayHang ? LONGEST_STALL : settings.budget();
-        StallWatch watch = new StallWatch(scratch.path(), patience, timeout);
+        StallWatch watch = new StallWatch(scratch.path(), settings.timeout(), mayHang);
         Instant start = Instant.now();
         Rehearsal.Take take = rehearsal.run(
                 cast,

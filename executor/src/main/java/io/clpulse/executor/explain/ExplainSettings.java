@@ -1,5 +1,7 @@
 package io.clpulse.executor.explain;
 
+import static java.util.stream.Collectors.joining;
+import io.clpulse.executor.host.DriverVariables;
 import io.clpulse.executor.capture.CaptureLimits;
 import io.clpulse.executor.diagnosis.Diagnoser;
 import io.clpulse.executor.replay.ReplayTarget;
@@ -25,6 +27,9 @@ public record ExplainSettings(
         CaptureLimits limits,
         @Nullable Duration timeout) {
 
+    /** Takes the place of a time-out: a test that does nothing for this long hangs. */
+    public static final Duration IDLE_LIMIT = Duration.ofSeconds(60);
+
     /** Throws if there is a reference, and a program with this environment would not find its device. */
     public void checkReference(Map<String, String> environment) {
         if (reference != null) {
@@ -32,6 +37,14 @@ public record ExplainSettings(
                 diagnoser.checkReference();
             }
         }
+    }
+
+    /** Two drivers may give one name and version, so it adds the known variables that chose the reference. */
+    String describeReference(String device) {
+        Map<String, String> variables = reference == null ? Map.of() : DriverVariables.of(reference.variables());
+        return variables.entrySet().stream()
+                .map(variable -> ", " + variable.getKey() + "=" + variable.getValue())
+                .collect(joining("", device, ""));
     }
 
     /** Workers inherit our variables and cannot lose one, so what the program lacks is empty for them. */

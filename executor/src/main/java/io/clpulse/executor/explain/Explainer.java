@@ -88,8 +88,8 @@ public final class Explainer implements Inquest {
             }
             Map<String, String> environment = rehearsal.environment();
             try (CaptureStage stage = new CaptureStage(rehearsal, settings)) {
-                Diagnosis diagnosis = new Investigation(failure, stage, diagnoser(environment), allowance)
-                        .conduct(settings.reruns(), chosen.size() == 1);
+                Diagnosis diagnosis = new Investigation(failure, settings, stage, diagnoser(environment), allowance)
+                        .conduct(chosen.size() == 1);
                 if (!cancelled.getAsBoolean()) {
                     explanations.add(findings.write(failure.test(), diagnosis, DriverVariables.of(environment)));
                 }

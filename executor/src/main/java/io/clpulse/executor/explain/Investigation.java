@@ -25,6 +25,7 @@ final class Investigation {
     private static final int COMPANY_EVERY = 4;
 
     private final RedTest failure;
+    private final ExplainSettings settings;
     private final CaptureStage stage;
     private final Diagnoser diagnoser;
     private final Allowance allowance;
@@ -35,19 +36,20 @@ final class Investigation {
     /** No test that keeps passing is started again after the first instant, and nothing goes on past the second. */
     record Allowance(Instant forReruns, Instant deadline, BooleanSupplier cancelled) {}
 
-    Investigation(RedTest failure, CaptureStage stage, Diagnoser diagnoser, Allowance allowance) {
+    Investigation(RedTest failure, ExplainSettings settings, CaptureStage stage, Diagnoser diagnoser, Allowance allowance) {
         this.failure = failure;
+        this.settings = settings;
         this.stage = stage;
         this.diagnoser = diagnoser;
         this.allowance = allowance;
     }
 
     /** If it is the run's only failure, no other test's launches are claimed by a failure of their own. */
-    Diagnosis conduct(int mostReruns, boolean onlyFailure) throws IOException {
+    Diagnosis conduct(boolean onlyFailure) throws IOException {
         boolean alone = stage.canRunAlone();
         int certain = alone ? 2 : 1;
         Diagnosis ofAPass = null;
-        for (int rerun = 1; mayStart(rerun, certain, mostReruns); rerun++) {
+        for (int rerun = 1; mayStart(rerun, certain); rerun++) {
             Cast cast = !alone || rerun % COMPANY_EVERY == 2 ? Cast.IN_COMPANY : Cast.ALONE;
             Captured captured = capture(cast);
             TestEnd end = endOf(captured);
@@ -77,9 +79,9 @@ final class Investigation {
                         "a rare flake may need more of --explain-reruns and --explain-budget");
     }
 
-    private boolean mayStart(int rerun, int certain, int most) {
+    private boolean mayStart(int rerun, int certain) {
         return !allowance.cancelled().getAsBoolean()
-                && rerun <= Math.max(certain, most)
+                && rerun <= Math.max(certain, settings.reruns())
                 && Instant.now().isBefore(rerun <= certain ? allowance.deadline() : allowance.forReruns());
     }
 
@@ -168,7 +170,7 @@ final class Investigation {
                 found.summary(),
                 found.detail(),
                 Stream.concat(notes.stream(), found.notes().stream()).distinct().toList(),
-                found.reference(),
+                found.reference() == null ? null : settings.describeReference(found.reference()),
                 found.checked());
     }
 }

@@ -1,5 +1,7 @@
 package io.clpulse.executor.explain;
 
+import static java.util.Objects.requireNonNullElse;
+import org.apache.commons.lang3.ObjectUtils;
 import io.clpulse.executor.capture.Capture;
 import java.io.File;
 import java.io.IOException;
@@ -12,11 +14,13 @@ import org.jspecify.annotations.Nullable;
 final class StallWatch {
     private static final long LOOK_NS = Duration.ofMillis(200).toNanos();
 
+    private static final Duration LEAST_PATIENCE = Duration.ofSeconds(20);
+
     /** A test may take this many of its time-outs under capture. */
     private static final int SLOWDOWN = 10;
 
     private final Path folder;
-    private final Duration patience;
+    private final @Nullable Duration patience;
     private final @Nullable Duration timeout;
     private final long startNs = System.nanoTime();
     private long lookedNs = startNs;
@@ -25,11 +29,15 @@ final class StallWatch {
     private boolean examined;
     private boolean stalled;
 
-    /** The patience is with one call of the driver. On the host, the process has the test's time-out, if any. */
-    StallWatch(Path folder, Duration patience, @Nullable Duration timeout) {
+    /** The time-out is the user's. A test that has timed out is ended sooner if it is stuck in the driver. */
+    StallWatch(Path folder, @Nullable Duration timeout, boolean hasTimedOut) {
         this.folder = folder;
-        this.patience = patience;
-        this.timeout = timeout;
+        this.timeout = timeout == null && hasTimedOut ? ExplainSettings.IDLE_LIMIT : timeout;
+        this.patience = hasTimedOut
+                ? ObjectUtils.max(
+                        LEAST_PATIENCE,
+                        requireNonNullElse(timeout, Duration.ZERO).dividedBy(4))
+                : null;
     }
 
     boolean hasStalled() {
@@ -56,7 +64,7 @@ final class StallWatch {
         if (timeout != null
                 && (still.compareTo(timeout) > 0 || whole.dividedBy(SLOWDOWN).compareTo(timeout) > 0)) {
             stalled = true;
-        } else if (!examined && still.compareTo(patience) > 0) {
+        } else if (patience != null && !examined && still.compareTo(patience) > 0) {
             examined = true;
             stalled = isInDriver();
         }

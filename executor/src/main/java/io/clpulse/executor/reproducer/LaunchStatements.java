@@ -5,6 +5,7 @@ import static io.clpulse.executor.reproducer.CSource.FAULT;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import java.util.IdentityHashMap;
 import io.clpulse.executor.capture.CapturedArgument;
 import io.clpulse.executor.capture.CapturedLaunch;
 import io.clpulse.executor.capture.CapturedMemory;
@@ -32,6 +33,7 @@ final class LaunchStatements {
     private final Path folder;
     private final CapturedLaunch launch;
     private final Map<Integer, Stored> stored = new TreeMap<>();
+    private final Map<ExpectedMemory, String> checkNames = new IdentityHashMap<>();
 
     /** A memory object, named after the first argument that leads to it. Only an image has pixels. */
     private record Stored(String name, CapturedMemory memory, CapturedArgument.@Nullable Pixels pixels) {
@@ -133,14 +135,14 @@ final class LaunchStatements {
     private void holdAgainstFiles(List<ExpectedMemory> outputs) throws IOException {
         c.gap();
         for (ExpectedMemory output : outputs) {
-            String name = objectOf(output).name();
+            String name = nameOf(output);
             Files.write(folder.resolve(name + ".expected.bin"), output.expected());
             c.line("void *%s_expected = %s;", name, c.load(name + ".expected.bin", output.expected().length));
             prepare(output);
         }
         c.line("int wrong = 0;");
         for (ExpectedMemory output : outputs) {
-            transfer(objectOf(output), "Read", objectOf(output).name() + "_got");
+            transfer(objectOf(output), "Read", nameOf(output) + "_got");
             compare(output);
         }
         c.open("if (wrong)");
@@ -150,7 +152,7 @@ final class LaunchStatements {
 
     private void repeat(Manifestation.Varies varies, Runnable beforeLaunch) throws IOException {
         for (ExpectedMemory output : varies.outputs()) {
-            c.line("void *%s_expected = malloc(%d);", objectOf(output).name(), output.expected().length);
+            c.line("void *%s_expected = malloc(%d);", nameOf(output), output.expected().length);
             prepare(output);
         }
         c.line("// Every launch starts from the same data, and must give what the first gave.");
@@ -159,10 +161,9 @@ final class LaunchStatements {
         c.line("clReleaseEvent(done);");
         c.line("int wrong = 0;");
         for (ExpectedMemory output : varies.outputs()) {
-            Stored object = objectOf(output);
-            transfer(object, "Read", object.name() + "_got");
+            transfer(objectOf(output), "Read", nameOf(output) + "_got");
             c.open("if (launch == 0)");
-            c.line("memcpy(%1$s_expected, %1$s_got, %2$d);", object.name(), output.expected().length);
+            c.line("memcpy(%1$s_expected, %1$s_got, %2$d);", nameOf(output), output.expected().length);
             c.close();
             compare(output);
         }
@@ -174,7 +175,7 @@ final class LaunchStatements {
     }
 
     private void prepare(ExpectedMemory output) throws IOException {
-        String name = objectOf(output).name();
+        String name = nameOf(output);
         c.line("void *%s_got = malloc(%d);", name, output.expected().length);
         if (!output.ignored().isEmpty()) {
             int width = output.element().bytes();
@@ -188,7 +189,7 @@ final class LaunchStatements {
     private void compare(ExpectedMemory output) {
         Scalar element = output.element();
         String type = Names.of(element);
-        String name = objectOf(output).name();
+        String name = nameOf(output);
         int count = output.expected().length / element.bytes();
         if (element == Scalar.HALF) {
             c.use("half");
@@ -243,6 +244,13 @@ final class LaunchStatements {
                     "clEnqueue" + direction + "Buffer",
                     "queue, %s, CL_TRUE, 0, %d, %s, 0, NULL, NULL".formatted(object.name(), size, host));
         }
+    }
+
+    /** An array of structs is checked once for each type of member. */
+    private String nameOf(ExpectedMemory output) {
+        String name = objectOf(output).name();
+        return checkNames.computeIfAbsent(
+                output, key -> checkNames.containsValue(name) ? name + "_" + checkNames.size() : name);
     }
 
     private Stored objectOf(ExpectedMemory output) {

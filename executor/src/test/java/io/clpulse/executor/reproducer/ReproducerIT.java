@@ -3,6 +3,7 @@ package io.clpulse.executor.reproducer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.stream.Stream;
 import io.clpulse.executor.capture.CapturedArgument;
 import io.clpulse.executor.capture.CapturedBytes;
 import io.clpulse.executor.capture.CapturedDevice;
@@ -60,6 +61,17 @@ class ReproducerIT {
 
         assertThat(shell(folder, COMPILE)).contains("[3]: expected 9, got 8\n", "1 of 4 elements differ");
         assertThat(folder.resolve(PiglitCase.FILE)).doesNotExist();
+    }
+
+    @Test
+    void oneBufferMayBeCheckedInSeveralTypes() throws IOException {
+        Manifestation both = new Manifestation.WrongBytes(Stream.of(Scalar.HALF, Scalar.ULONG)
+                .map(type -> new ExpectedMemory(
+                        0, 0, "n", type, floats(2, 4, 6, 9), floats(2, 4, 6, 8), List.of(), Margin.EXACT, false))
+                .toList());
+
+        assertThat(shell(write(source(TWICE), BUFFER, both), COMPILE))
+                .contains("n[7]: expected 2.53125, got 2.5\n", "1 of 8 elements", "1 of 2 elements");
     }
 
     @Test
