@@ -1,9 +1,9 @@
 package io.clpulse.cli.execute;
 
-import io.clpulse.executor.explain.ExplainSettings;
 import io.clpulse.cli.explain.ExplainOptions;
 import io.clpulse.cli.explain.Explaining;
 import io.clpulse.cli.process.ExitStatus;
+import io.clpulse.executor.explain.ExplainSettings;
 import io.clpulse.executor.wrap.Program;
 import io.clpulse.schemas.Table;
 import java.time.Duration;

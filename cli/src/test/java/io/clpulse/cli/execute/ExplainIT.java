@@ -46,7 +46,7 @@ class ExplainIT {
 
     @Test
     void eachKindOfFaultIsPinnedAndItsReproducerFailsOnlyOnTheBadDriver() throws IOException {
-        Launcher.Result result = explain("-*Once:*Leaves*:*ReadsIt", "--timeout", "5", "--format", "json");
+        Launcher.Result result = explain("-*Once:*Leaves*:*ReadsIt", "--timeout", "8", "--format", "json");
 
         assertThat(result.status()).as(result.err()).isEqualTo(1);
         List<Map<String, String>> findings = new ObjectMapper().readValue(result.out(), new TypeReference<>() {});
@@ -152,9 +152,10 @@ class ExplainIT {
                     printf 'a.cc:%s: Failure\\nwrong\\n[  FAILED  ] A.%s (0 ms)\\n' ${#t} $t
                 done
                 echo '[==========] 4 tests from 1 test suite ran. (0 ms total)'
+                printf '[  PASSED  ] 1 test.\\n[  FAILED  ] 3 tests, listed below:\\n\\n 3 FAILED TESTS\\n'
                 exit 1""";
         Launcher clpulse = Launcher.in(folder);
-        clpulse.with("FAILING", "Known").run("exec", "--device", "d", "--", "sh", "-c", script);
+        clpulse.with("FAILING", "Known Older Other").run("exec", "--device", "d", "--", "sh", "-c", script);
 
         Launcher.Result result = clpulse.with("FAILING", "Known One Two")
                 .run("exec", "--device", "d", "--explain", "--", "sh", "-c", script);

@@ -99,13 +99,13 @@ TEST_F(Sample, Paints) {
     EXPECT_EQ(numbers[0], 1);
 }
 
+// The first group counts until the last has run, which differs each time even on a busy machine.
 TEST_F(Sample, Races) {
     const char *rest = R"((volatile global int *n) {
-        for (int i = 0; i < 40000; i++) {
-            if (BUG) n[0]++; else if (i == 0) atomic_add(n, 40000);
-        }
+        if (get_global_id(0) == 255) n[255] = 0;
+        if (get_global_id(0) == 0 && BUG) do n[0]++; while (n[255] && n[0] < 1 << 28);
     })";
-    EXPECT_EQ(result(build("count", rest), 0), 40000 * cl_int{ITEMS});
+    EXPECT_EQ(result(build("count", rest), 0), 0);
 }
 
 TEST_F(Sample, Crashes) {

@@ -1,9 +1,10 @@
 package io.clpulse.executor.explain;
 
 import static java.util.stream.Collectors.joining;
-import io.clpulse.executor.host.DriverVariables;
+
 import io.clpulse.executor.capture.CaptureLimits;
 import io.clpulse.executor.diagnosis.Diagnoser;
+import io.clpulse.executor.host.DriverVariables;
 import io.clpulse.executor.replay.ReplayTarget;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -36,7 +36,8 @@ final class Investigation {
     /** No test that keeps passing is started again after the first instant, and nothing goes on past the second. */
     record Allowance(Instant forReruns, Instant deadline, BooleanSupplier cancelled) {}
 
-    Investigation(RedTest failure, ExplainSettings settings, CaptureStage stage, Diagnoser diagnoser, Allowance allowance) {
+    Investigation(
+            RedTest failure, ExplainSettings settings, CaptureStage stage, Diagnoser diagnoser, Allowance allowance) {
         this.failure = failure;
         this.settings = settings;
         this.stage = stage;

@@ -1,13 +1,14 @@
 package io.clpulse.executor.explain;
 
 import static java.util.Objects.requireNonNullElse;
-import org.apache.commons.lang3.ObjectUtils;
+
 import io.clpulse.executor.capture.Capture;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Tells from a capture's folder that its process has stopped making progress. */

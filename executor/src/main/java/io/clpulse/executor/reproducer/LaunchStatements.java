@@ -5,7 +5,6 @@ import static io.clpulse.executor.reproducer.CSource.FAULT;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import java.util.IdentityHashMap;
 import io.clpulse.executor.capture.CapturedArgument;
 import io.clpulse.executor.capture.CapturedLaunch;
 import io.clpulse.executor.capture.CapturedMemory;
@@ -19,6 +18,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

@@ -3,7 +3,6 @@ package io.clpulse.executor.reproducer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.stream.Stream;
 import io.clpulse.executor.capture.CapturedArgument;
 import io.clpulse.executor.capture.CapturedBytes;
 import io.clpulse.executor.capture.CapturedDevice;
@@ -26,6 +25,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
