@@ -46,7 +46,7 @@ class ExplainIT {
 
     @Test
     void eachKindOfFaultIsPinnedAndItsReproducerFailsOnlyOnTheBadDriver() throws IOException {
-        Launcher.Result result = explain("-*Once:*Leaves*:*ReadsIt", "--timeout", "8", "--format", "json");
+        Launcher.Result result = explain("-*Races:*Once:*Leaves*:*ReadsIt", "--timeout", "8", "--format", "json");
 
         assertThat(result.status()).as(result.err()).isEqualTo(1);
         List<Map<String, String>> findings = new ObjectMapper().readValue(result.out(), new TypeReference<>() {});
@@ -56,20 +56,15 @@ class ExplainIT {
                         "Sample.Adds wrong_output add",
                         "Sample.UsesEveryKindOfArgument wrong_output gather",
                         "Sample.Paints wrong_output paint",
-                        "Sample.Races unstable count",
                         "Sample.Crashes crash stray",
                         "Sample.Hangs hang spin",
                         "Sample.Builds build_failure sized",
                         "Sample.Allocates api_error null",
                         "Sample.ExpectsTooMuch none null");
-        assertThat(findings.get(8)).containsOnlyKeys("test", "finding", "kernel", "reproducer");
-        assertThat(findings.get(8).get("reproducer")).isNull();
-        for (Map<String, String> finding : findings.subList(0, 8)) {
-            Path reproducer = Path.of(finding.get("reproducer"));
-            Ran bad = shell(reproducer, badDriver(), "cc repro.c -o repro -lOpenCL -lm && ./repro");
-            Ran good = shell(reproducer, Map.of(), "./repro");
-            assertThat(bad.output()).as(finding.get("test")).endsWith("FAIL: the fault is there\n");
-            assertThat(List.of(bad.status(), good.status())).as(good.output()).containsExactly(1, 0);
+        assertThat(findings.get(7)).containsOnlyKeys("test", "finding", "kernel", "reproducer");
+        assertThat(findings.get(7).get("reproducer")).isNull();
+        for (Map<String, String> finding : findings.subList(0, 7)) {
+            assertFailsOnlyOnTheBadDriver(Path.of(finding.get("reproducer")));
         }
 
         Path adds = Path.of(findings.get(0).get("reproducer"));
@@ -85,12 +80,27 @@ class ExplainIT {
         assertThat(onBadDriver().run(run).out()).contains("2 failed");
 
         Recorded recorded = Recorded.in(folder.resolve("run.avro"));
-        assertThat(recorded.statuses().values()).hasSize(9).allMatch(status -> status.matches("fail|crash|timeout"));
+        assertThat(recorded.statuses().values()).hasSize(8).allMatch(status -> status.matches("fail|crash|timeout"));
         assertThat(recorded.all(EvidenceChunk.class).map(EvidenceChunk::getHash))
                 .containsAll(recorded.all(KernelFinding.class)
-                        .limit(8)
+                        .limit(7)
                         .map(KernelFinding::getReproducerHash)
                         .toList());
+    }
+
+    @Test
+    void aRaceNeedsNoReference() throws IOException {
+        Launcher.Result result = onBadDriver()
+                .run(
+                        "explain",
+                        "--out=run.avro",
+                        "--evidence=.",
+                        "--",
+                        built.resolve("sample"),
+                        "--gtest_filter=*Races");
+
+        assertThat(findings()).as(result.out()).containsExactly("Sample.Races unstable count");
+        assertFailsOnlyOnTheBadDriver(folder.resolve("Sample.Races-count"));
     }
 
     @Test
@@ -201,6 +211,13 @@ class ExplainIT {
             assertThat(result.err()).contains(option.substring(option.indexOf('=') + 1));
         }
         assertThat(folder.resolve("ran")).doesNotExist();
+    }
+
+    private static void assertFailsOnlyOnTheBadDriver(Path reproducer) throws IOException {
+        Ran bad = shell(reproducer, badDriver(), "cc repro.c -o repro -lOpenCL -lm && ./repro");
+        Ran good = shell(reproducer, Map.of(), "./repro");
+        assertThat(bad.output()).as(reproducer.toString()).endsWith("FAIL: the fault is there\n");
+        assertThat(List.of(bad.status(), good.status())).as(good.output()).containsExactly(1, 0);
     }
 
     private Launcher.Result explain(String filter, String... options) {
