@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -131,12 +132,13 @@ final class Examination {
         if (all == 0) {
             return capture.loaded() ? "the test launched no kernel" : "no OpenCL call was captured";
         }
-        int checked = count(replayed);
-        return "no launch is shown to be at fault: %s of %s checked%s"
-                .formatted(
-                        checked,
-                        DiagnosisWords.launches(all),
-                        reference == null ? "" : ", " + count(compared) + " against the reference");
+        String summary = String.format(
+                Locale.ROOT,
+                "no launch is shown to be at fault: %,d of %s checked",
+                count(replayed),
+                DiagnosisWords.launches(all));
+        String against = String.format(Locale.ROOT, ", %,d against the reference", count(compared));
+        return reference == null ? summary : summary + against;
     }
 
     private int count(Set<Integer> indexes) {
