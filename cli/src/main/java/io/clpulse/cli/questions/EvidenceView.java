@@ -132,12 +132,13 @@ final class EvidenceView {
         }
         text("detail", finding.detail()).ifPresent(detail -> document.excerpt(detail, lines()));
         if (finding.notes() != null) {
-            finding.notes().lines().forEach(document::paragraph);
+            finding.notes().lines().forEach(note -> document.paragraph("Note: " + note));
         }
         addSource(finding.runId(), finding.source(), kernel);
         EvidencePiece reproducer = finding.reproducer();
         if (reproducer != null && content("reproducer", reproducer).isPresent()) {
-            addCommand("To write out the reproducer:", finding.runId(), reproducer, "reproducer.zip");
+            String file = "reproducer-" + reproducer.shortHash() + ".zip";
+            addCommand("To write out the reproducer:", finding.runId(), reproducer, file);
         }
         addWhatIsMissing();
     }
@@ -166,7 +167,7 @@ final class EvidenceView {
         }
         String source = content.text().orElse(null);
         if (source == null) {
-            addCommand("To write out its IL:", runId, piece, "program.spv");
+            addCommand("To write out its IL:", runId, piece, piece.shortHash() + ".spv");
         } else if (!shownSources.add(piece.hash() + kernel)) {
             document.paragraph("Its source is shown above.");
         } else if (source.lines().count() <= lines()) {
@@ -175,7 +176,7 @@ final class EvidenceView {
             int start = kernel == null ? 0 : startOf(kernel, source);
             long line = source.substring(0, start).lines().count() + 1;
             addText("Source, from line " + line + ":", source.substring(start));
-            addCommand("To write out the whole source:", runId, piece, "kernel.cl");
+            addCommand("To write out the whole source:", runId, piece, piece.shortHash() + ".cl");
         }
     }
 

@@ -101,7 +101,7 @@ class EvidenceReportTest extends CommandFixture {
         alert.setRaised(new RunReference(explained(), 1L, "r1"));
         archive.add(alert);
 
-        assertThat(run(new AlertsCommand(), "show", "a1")).contains("in kernel scale", "--out reproducer.zip");
+        assertThat(run(new AlertsCommand(), "show", "a1")).contains("in kernel scale", "--out reproducer-");
     }
 
     @Test
