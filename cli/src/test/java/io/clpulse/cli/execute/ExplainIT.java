@@ -77,7 +77,7 @@ class ExplainIT {
         }
         Object[] run = {"run", "--out", "piglit.avro", adds.resolve("piglit.cl"), paints.resolve("piglit.cl")};
         assertThat(Launcher.in(folder).run(run).status()).isZero();
-        assertThat(onBadDriver().run(run).out()).contains("2 failed");
+        assertThat(onBadDriver().run(run).out()).contains("2 tests (2 fail)");
 
         Recorded recorded = Recorded.in(folder.resolve("run.avro"));
         assertThat(recorded.statuses().values()).hasSize(8).allMatch(status -> status.matches("fail|crash|timeout"));
