@@ -89,6 +89,17 @@ class LaunchOutputTest {
     }
 
     @Test
+    void anOverflowMayEndAsANanOrAnInfinityButKeepsItsSign() {
+        LaunchOutput output = output(FLOAT, Precision.STANDARD, 8);
+        byte[] expected = floats(Float.NaN, Float.NEGATIVE_INFINITY);
+
+        assertThat(output.beyondRounding(expected, floats(Float.POSITIVE_INFINITY, Float.NaN), NO_GARBAGE))
+                .isEmpty();
+        assertThat(output.beyondRounding(expected, floats(Float.NaN, Float.POSITIVE_INFINITY), NO_GARBAGE))
+                .hasSize(1);
+    }
+
+    @Test
     void aFewIntegersMayBeOffByOneIfFloatsMadeThem() {
         byte[] expected = ints(1, 2, 3, 4, 5, 6, 7, 8);
         byte[] tie = ints(1, 2, 4, 4, 5, 6, 7, 8);
