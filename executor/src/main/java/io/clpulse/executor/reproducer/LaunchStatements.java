@@ -33,7 +33,7 @@ final class LaunchStatements {
     private final Path folder;
     private final CapturedLaunch launch;
     private final Map<Integer, Stored> stored = new TreeMap<>();
-    private final Map<ExpectedMemory, String> checkNames = new IdentityHashMap<>();
+    private final IdentityHashMap<ExpectedMemory, String> checkNames = new IdentityHashMap<>();
 
     /** A memory object, named after the first argument that leads to it. Only an image has pixels. */
     private record Stored(String name, CapturedMemory memory, CapturedArgument.@Nullable Pixels pixels) {
