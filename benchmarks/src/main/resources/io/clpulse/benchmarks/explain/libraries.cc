@@ -3,7 +3,6 @@
 #include <clblast.h>
 #include <gtest/gtest.h>
 
-#include <csignal>
 #include <opencv2/core.hpp>
 #include <opencv2/core/ocl.hpp>
 #include <opencv2/imgproc.hpp>
@@ -161,7 +160,7 @@ TEST_F(Host, Throws) {
     cv::add(sum, turned, sum);
 }
 TEST_F(Host, Crashes) {
-    std::raise(SIGSEGV);
+    *static_cast<volatile int *>(nullptr) = sum.rows;
 }
 TEST_F(Host, Aborts) {
     std::abort();

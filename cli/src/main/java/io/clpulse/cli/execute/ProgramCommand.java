@@ -1,6 +1,5 @@
 package io.clpulse.cli.execute;
 
-import java.util.concurrent.Callable;
 import io.clpulse.cli.explain.Explaining;
 import io.clpulse.cli.options.DeviceLabelOptions;
 import io.clpulse.cli.process.ExitStatus;
@@ -27,6 +26,7 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

@@ -8,6 +8,7 @@ import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.Event;
 import io.clpulse.schemas.avro.EvidenceChunk;
 import io.clpulse.schemas.avro.RunFinished;
+import io.clpulse.schemas.avro.Verdict;
 import io.clpulse.schemas.problem.InputException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -180,11 +181,23 @@ final class Shipment {
             if (event.getPayload() instanceof EvidenceChunk chunk && !chunk.getSendable()) {
                 chunk.setGzip(null);
                 harmless.add(codec.encode(event));
+            } else if (event.getPayload() instanceof Verdict verdict && withholdBuildLog(verdict)) {
+                harmless.add(codec.encode(event));
             } else {
                 harmless.add(value);
             }
         }
         return harmless;
+    }
+
+    /** A worker's verdict quotes a failed build's log, which is evidence too, below the call and its error. */
+    private static boolean withholdBuildLog(Verdict verdict) {
+        String message = verdict.getMessage();
+        if (message == null || !message.startsWith("clBuildProgram failed with ")) {
+            return false;
+        }
+        verdict.setMessage(message.lines().findFirst().orElseThrow());
+        return true;
     }
 
     /** The ending depends on the spool alone, so everyone who sends this spool sends the same one. */

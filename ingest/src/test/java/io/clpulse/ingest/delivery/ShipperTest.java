@@ -13,6 +13,8 @@ import io.clpulse.schemas.avro.Event;
 import io.clpulse.schemas.avro.RunFinished;
 import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.schemas.avro.Severity;
+import io.clpulse.schemas.avro.Status;
+import io.clpulse.schemas.avro.Verdict;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -68,6 +70,22 @@ class ShipperTest {
         ship(1);
         assertThat(folder).isEmptyDirectory();
         assertThat(destination.seqs(spool.runId())).containsExactly(0L, 1L, 2L);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aBuildLogInAVerdictStaysOnTheMachine(boolean local) throws Exception {
+        String error = "clBuildProgram failed with CL_BUILD_PROGRAM_FAILURE";
+        destination.local = local;
+        Verdict verdict = Payloads.verdict("broken", null, 1, Status.FAIL);
+        verdict.setMessage(error + "\nerror: secret");
+        OpenRun run = open();
+        run.emit(verdict);
+        run.finish(Ending.COMPLETED);
+        ship(3);
+
+        assertThat(((Verdict) destination.topic.get(1).getPayload()).getMessage())
+                .isEqualTo(local ? error + "\nerror: secret" : error);
     }
 
     @Test
