@@ -10,9 +10,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
-/** A small image library's kernels and tests, and the pretend revisions that spoil three of them. */
+/** A small image library's kernels and tests, and the pretend revisions that spoil four of them. */
 final class DemoKernels {
     static final int REVISIONS = 20;
+    static final int BREAKING_REVISION = 18;
+    static final String BROKEN_TEST = "transpose";
 
     private static final List<String> FILES =
             List.of("blur.cl", "gamma.cl", "histogram.cl", "sharpen.cl", "threshold.cl", "transpose.cl");
@@ -24,7 +26,8 @@ final class DemoKernels {
                     "pixels[i] / 63",
                     "drops a clamp, so a rare pixel is lost"),
             new Edit(12, "blur.cl", "#define RADIUS 4", "#define RADIUS 12", "widens the filter, which is slower"),
-            new Edit(18, "transpose.cl", "x * height + y", "x * width + y", "takes the wrong stride"));
+            new Edit(15, "threshold.cl", "in[get_global_id(0)] >= level", "at_least(in[get_global_id(0)], level)", "no longer builds, so the library computes on the CPU"),
+ new Edit(BREAKING_REVISION, BROKEN_TEST + ".cl", "kernel void", "__attribute__((reqd_work_group_size(2, 2, 1))) kernel void", "demands a work-group size that its callers do not give"));
 
     private record Edit(int revision, String file, String before, String after, String story) {}
 

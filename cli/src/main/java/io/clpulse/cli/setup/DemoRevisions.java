@@ -1,5 +1,12 @@
 package io.clpulse.cli.setup;
 
+import java.util.function.Consumer;
+import io.clpulse.schemas.avro.Status;
+import io.clpulse.executor.capture.CaptureLimits;
+import io.clpulse.executor.explain.Explanation;
+import io.clpulse.executor.explain.RedTest;
+import io.clpulse.executor.explain.ExplainSettings;
+import io.clpulse.executor.explain.Explainer;
 import io.clpulse.cli.process.Installation;
 import io.clpulse.executor.framework.TestSettings;
 import io.clpulse.executor.host.ShellWords;
@@ -28,7 +35,7 @@ import org.apache.avro.specific.SpecificRecord;
 
 /** Runs the demo's kernels on a real device, one pretend revision at a time. */
 record DemoRevisions(
-        WorkerPool workers, Device device, DataFolder folder, Publisher publisher, CompletableFuture<Void> stop) {
+        WorkerPool workers, Device device, DataFolder folder, Publisher publisher, CompletableFuture<Void> stop, Consumer<String> output) {
     private static final int ITERATIONS = 4;
     private static final int TIMED_PASSES = 6;
 
@@ -53,7 +60,10 @@ record DemoRevisions(
             Runner runner =
                     new Runner(workers, new Controls(settings, Duration.ofMinutes(1), 1, 0, 1, false, false, true));
             stop.thenRun(runner::cancel);
-            runner.run(List.of(new Assignment(device, entries, new Iteration(run, iteration, seed, folder))));
+            runner.run(List.of(new Assignment(device, entries, new Iteration(run, new DemoFallback(run::emit), iteration, seed, folder))));
+        }
+        if (revision == DemoKernels.BREAKING_REVISION) {
+            explainBreak(run, entries);
         }
         run.finish(stop.isDone() ? Ending.INTERRUPTED : Ending.COMPLETED);
         return run;
@@ -63,15 +73,36 @@ record DemoRevisions(
         return "demo-" + revision;
     }
 
+    /** Captures the broken test and replays its launches, as {@code --explain} does for a program. */
+    private void explainBreak(OpenRun run, List<Entry> entries) {
+        Explainer explainer = new Explainer(
+                new ExplainSettings(null, folder.root().resolve("reproducers"), Duration.ofMinutes(2), 1, CaptureLimits.DEFAULT, null),
+                () -> List.of(new RedTest(DemoKernels.BROKEN_TEST, Status.FAIL, false)),
+                run,
+                stop::isDone,
+                step -> {});
+        explainer.choose();
+        explainer.hold(test -> entries.stream()
+                .filter(entry -> entry.name().equals(test))
+                .findAny()
+                .map(entry -> new DemoRehearsal(device, entry)));
+        for (Explanation explanation : explainer.explanations()) {
+            output.accept("  Explained: " + explanation.finding().getSummary());
+            if (explanation.reproducer() != null) {
+                output.accept("  Reproducer: " + explanation.reproducer());
+            }
+        }
+    }
+
     /** Files what the runner takes for a whole run as one iteration of ours. */
-    private record Iteration(OpenRun run, int number, long seed, DataFolder folder) implements RunTarget {
+    private record Iteration(OpenRun run, DemoFallback library, int number, long seed, DataFolder folder) implements RunTarget {
         @Override
         public void emit(SpecificRecord payload) {
             Schema.Field iteration = payload.getSchema().getField("iteration");
             if (iteration != null) {
                 payload.put(iteration.pos(), number);
             }
-            run.emit(payload);
+            library.accept(payload);
         }
 
         @Override

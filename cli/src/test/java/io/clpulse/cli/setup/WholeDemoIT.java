@@ -1,5 +1,6 @@
 package io.clpulse.cli.setup;
 
+import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -24,7 +25,7 @@ class WholeDemoIT {
     Path folder;
 
     @Test
-    void thePipelineFindsTheThreePlantedFaultsAndThePageOpensOnThem() throws IOException, InterruptedException {
+    void thePipelineFindsTheFourPlantedFaultsAndThePageOpensOnThem() throws IOException, InterruptedException {
         Path browser =
                 Files.writeString(folder.resolve("browser"), "#!/bin/sh\necho \"$1\" >page.new && mv page.new page\n");
         assertThat(browser.toFile().setExecutable(true)).isTrue();
@@ -51,6 +52,13 @@ class WholeDemoIT {
                 .contains(
                         Map.of("suite", "demo", "kind", "new_flake", "test", "histogram"),
                         Map.of("suite", "demo", "kind", "slowdown", "test", "blur"),
-                        Map.of("suite", "demo", "kind", "new_failure", "test", "transpose"));
+                        Map.of("suite", "demo", "kind", "new_failure", "test", "transpose"),
+ Map.of("suite", "demo", "kind", "fallback", "test", "threshold"));
+        assertThat(clpulse.with("CLPULSE_DATA", clpulse.data().resolve("demo").toString())
+                .sql("SELECT DISTINCT finding, kernel FROM alerts WHERE test = 'transpose' AND kind = 'new_failure'"))
+                .containsExactly(Map.of("finding", "api_error", "kernel", "transpose"));
+        try (Stream<Path> files = Files.walk(clpulse.data().resolve("demo/reproducers"))) {
+            assertThat(files).anyMatch(file -> file.endsWith("repro.c"));
+        }
     }
 }
