@@ -83,7 +83,7 @@ record DemoRevisions(
                 step -> {});
         explainer.choose();
         explainer.hold(test -> entries.stream()
-                .filter(entry -> entry.name().equals(test))
+                .filter(entry -> entry.test().name().equals(test))
                 .findAny()
                 .map(entry -> new DemoRehearsal(device, entry)));
         for (Explanation explanation : explainer.explanations()) {

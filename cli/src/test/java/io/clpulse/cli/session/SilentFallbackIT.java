@@ -1,14 +1,16 @@
 package io.clpulse.cli.session;
 
+import java.nio.file.NoSuchFileException;
+import java.util.stream.Stream;
+import java.util.ArrayList;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clpulse.cli.Launcher;
 import io.clpulse.cli.Launcher.Result;
 import io.clpulse.server.pipeline.Pipeline;
-import io.clpulse.server.pipeline.TestPipeline;
+import io.clpulse.server.TestPipeline;
 import io.clpulse.server.web.WebRole;
 import io.clpulse.server.web.WebSettings;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -82,7 +84,7 @@ class SilentFallbackIT {
     }
 
     @Test
-    void aSourceReachesAnotherMachineOnlyWithSendEvidence() {
+    void aSourceReachesAnotherMachineOnlyWithSendEvidence() throws IOException {
         Launcher recording = atServer.with("CLPULSE_SUITE", "secret");
         assertThat(recording.with("DOUBLES_TAIL", "/* trade secret */").run("exec", "--out", "run.avro", "--", program).status()).isZero();
 
@@ -97,7 +99,16 @@ class SilentFallbackIT {
         assertThat(textsAtServer()).anyMatch(text -> text.contains("trade secret"));
     }
 
-    private static List<String> textsAtServer() {
-        TEXTS
+    /** Each piece of evidence that the server's archive holds. */
+    private static List<String> textsAtServer() throws IOException {
+        List<String> texts = new ArrayList<>();
+        try (Stream<Path> files = Files.walk(atServer.data().resolve("archive/_evidence"))) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+texts.add(Files.readString(file, StandardCharsets.ISO_8859_1));
+            }
+        } catch (NoSuchFileException e) {
+            return List.of();
+        }
+        return texts;
     }
 }

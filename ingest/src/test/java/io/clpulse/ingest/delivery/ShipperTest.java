@@ -1,5 +1,8 @@
 package io.clpulse.ingest.delivery;
 
+import org.junit.jupiter.params.provider.CsvSource;
+import java.nio.ByteBuffer;
+import io.clpulse.schemas.avro.EvidenceChunk;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clpulse.ingest.publish.OpenRun;
@@ -86,6 +89,30 @@ class ShipperTest {
 
         assertThat(((Verdict) destination.topic.get(1).getPayload()).getMessage())
                 .isEqualTo(local ? error + "\nerror: secret" : error);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "false, false, false, false",
+        "true,  false, false, true",
+        "false, true,  false, true",
+        "false, false, true,  true"
+    })
+    void evidenceLeavesTheMachineOnlyIfItsRunOrAFlushSaysSo(boolean local, boolean sendable, boolean flushed, boolean arrives) throws Exception {
+        ByteBuffer secret = ByteBuffer.wrap(new byte[] {1, 2, 3});
+        destination.local = local;
+        OpenRun run = open();
+        run.emit(new EvidenceChunk("hash", 3L, 0L, secret.duplicate(), sendable, false));
+        run.finish(Ending.COMPLETED);
+        if (flushed) {
+            new Spool(folder, run.id()).sendEvidence();
+        }
+        ship(3);
+
+        assertThat(destination.seqs(run.id())).containsExactly(0L, 1L, 2L);
+        assertThat(destination.topic.get(1).getPayload())
+                .isEqualTo(new EvidenceChunk("hash", 3L, 0L, arrives ? secret : null, sendable, false));
+        assertThat(folder).isEmptyDirectory();
     }
 
     @Test
