@@ -20,6 +20,7 @@ import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -86,7 +87,7 @@ public final class JunitReport {
             open("testsuite", OWN_SUITE, Map.of(Holds.ERROR, 1L))
                     .attribute("skipped", 0)
                     .newline();
-            writeProblem(OWN_SUITE, "(the command as a whole)", "failed", String.join("\n", problems));
+            writeProblem(OWN_SUITE, "(the command as a whole)", "failed", String.join("\n", new LinkedHashSet<>(problems)));
             xml.end().newline();
         }
         // Readers take cases of one class and name for one, and would let one device's pass hide another's failure.

@@ -57,6 +57,7 @@ record Conclusion(Purpose purpose, Gate gate, FormatOption format, SessionReport
         }
 
         List<String> problems = new ArrayList<>(obstacles);
+        problems.addAll(gate.fallbackLines(judged.values()));
         GateAnswer answer = gate.isSet() ? gate.answer(judged.values(), obstacles) : null;
         boolean accepted = answer == null ? passed || purpose == Purpose.INGEST : answer.passed();
         int status = accepted ? ExitStatus.OK : ExitStatus.NOT_PASSED;

@@ -111,6 +111,11 @@ record Gate(boolean onRegressions, boolean onSkips, boolean onFallbacks) {
                 : new Ruling(onRegressions, answer.line(), !answer.passed(), problems);
     }
 
+    /** A line for each of the first fallbacks that fail it. Their tests passed, so no report lists them as failures. */
+    List<String> fallbackLines(Collection<JudgedRun> runs) {
+        return fallbacks(runs).lines();
+    }
+
     /** None unless the gate asks. */
     private Fallbacks fallbacks(Collection<JudgedRun> runs) {
         return runs.stream()

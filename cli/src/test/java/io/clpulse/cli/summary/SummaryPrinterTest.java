@@ -1,5 +1,9 @@
 package io.clpulse.cli.summary;
 
+import io.clpulse.schemas.avro.FindingKind;
+import io.clpulse.schemas.avro.KernelFinding;
+import io.clpulse.schemas.avro.ProgramForm;
+import io.clpulse.schemas.avro.ProgramBuild;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clpulse.ingest.delivery.Receipt;
@@ -214,6 +218,25 @@ class SummaryPrinterTest {
         assertThat(print(Ending.COMPLETED).lines())
                 .hasSizeLessThan(40)
                 .contains("  and at least 80 more: see 'clpulse report'");
+    }
+
+    @Test
+    void aDeathShowsItsCallAndItsFindingAndAFailedBuildShowsThoughItsTestPassed() {
+        add(ProgramBuild.newBuilder().setTest("cos").setBuildId("id").setForm(ProgramForm.BINARY).setApiCall("clBuildProgram").setError(-42).build());
+        add(Payloads.verdict("cos", null, 1, Status.PASS));
+        add(Verdict.newBuilder().setTest("sin").setStatus(Status.CRASH).setApiCall("clFinish").build());
+        add(KernelFinding.newBuilder().setTest("sin").setKind(FindingKind.CRASH).setKernel("reduce").setSummary("it crashes alone").build());
+
+        assertThat(print(Ending.COMPLETED)).startsWith("""
+
+                Failures
+                  crash sin
+                      during: clFinish
+                      finding: crash in kernel reduce: it crashes alone
+
+                Failed builds
+                  cos: clBuildProgram failed with CL_INVALID_BINARY
+                """);
     }
 
     private void judge(int excused, List<Receipt.MarkedFailure> marks) {

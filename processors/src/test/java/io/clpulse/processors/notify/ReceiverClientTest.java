@@ -96,6 +96,21 @@ class ReceiverClientTest {
                 .contains("\"recovered\":false", "\"withdrawn\":" + withdrawn, "\"gone\":" + gone);
     }
 
+    @ParameterizedTest
+    @CsvSource({"wrong_output, finding wrong_output in kernel blur", ", without blur"})
+    void everyReceiverIsToldATestsKernel(String finding, String words) {
+        Alert alert = Notification.sample(CLOCK.instant(), null).alert();
+        alert.getTests().get(0).setFinding(finding);
+        alert.getTests().get(0).setKernel("blur");
+        Notification opened = new Notification(Notification.Event.OPENED, alert, CLOCK.instant(), null);
+
+        assertThat(SlackPayload.of(opened).toString()).contains("sample-test: " + words);
+        assertThat(AlertmanagerPayload.of(opened, CLOCK.instant()).toString()).contains("sample-test: " + words);
+        JsonNode test = WebhookPayload.of(opened).at("/data/tests/0");
+        assertThat(test.get("kernel").asText()).isEqualTo("blur");
+        assertThat(test.get("finding").textValue()).isEqualTo(finding);
+    }
+
     @Test
     void alertmanagersPathIsAddedOnce() {
         for (String url : List.of("http://host/am", "http://host/am/", "http://host/am/api/v2/alerts")) {
