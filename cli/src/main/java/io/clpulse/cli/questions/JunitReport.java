@@ -87,7 +87,8 @@ public final class JunitReport {
             open("testsuite", OWN_SUITE, Map.of(Holds.ERROR, 1L))
                     .attribute("skipped", 0)
                     .newline();
-            writeProblem(OWN_SUITE, "(the command as a whole)", "failed", String.join("\n", new LinkedHashSet<>(problems)));
+            writeProblem(
+                    OWN_SUITE, "(the command as a whole)", "failed", String.join("\n", new LinkedHashSet<>(problems)));
             xml.end().newline();
         }
         // Readers take cases of one class and name for one, and would let one device's pass hide another's failure.

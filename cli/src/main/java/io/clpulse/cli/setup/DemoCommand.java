@@ -82,7 +82,9 @@ public final class DemoCommand implements Callable<Integer> {
                     WebRole web = WebRole.start(pipeline, listening)) {
                 Terminal.note("Running %d pretend revisions on %s. Watch at %s"
                         .formatted(DemoKernels.REVISIONS, device.name(), web.url()));
-                if (!play(new DemoRevisions(workers, device, folder, pipeline.publisher(), stop, DemoCommand::print), pipeline)) {
+                if (!play(
+                        new DemoRevisions(workers, device, folder, pipeline.publisher(), stop, DemoCommand::print),
+                        pipeline)) {
                     return ExitStatus.NOT_PASSED;
                 }
                 workers.close();

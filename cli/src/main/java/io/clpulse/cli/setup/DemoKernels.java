@@ -26,8 +26,18 @@ final class DemoKernels {
                     "pixels[i] / 63",
                     "drops a clamp, so a rare pixel is lost"),
             new Edit(12, "blur.cl", "#define RADIUS 4", "#define RADIUS 12", "widens the filter, which is slower"),
-            new Edit(15, "threshold.cl", "in[get_global_id(0)] >= level", "at_least(in[get_global_id(0)], level)", "no longer builds, so the library computes on the CPU"),
- new Edit(BREAKING_REVISION, BROKEN_TEST + ".cl", "kernel void", "__attribute__((reqd_work_group_size(2, 2, 1))) kernel void", "demands a work-group size that its callers do not give"));
+            new Edit(
+                    15,
+                    "threshold.cl",
+                    "in[get_global_id(0)] >= level",
+                    "at_least(in[get_global_id(0)], level)",
+                    "no longer builds, so the library computes on the CPU"),
+            new Edit(
+                    BREAKING_REVISION,
+                    BROKEN_TEST + ".cl",
+                    "kernel void",
+                    "__attribute__((reqd_work_group_size(2, 2, 1))) kernel void",
+                    "demands a work-group size that its callers do not give"));
 
     private record Edit(int revision, String file, String before, String after, String story) {}
 

@@ -22,7 +22,14 @@ import org.apache.avro.specific.SpecificRecord;
 /** Runs one of the demo's tests again in a worker of its own, so that it can be captured. */
 final class DemoRehearsal implements Rehearsal, RunTarget {
     private static final Controls ONCE = new Controls(
-            new TestSettings(1, false, 1, Set.of(), Long.MAX_VALUE), Duration.ofMinutes(1), 1, 0, 1, false, false, true);
+            new TestSettings(1, false, 1, Set.of(), Long.MAX_VALUE),
+            Duration.ofMinutes(1),
+            1,
+            0,
+            1,
+            false,
+            false,
+            true);
 
     private final Device device;
     private final Entry entry;

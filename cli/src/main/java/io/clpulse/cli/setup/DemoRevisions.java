@@ -1,13 +1,11 @@
 package io.clpulse.cli.setup;
 
-import java.util.function.Consumer;
-import io.clpulse.schemas.avro.Status;
+import io.clpulse.cli.process.Installation;
 import io.clpulse.executor.capture.CaptureLimits;
-import io.clpulse.executor.explain.Explanation;
-import io.clpulse.executor.explain.RedTest;
 import io.clpulse.executor.explain.ExplainSettings;
 import io.clpulse.executor.explain.Explainer;
-import io.clpulse.cli.process.Installation;
+import io.clpulse.executor.explain.Explanation;
+import io.clpulse.executor.explain.RedTest;
 import io.clpulse.executor.framework.TestSettings;
 import io.clpulse.executor.host.ShellWords;
 import io.clpulse.executor.opencl.Device;
@@ -24,18 +22,25 @@ import io.clpulse.ingest.publish.OpenRun;
 import io.clpulse.ingest.publish.Publisher;
 import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.RunInfo;
+import io.clpulse.schemas.avro.Status;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.apache.avro.Schema;
 import org.apache.avro.specific.SpecificRecord;
 
 /** Runs the demo's kernels on a real device, one pretend revision at a time. */
 record DemoRevisions(
-        WorkerPool workers, Device device, DataFolder folder, Publisher publisher, CompletableFuture<Void> stop, Consumer<String> output) {
+        WorkerPool workers,
+        Device device,
+        DataFolder folder,
+        Publisher publisher,
+        CompletableFuture<Void> stop,
+        Consumer<String> output) {
     private static final int ITERATIONS = 4;
     private static final int TIMED_PASSES = 6;
 
@@ -60,7 +65,8 @@ record DemoRevisions(
             Runner runner =
                     new Runner(workers, new Controls(settings, Duration.ofMinutes(1), 1, 0, 1, false, false, true));
             stop.thenRun(runner::cancel);
-            runner.run(List.of(new Assignment(device, entries, new Iteration(run, new DemoFallback(run::emit), iteration, seed, folder))));
+            runner.run(List.of(new Assignment(
+                    device, entries, new Iteration(run, new DemoFallback(run::emit), iteration, seed, folder))));
         }
         if (revision == DemoKernels.BREAKING_REVISION) {
             explainBreak(run, entries);
@@ -76,7 +82,13 @@ record DemoRevisions(
     /** Captures the broken test and replays its launches, as {@code --explain} does for a program. */
     private void explainBreak(OpenRun run, List<Entry> entries) {
         Explainer explainer = new Explainer(
-                new ExplainSettings(null, folder.root().resolve("reproducers"), Duration.ofMinutes(2), 1, CaptureLimits.DEFAULT, null),
+                new ExplainSettings(
+                        null,
+                        folder.root().resolve("reproducers"),
+                        Duration.ofMinutes(2),
+                        1,
+                        CaptureLimits.DEFAULT,
+                        null),
                 () -> List.of(new RedTest(DemoKernels.BROKEN_TEST, Status.FAIL, false)),
                 run,
                 stop::isDone,
@@ -95,7 +107,8 @@ record DemoRevisions(
     }
 
     /** Files what the runner takes for a whole run as one iteration of ours. */
-    private record Iteration(OpenRun run, DemoFallback library, int number, long seed, DataFolder folder) implements RunTarget {
+    private record Iteration(OpenRun run, DemoFallback library, int number, long seed, DataFolder folder)
+            implements RunTarget {
         @Override
         public void emit(SpecificRecord payload) {
             Schema.Field iteration = payload.getSchema().getField("iteration");

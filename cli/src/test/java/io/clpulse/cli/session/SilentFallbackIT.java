@@ -1,23 +1,23 @@
 package io.clpulse.cli.session;
 
-import java.nio.file.NoSuchFileException;
-import java.util.stream.Stream;
-import java.util.ArrayList;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clpulse.cli.Launcher;
 import io.clpulse.cli.Launcher.Result;
-import io.clpulse.server.pipeline.Pipeline;
 import io.clpulse.server.TestPipeline;
+import io.clpulse.server.pipeline.Pipeline;
 import io.clpulse.server.web.WebRole;
 import io.clpulse.server.web.WebSettings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -77,8 +77,10 @@ class SilentFallbackIT {
         assertThat(atServer.sql("SELECT kind, state, test, kernel FROM alerts WHERE suite = 'gated'"))
                 .containsExactly(Map.of("kind", "fallback", "state", "open", "test", "doubles", "kernel", "twice"));
 
-        Result noDriver = gated.with("OCL_ICD_VENDORS", Files.createDirectory(folder.resolve("none")).toString())
-                .run("exec", "--base", "position:3", "--", program);
+        Result noDriver = gated.with(
+                        "OCL_ICD_VENDORS",
+                        Files.createDirectory(folder.resolve("none")).toString())
+                .run("exec", "--position", 5, "--", program);
         assertThat(noDriver.status()).as(noDriver.out() + noDriver.err()).isOne();
         assertThat(noDriver.out()).containsSubsequence("The run passes without the device", "PASSED", "Gate failed");
     }
@@ -86,16 +88,21 @@ class SilentFallbackIT {
     @Test
     void aSourceReachesAnotherMachineOnlyWithSendEvidence() throws IOException {
         Launcher recording = atServer.with("CLPULSE_SUITE", "secret");
-        assertThat(recording.with("DOUBLES_TAIL", "/* trade secret */").run("exec", "--out", "run.avro", "--", program).status()).isZero();
+        assertThat(recording
+                        .with("DOUBLES_TAIL", "/* trade secret */")
+                        .run("exec", "--out", "run.avro", "--", program)
+                        .status())
+                .isZero();
 
         assertThat(remote.run("ingest", "--position", 1, "run.avro").status()).isZero();
         assertThat(textsAtServer()).noneMatch(text -> text.contains("trade secret"));
         assertThat(atServer.sql("""
                         SELECT count(*) = max(seq) + 1 AS whole, count(*) FILTER (kind = 'evidence_chunk') > 0 AS told
-                        FROM events SEMI JOIN (FROM runs WHERE suite = 'secret') USING (run_id)"""))
-                .containsExactly(Map.of("whole", true, "told", true));
+                        FROM events SEMI JOIN (FROM runs WHERE suite = 'secret') USING (run_id)""")).containsExactly(Map.of("whole", true, "told", true));
 
-        assertThat(remote.run("ingest", "--send-evidence", "--position", 2, "run.avro").status()).isZero();
+        assertThat(remote.run("ingest", "--send-evidence", "--position", 2, "run.avro")
+                        .status())
+                .isZero();
         assertThat(textsAtServer()).anyMatch(text -> text.contains("trade secret"));
     }
 
@@ -104,7 +111,7 @@ class SilentFallbackIT {
         List<String> texts = new ArrayList<>();
         try (Stream<Path> files = Files.walk(atServer.data().resolve("archive/_evidence"))) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {
-texts.add(Files.readString(file, StandardCharsets.ISO_8859_1));
+                texts.add(Files.readString(file, StandardCharsets.ISO_8859_1));
             }
         } catch (NoSuchFileException e) {
             return List.of();

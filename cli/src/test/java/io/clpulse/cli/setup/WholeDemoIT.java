@@ -1,6 +1,5 @@
 package io.clpulse.cli.setup;
 
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -13,6 +12,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -53,9 +53,13 @@ class WholeDemoIT {
                         Map.of("suite", "demo", "kind", "new_flake", "test", "histogram"),
                         Map.of("suite", "demo", "kind", "slowdown", "test", "blur"),
                         Map.of("suite", "demo", "kind", "new_failure", "test", "transpose"),
- Map.of("suite", "demo", "kind", "fallback", "test", "threshold"));
-        assertThat(clpulse.with("CLPULSE_DATA", clpulse.data().resolve("demo").toString())
-                .sql("SELECT DISTINCT finding, kernel FROM alerts WHERE test = 'transpose' AND kind = 'new_failure'"))
+                        Map.of("suite", "demo", "kind", "fallback", "test", "threshold"));
+        assertThat(
+                        clpulse.with(
+                                        "CLPULSE_DATA",
+                                        clpulse.data().resolve("demo").toString())
+                                .sql(
+                                        "SELECT DISTINCT finding, kernel FROM alerts WHERE test = 'transpose' AND kind = 'new_failure'"))
                 .containsExactly(Map.of("finding", "api_error", "kernel", "transpose"));
         try (Stream<Path> files = Files.walk(clpulse.data().resolve("demo/reproducers"))) {
             assertThat(files).anyMatch(file -> file.endsWith("repro.c"));

@@ -1,9 +1,5 @@
 package io.clpulse.cli.summary;
 
-import io.clpulse.schemas.avro.FindingKind;
-import io.clpulse.schemas.avro.KernelFinding;
-import io.clpulse.schemas.avro.ProgramForm;
-import io.clpulse.schemas.avro.ProgramBuild;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clpulse.ingest.delivery.Receipt;
@@ -15,9 +11,13 @@ import io.clpulse.schemas.Payloads;
 import io.clpulse.schemas.RunSink;
 import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.Event;
+import io.clpulse.schemas.avro.FindingKind;
+import io.clpulse.schemas.avro.KernelFinding;
 import io.clpulse.schemas.avro.Launch;
 import io.clpulse.schemas.avro.Mark;
 import io.clpulse.schemas.avro.Outcome;
+import io.clpulse.schemas.avro.ProgramBuild;
+import io.clpulse.schemas.avro.ProgramForm;
 import io.clpulse.schemas.avro.Reason;
 import io.clpulse.schemas.avro.RunFinished;
 import io.clpulse.schemas.avro.RunInfo;
@@ -222,10 +222,25 @@ class SummaryPrinterTest {
 
     @Test
     void aDeathShowsItsCallAndItsFindingAndAFailedBuildShowsThoughItsTestPassed() {
-        add(ProgramBuild.newBuilder().setTest("cos").setBuildId("id").setForm(ProgramForm.BINARY).setApiCall("clBuildProgram").setError(-42).build());
+        add(ProgramBuild.newBuilder()
+                .setTest("cos")
+                .setBuildId("id")
+                .setForm(ProgramForm.BINARY)
+                .setApiCall("clBuildProgram")
+                .setError(-42)
+                .build());
         add(Payloads.verdict("cos", null, 1, Status.PASS));
-        add(Verdict.newBuilder().setTest("sin").setStatus(Status.CRASH).setApiCall("clFinish").build());
-        add(KernelFinding.newBuilder().setTest("sin").setKind(FindingKind.CRASH).setKernel("reduce").setSummary("it crashes alone").build());
+        add(Verdict.newBuilder()
+                .setTest("sin")
+                .setStatus(Status.CRASH)
+                .setApiCall("clFinish")
+                .build());
+        add(KernelFinding.newBuilder()
+                .setTest("sin")
+                .setKind(FindingKind.CRASH)
+                .setKernel("reduce")
+                .setSummary("it crashes alone")
+                .build());
 
         assertThat(print(Ending.COMPLETED)).startsWith("""
 

@@ -227,13 +227,13 @@ final class FallbackCheck {
                 lastWord && !trial.alerts().covers(FALLBACK, whole)));
     }
 
-    /** Present when this run passes tests with no device and no launch, and its suite has launches elsewhere. */
+    /** Present when this run passes tests with no device and no launch, and its suite has used one before. */
     private Optional<LaneRun> runOnADevice() {
         boolean idle = run.lane().device().equals(Lane.UNKNOWN)
                 && !run.facts().launched()
                 && (neverLoaded || TraceCoverage.whyNotWhole(run.summary()).isEmpty())
                 && !FinishedRun.hasNoPass(run.summary());
-        return idle ? trial.otherDevices().latestWithLaunches() : Optional.empty();
+        return idle ? trial.otherDevices().latestUsingOne() : Optional.empty();
     }
 
     private boolean hasSameTestsAs(LaneRun other) {

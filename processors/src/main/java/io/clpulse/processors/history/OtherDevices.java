@@ -44,11 +44,11 @@ final class OtherDevices {
                 .map(other -> other.lane().device());
     }
 
-    /** The latest run of the same program on a named device, of those that launched something. */
-    Optional<LaneRun> latestWithLaunches() {
+    /** The latest run of the same program on a named device, of those that were seen to use it. */
+    Optional<LaneRun> latestUsingOne() {
         return named().stream()
-                .filter(other ->
-                        other.launched() && other.hasArguments(run.info().getArguments()))
+                .filter(other -> (other.launched() || SetupChange.askedItsDriver(other))
+                        && other.hasArguments(run.info().getArguments()))
                 .filter(other -> !run.lane().suite().equals(Lane.UNKNOWN)
                         || Objects.equals(other.info().getSource(), run.info().getSource()))
                 .max(comparing(LaneRun::startedAt));

@@ -110,6 +110,11 @@ public record SetupChange(
         return compared;
     }
 
+    /** Its program got as far as a queue on the device. */
+    static boolean askedItsDriver(LaneRun run) {
+        return !recording(List.of(run), EXTENSIONS).isEmpty();
+    }
+
     private static boolean isCompared(String key) {
         return key.startsWith(RunInfos.VARIABLE_PREFIX) || COMPARED.contains(key);
     }

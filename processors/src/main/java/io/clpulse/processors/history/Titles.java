@@ -63,7 +63,7 @@ final class Titles {
                 .sorted()
                 .toList();
         if (kernels.isEmpty()) {
-            return "The run passes without the device and the launches that its suite had";
+            return "The run passes without the device that its suite used";
         }
         return "%s without %s %s"
                 .formatted(
