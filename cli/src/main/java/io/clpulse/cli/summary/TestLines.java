@@ -1,7 +1,7 @@
 package io.clpulse.cli.summary;
 
+import io.clpulse.processors.run.FailureClues;
 import io.clpulse.processors.run.RunAggregate;
-import io.clpulse.processors.run.RunEvidence;
 import io.clpulse.schemas.Names;
 import io.clpulse.schemas.Statuses;
 import io.clpulse.schemas.avro.KernelFinding;
@@ -74,7 +74,7 @@ final class TestLines {
         return subtest == null ? test : test + " / " + subtest;
     }
 
-    private static void addFailure(List<TestSummary> parts, RunEvidence evidence, List<String> lines) {
+    private static void addFailure(List<TestSummary> parts, FailureClues evidence, List<String> lines) {
         List<TestSummary> subtests =
                 parts.stream().filter(part -> part.getSubtest() != null).toList();
         TestSummary test = parts.stream()

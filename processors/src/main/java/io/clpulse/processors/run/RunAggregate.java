@@ -28,7 +28,7 @@ public final class RunAggregate {
     private final TimingAggregates timings = new TimingAggregates();
     private final Set<@Nullable String> programsWithAPass = new HashSet<>();
     private final KernelUses uses = new KernelUses();
-    private final RunEvidence evidence = new RunEvidence();
+    private final FailureClues evidence = new FailureClues();
     private final boolean detailed;
     private long flakyTests;
 
@@ -116,7 +116,7 @@ public final class RunAggregate {
         return timings.summaries();
     }
 
-    public RunEvidence evidence() {
+    public FailureClues evidence() {
         return evidence;
     }
 

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** What a run's events say about the causes of its failures. */
-public final class RunEvidence {
+public final class FailureClues {
     private static final int MOST_TESTS = 10_000;
     private static final int BUILDS_LISTED = 5;
 
@@ -22,7 +22,7 @@ public final class RunEvidence {
     private final Map<String, String> callsAtDeath = new HashMap<>();
     private final Set<String> failedBuilds = new LinkedHashSet<>();
 
-    RunEvidence() {}
+    FailureClues() {}
 
     void add(Object payload) {
         if (payload instanceof KernelFinding finding && findings.size() < MOST_TESTS) {
