@@ -1,8 +1,5 @@
 package io.clpulse.ingest.delivery;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.ByteBuffer;
-import io.clpulse.schemas.avro.EvidenceChunk;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clpulse.ingest.publish.OpenRun;
@@ -13,11 +10,13 @@ import io.clpulse.schemas.Payloads;
 import io.clpulse.schemas.UndecodableException;
 import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.Event;
+import io.clpulse.schemas.avro.EvidenceChunk;
 import io.clpulse.schemas.avro.RunFinished;
 import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.schemas.avro.Severity;
 import io.clpulse.schemas.avro.Status;
 import io.clpulse.schemas.avro.Verdict;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -32,6 +31,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ShipperTest {
@@ -98,7 +98,8 @@ class ShipperTest {
         "false, true,  false, true",
         "false, false, true,  true"
     })
-    void evidenceLeavesTheMachineOnlyIfItsRunOrAFlushSaysSo(boolean local, boolean sendable, boolean flushed, boolean arrives) throws Exception {
+    void evidenceLeavesTheMachineOnlyIfItsRunOrAFlushSaysSo(
+            boolean local, boolean sendable, boolean flushed, boolean arrives) throws Exception {
         ByteBuffer secret = ByteBuffer.wrap(new byte[] {1, 2, 3});
         destination.local = local;
         OpenRun run = open();

@@ -20,10 +20,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +42,7 @@ final class FallbackCheck {
     private final List<Symptom> symptoms = new ArrayList<>();
     private final Set<Subject> standing = new HashSet<>();
 
-    private record Loss(JudgedTest test, KernelUse now, KernelPast past, SortedSet<String> kernels) {}
+    private record Loss(JudgedTest test, KernelUse now, KernelPast past, NavigableSet<String> kernels) {}
 
     FallbackCheck(Trial trial) {
         this.trial = trial;

@@ -3,8 +3,8 @@ package io.clpulse.processors.history;
 import io.clpulse.schemas.avro.KernelUse;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -60,8 +60,8 @@ final class KernelPast {
     }
 
     /** Those that it always launched, and now does not. Of a test whose kernels vary, the latest if it has none now. */
-    SortedSet<String> lost(KernelUse now) {
-        SortedSet<String> lost = new TreeSet<>();
+    NavigableSet<String> lost(KernelUse now) {
+        NavigableSet<String> lost = new TreeSet<>();
         if (isLongEnough()) {
             lost.addAll(last().use().getKernels());
             latest(BUILDS_NEEDED).forEach(use -> lost.retainAll(use.getKernels()));
