@@ -15,6 +15,7 @@ import java.util.concurrent.CompletableFuture;
 final class FakeDestination implements Destination {
     final List<Event> topic = new ArrayList<>();
     boolean down;
+    boolean local;
     boolean archiving = true;
     String refusedRun;
     int incarnation;
@@ -46,6 +47,11 @@ final class FakeDestination implements Destination {
         checkUp();
         questions++;
         return archiving;
+    }
+
+    @Override
+    public boolean isLocal() {
+        return local;
     }
 
     /** Takes this share of the oldest request, which fails unless that is all of it. */

@@ -1,5 +1,7 @@
 package io.clpulse.processors.run;
 
+import static java.util.Objects.requireNonNull;
+
 import io.clpulse.schemas.ErrorCodes;
 import io.clpulse.schemas.avro.ApiError;
 import io.clpulse.schemas.avro.KernelUse;
@@ -87,7 +89,7 @@ public final class KernelUses {
     /** The source and not the build's id, so that one kernel that fails under several options is one cause. */
     static String describeFailed(ProgramBuild build) {
         String hash = build.getSourceHash();
-        return cut(build.getApiCall()) + " failed with " + ErrorCodes.describe(build.getError())
+        return cut(build.getApiCall()) + " failed with " + ErrorCodes.describe(requireNonNull(build.getError()))
                 + (hash == null ? "" : " on source " + hash.substring(0, Math.min(hash.length(), HASH_DIGITS)));
     }
 
