@@ -1,5 +1,6 @@
 package io.clpulse.processors.history;
 
+import io.clpulse.schemas.avro.RunInfo;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,16 @@ public final class Branches {
         return branch == null
                 || branch.isEmpty()
                 || mainNames.stream().map(Branches::bare).anyMatch(bare(branch)::equals);
+    }
+
+    /** Whether a run with these labels proposes a change, by its base or its branch. */
+    public static boolean isChange(RunInfo info) {
+        return info.getBase() != null || !isOnMain(info);
+    }
+
+    static boolean isOnMain(RunInfo info) {
+        Boolean onMain = info.getOnMain();
+        return onMain == null ? isMain(info.getBranch()) : onMain;
     }
 
     private static String bare(String branch) {

@@ -63,12 +63,11 @@ public record LaneRun(
 
     /** It proposes a change, by its base or its branch, and so leaves history and alerts alone. */
     public boolean isChange() {
-        return info.getBase() != null || !hasMainBranchName();
+        return Branches.isChange(info);
     }
 
     boolean hasMainBranchName() {
-        Boolean onMain = info.getOnMain();
-        return onMain == null ? Branches.isMain(info.getBranch()) : onMain;
+        return Branches.isOnMain(info);
     }
 
     /** Later runs are compared with it. */

@@ -89,6 +89,11 @@ public final class CommitLog {
         return files.stream().allMatch(this::isLive);
     }
 
+    /** Only for a log that is not shared between threads. */
+    synchronized Contents contents() {
+        return contents;
+    }
+
     synchronized boolean isLive(DataFile file) {
         return contents.files().containsKey(file.name());
     }

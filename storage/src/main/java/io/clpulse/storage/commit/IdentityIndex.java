@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 
 /**
  * The identity of every record that was ever archived. Those up to the last checkpoint stay in a file of sorted
@@ -40,6 +41,15 @@ final class IdentityIndex {
                 hasKey(start, key) ? Ranges.parse(text(start + key.length() + 1, indexOf('\n', start))) : new Ranges();
         held.addAll(recent.getOrDefault(key, new Ranges()));
         return held;
+    }
+
+    /** Gives all that is held. A key can come twice, with different numbers. */
+    void forEach(BiConsumer<String, Ranges> action) {
+        for (int start = 0; start < lines.limit(); start = indexOf('\n', start) + 1) {
+            String key = keyAt(start);
+            action.accept(key, Ranges.parse(text(start + key.length() + 1, indexOf('\n', start))));
+        }
+        recent.forEach(action);
     }
 
     void add(Map<String, Ranges> claims) {
