@@ -4,11 +4,9 @@ import static io.clpulse.cli.terminal.TerminalText.count;
 
 import io.clpulse.cli.options.DataOptions;
 import io.clpulse.query.archive.ArchiveQuestions;
-import io.clpulse.query.questions.ListedRun;
 import io.clpulse.query.questions.Questions;
-import io.clpulse.query.questions.RunFilter;
 import io.clpulse.query.questions.Scope;
-import io.clpulse.query.questions.Slice;
+import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.problem.InputException;
 import io.clpulse.storage.Database;
 import java.nio.file.Path;
@@ -47,20 +45,20 @@ final class QueryOptions {
         if (suite == null && device == null) {
             return Scope.ALL;
         }
-        List<ListedRun> runs = questions.runs(RunFilter.of(Scope.ALL), Slice.ALL);
-        if (runs.isEmpty()) {
+        List<Lane> lanes = questions.laneNames();
+        if (lanes.isEmpty()) {
             throw Scope.ALL.withoutRuns();
         }
-        String wholeSuite = wholeName("suite", suite, runs, ListedRun::suite);
-        List<ListedRun> ofSuite = runs.stream()
-                .filter(run -> wholeSuite == null || run.suite().equals(wholeSuite))
+        String wholeSuite = wholeName("suite", suite, lanes, Lane::suite);
+        List<Lane> ofSuite = lanes.stream()
+                .filter(lane -> wholeSuite == null || lane.suite().equals(wholeSuite))
                 .toList();
-        return new Scope(wholeSuite, wholeName("device", device, ofSuite, ListedRun::device));
+        return new Scope(wholeSuite, wholeName("device", device, ofSuite, Lane::device));
     }
 
     private static @Nullable String wholeName(
-            String label, @Nullable String given, List<ListedRun> runs, Function<ListedRun, String> field) {
-        List<String> names = runs.stream().map(field).distinct().sorted().toList();
+            String label, @Nullable String given, List<Lane> lanes, Function<Lane, String> field) {
+        List<String> names = lanes.stream().map(field).distinct().sorted().toList();
         if (given == null || names.contains(given)) {
             return given;
         }

@@ -28,6 +28,7 @@ import io.clpulse.query.questions.StoredFinding;
 import io.clpulse.query.questions.StoredStack;
 import io.clpulse.query.questions.TestResult;
 import io.clpulse.query.questions.Trend;
+import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.Statuses;
 import io.clpulse.schemas.Table;
 import io.clpulse.schemas.avro.AlertKind;
@@ -46,6 +47,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers from an archive. It is thread-safe. */
 public final class ArchiveQuestions implements Questions {
+    private static final Sql LANE_NAMES = load("lane-names.sql");
     private static final Sql JOBS = load("jobs.sql");
     private static final Sql SUMMARY = load("run.sql");
     private static final Sql TESTS = load("tests.sql");
@@ -81,6 +83,11 @@ public final class ArchiveQuestions implements Questions {
     @Override
     public List<LaneState> lanes(Slice slice) {
         return new Overview(database).lanes(slice);
+    }
+
+    @Override
+    public List<Lane> laneNames() {
+        return database.list(LANE_NAMES, row -> new Lane(row.text("suite"), row.text("device")));
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.clpulse.query.questions;
 
 import io.clpulse.processors.flakiness.TestClass;
+import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.Table;
 import io.clpulse.schemas.avro.AlertKind;
 import java.util.List;
@@ -20,6 +21,9 @@ public interface Questions extends AutoCloseable {
 
     /** By suite and device. */
     List<LaneState> lanes(Slice slice);
+
+    /** Every lane that has a run, by suite and device. */
+    List<Lane> laneNames();
 
     /** The one with the newest run first. */
     Table jobs(Slice slice);

@@ -1,0 +1,1 @@
+select distinct suite, device from runs order by all
