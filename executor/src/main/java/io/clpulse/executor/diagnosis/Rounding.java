@@ -79,7 +79,7 @@ record Rounding(Precision precision, double summed, boolean pixels) {
         return fractions;
     }
 
-    private static double smallestNormal(Scalar scalar) {
+    static double smallestNormal(Scalar scalar) {
         return switch (scalar) {
             case HALF -> 0x1p-14;
             case FLOAT -> Float.MIN_NORMAL;

@@ -29,7 +29,7 @@ record Sensitivity(Docket docket, Replayer reference, CapturedLaunch launch) {
         List<Wrong> open = new ArrayList<>(found);
         SplittableRandom random = new SplittableRandom(launch.index());
         for (int attempt = 0; attempt < TRIES && !open.isEmpty(); attempt++) {
-            CapturedLaunch nudged = nudged(random);
+            CapturedLaunch nudged = nudged(random, attempt % 2 == 0);
             if (nudged.equals(launch)
                     || !(docket.replay(reference, nudged, Regimen.ONCE) instanceof ReplayResult.Finished done)) {
                 return false;
@@ -51,12 +51,12 @@ record Sensitivity(Docket docket, Replayer reference, CapturedLaunch launch) {
                         && fault.largestGap() <= TIMES_AS_FAR * noise.largestGap());
     }
 
-    private CapturedLaunch nudged(SplittableRandom random) {
+    private CapturedLaunch nudged(SplittableRandom random, boolean flush) {
         List<CapturedMemory> memory = new ArrayList<>();
         for (CapturedMemory each : launch.memory()) {
             byte[] content = LaunchOutputs.before(launch, memory.size());
             Optional<Scalar> scalar = docket.outputs().floatingInput(launch, memory.size(), content);
-            scalar.ifPresent(type -> nudge(type, content, random));
+            scalar.ifPresent(type -> nudge(type, content, random, flush));
             memory.add(
                     scalar.isEmpty()
                             ? each
@@ -82,16 +82,28 @@ record Sensitivity(Docket docket, Replayer reference, CapturedLaunch launch) {
                 launch.durationNs());
     }
 
-    private static void nudge(Scalar scalar, byte[] content, SplittableRandom random) {
+    /** Either device may take a denormal for zero, so one becomes zero if flush is set, and else a normal number. */
+    private static void nudge(Scalar scalar, byte[] content, SplittableRandom random, boolean flush) {
         ByteBuffer values = Slots.view(content);
         int most = scalar == Scalar.HALF ? 1 : ULPS;
         for (int slot = 0; slot < content.length / scalar.bytes(); slot++) {
             long bits = scalar.get(values, slot);
             long moved = bits + random.nextInt(-most, most + 1);
             double value = scalar.floating(bits);
-            if (value != 0 && Double.isFinite(value) && Double.isFinite(scalar.floating(moved))) {
+            if (value != 0 && Math.abs(value) < Rounding.smallestNormal(scalar)) {
+                long sign = bits & (1L << (scalar.bytes() * Byte.SIZE - 1));
+                scalar.put(values, slot, flush ? sign : sign | 1L << fractionBits(scalar));
+            } else if (value != 0 && Double.isFinite(value) && Double.isFinite(scalar.floating(moved))) {
                 scalar.put(values, slot, moved);
             }
         }
+    }
+
+    private static int fractionBits(Scalar scalar) {
+        return switch (scalar) {
+            case HALF -> 10;
+            case FLOAT -> 23;
+            default -> 52;
+        };
     }
 }

@@ -82,6 +82,19 @@ class DiagnoserIT {
     }
 
     @Test
+    void eitherOfTwoDriversMayTakeADenormalInputForZero() {
+        Map<String, String> other = miscompiling();
+        other.put("FAULT_VERSION", "another");
+        byte[] tiny = floats(2, -1e-40f, 1e-41f, -3);
+        scene.launch("direction", 4, new byte[16], tiny, 0).launch("direction", 4, new byte[16], tiny, 1);
+
+        Diagnosis found = diagnose(other, HEALTHY, TestEnd.FAILED);
+
+        assertThat(found.kind()).as("%s", found).isEqualTo(Kind.NONE);
+        assertThat(found.notes()).anyMatch(note -> note.matches("2 launches of direction differed .* inputs.*"));
+    }
+
+    @Test
     void imagesSubBuffersAndSharedMemoryAreReplayed() {
         byte[] padded = new byte[1024 + 16];
         System.arraycopy(INPUT, 0, padded, 1024, INPUT.length);

@@ -22,6 +22,12 @@ kernel void residue(global float *out, global const float *in) {
     out[i] = (FAULT ? fma(in[i], in[i], -again) : square - again) + (in[i] - in[i ^ 1]);
 }
 
+// One of the two drivers takes a denormal for zero: the faulty one, or the healthy one if swapped.
+kernel void direction(global float *out, global const float *in, int swapped) {
+    size_t i = get_global_id(0);
+    out[i] = FAULT != swapped && !isnormal(in[i]) ? 0 : sign(in[i]);
+}
+
 kernel void shade(write_only image2d_t out, read_only image2d_t in, sampler_t sampler) {
     int2 at = (int2)(get_global_id(0), 0);
     write_imagef(out, at, read_imagef(in, sampler, at) + FAULT);
