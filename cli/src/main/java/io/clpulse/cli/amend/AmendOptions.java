@@ -6,7 +6,7 @@ import io.clpulse.cli.options.DataOptions;
 import io.clpulse.cli.options.KafkaOptions;
 import io.clpulse.cli.terminal.Terminal;
 import io.clpulse.cli.terminal.TerminalText;
-import io.clpulse.ingest.delivery.ServerAddress;
+import io.clpulse.ingest.http.ServerClient;
 import io.clpulse.query.amend.Amended;
 import io.clpulse.query.amend.Amender;
 import io.clpulse.query.amend.Relabelling;
@@ -76,7 +76,7 @@ final class AmendOptions {
         if (kafka.settings().isPresent()) {
             throw new InputException("--server and --kafka both say where the runs are. Give one of them.");
         }
-        return new ServerAmendments(new ServerAddress(url, token), patience());
+        return new ServerAmendments(new ServerClient(url, token), patience());
     }
 
     private Amended inFolder(Function<Amender, Amended> amendment) {

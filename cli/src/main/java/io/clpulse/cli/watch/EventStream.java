@@ -3,10 +3,10 @@ package io.clpulse.cli.watch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.clpulse.ingest.http.ServerReply;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import java.net.HttpURLConnection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.BiPredicate;
@@ -30,9 +30,8 @@ final class EventStream {
 
     /** Reads one connection until it ends, or the listener returns false. */
     void read(BiPredicate<String, JsonNode> listener) throws IOException {
-        HttpURLConnection connection = api.open(path, Map.of("Last-Event-ID", lastEventId));
-        try {
-            BufferedReader lines = new BufferedReader(new InputStreamReader(connection.getInputStream(), UTF_8));
+        try (ServerReply reply = api.open(path, Map.of("Last-Event-ID", lastEventId))) {
+            BufferedReader lines = new BufferedReader(new InputStreamReader(reply.body(), UTF_8));
             Map<String, String> fields = new HashMap<>();
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
                 if (!line.isEmpty()) {
@@ -48,8 +47,6 @@ final class EventStream {
                 }
                 fields.clear();
             }
-        } finally {
-            connection.disconnect();
         }
     }
 }

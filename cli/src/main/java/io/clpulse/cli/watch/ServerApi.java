@@ -1,43 +1,40 @@
 package io.clpulse.cli.watch;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.net.HttpURLConnection.HTTP_INTERNAL_ERROR;
+import static java.net.HttpURLConnection.HTTP_OK;
+import static java.net.HttpURLConnection.HTTP_UNAUTHORIZED;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.clpulse.ingest.delivery.ServerAddress;
+import io.clpulse.ingest.http.ServerClient;
+import io.clpulse.ingest.http.ServerReply;
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.schemas.problem.InputException;
-import io.clpulse.schemas.problem.Problems;
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.HttpURLConnection;
 import java.net.URI;
-import java.net.URLEncoder;
+import java.net.http.HttpRequest;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A server's API. It uses HttpURLConnection for its time-out on each read, which tells a dead link from a quiet one. */
+/** The routes that watch reads. */
 final class ServerApi {
     static final ObjectMapper JSON = new ObjectMapper();
 
-    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
 
     /** The server writes something every ten seconds. */
     private static final Duration SILENCE = Duration.ofSeconds(35);
 
-    private static final int LONGEST_ERROR_BYTES = 4096;
-
-    private final ServerAddress server;
+    private final ServerClient server;
 
     ServerApi(URI server, @Nullable String token) {
-        this.server = new ServerAddress(server, token);
+        this.server = new ServerClient(server, token);
     }
 
     /** The id that a user's word stands for, fit for a URL. */
     String findRun(String word) {
-        String encoded = URLEncoder.encode(word, UTF_8);
+        String encoded = ServerClient.encode(word);
         boolean latest = word.equals("latest");
         List<String> ids =
                 get(latest ? "/runs?limit=1" : "/runs?limit=1000&search=" + encoded).findValuesAsText("run_id").stream()
@@ -49,55 +46,38 @@ final class ServerApi {
         if (ids.isEmpty() && latest) {
             throw new InputException("the server has no runs yet; leave out the run to wait for any");
         }
-        return ids.isEmpty() ? encoded : URLEncoder.encode(ids.get(0), UTF_8);
+        return ids.isEmpty() ? encoded : ServerClient.encode(ids.get(0));
     }
 
     JsonNode get(String path) {
-        try (InputStream body = open(path, Map.of()).getInputStream()) {
-            return JSON.readTree(body);
+        try (ServerReply reply = open(path, Map.of())) {
+            return JSON.readTree(reply.body());
         } catch (IOException e) {
             throw unreachable(e);
         }
     }
 
     /** Throws an IOException only for what may pass. */
-    HttpURLConnection open(String path, Map<String, String> headers) throws IOException {
-        HttpURLConnection connection =
-                (HttpURLConnection) server.api(path).toURL().openConnection();
-        connection.setConnectTimeout((int) CONNECT_TIMEOUT.toMillis());
-        connection.setReadTimeout((int) SILENCE.toMillis());
-        connection.setInstanceFollowRedirects(false);
-        headers.forEach(connection::setRequestProperty);
-        server.headers().forEach(connection::setRequestProperty);
-        int status = connection.getResponseCode();
-        if (status == HttpURLConnection.HTTP_OK) {
-            return connection;
+    ServerReply open(String path, Map<String, String> headers) throws IOException {
+        HttpRequest.Builder request = server.request(path);
+        headers.forEach(request::header);
+        ServerReply reply = server.send(request, SILENCE);
+        int status = reply.status();
+        if (status == HTTP_OK) {
+            return reply;
         }
-        String reason = "it answered %d%s".formatted(status, errorOf(connection));
-        if (status == 429 || status >= HttpURLConnection.HTTP_INTERNAL_ERROR) {
-            throw new IOException(reason);
+        try (reply) {
+            String reason = "it answered " + status
+                    + reply.error().map(error -> " (" + error + ")").orElse("");
+            if (status == 429 || status >= HTTP_INTERNAL_ERROR) {
+                throw new IOException(reason);
+            }
+            String remedy = status == HTTP_UNAUTHORIZED ? "Set CLPULSE_TOKEN." : "Check --server and the run's id.";
+            throw new InputException("cannot watch %s: %s. %s".formatted(server, reason, remedy));
         }
-        String remedy = status == HttpURLConnection.HTTP_UNAUTHORIZED
-                ? "Set CLPULSE_TOKEN."
-                : "Check --server and the run's id.";
-        throw new InputException("cannot watch %s: %s. %s".formatted(server, reason, remedy));
     }
 
     EnvironmentException unreachable(IOException failure) {
-        return new EnvironmentException(
-                "cannot reach the server %s: %s. Start clpulse serve, or check --server."
-                        .formatted(server, Problems.reason(failure)),
-                failure);
-    }
-
-    private static String errorOf(HttpURLConnection connection) throws IOException {
-        try (InputStream body = connection.getErrorStream()) {
-            return body == null || !"application/json".equals(connection.getContentType())
-                    ? ""
-                    : " ("
-                            + JSON.readTree(body.readNBytes(LONGEST_ERROR_BYTES))
-                                    .path("error")
-                                    .asText() + ")";
-        }
+        return server.unreachable(failure, "Start clpulse serve, or check --server.");
     }
 }

@@ -6,17 +6,15 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.clpulse.ingest.delivery.Receipt.MarkedFailure;
+import io.clpulse.ingest.http.ServerClient;
+import io.clpulse.ingest.http.ServerReply;
 import io.clpulse.schemas.avro.Outcome;
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.schemas.problem.InputException;
-import io.clpulse.schemas.problem.Problems;
 import java.io.IOException;
-import java.net.ConnectException;
 import java.net.URI;
 import java.net.URLEncoder;
-import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -29,22 +27,19 @@ public final class ServerDestination implements Destination {
     /** The most that the parts of a question about reruns may take, before Base64. */
     public static final int LARGEST_QUESTION_BYTES = 24 * 1024 * 1024;
 
-    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
     private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(40);
     private static final int OK = 200;
     private static final int NOT_YET = 202;
     private static final Set<Integer> REFUSING_THE_RUN = Set.of(400, 413);
     private static final int LONGEST_QUOTE = 200;
 
-    private final ServerAddress server;
+    private final ServerClient server;
     private final ObjectMapper json = RelayJson.MAPPER;
-    private final HttpClient client = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(CONNECT_TIMEOUT)
-            .build();
+
+    private record Said(int statusCode, String body) {}
 
     public ServerDestination(URI server, @Nullable String token) {
-        this.server = new ServerAddress(server, token);
+        this.server = new ServerClient(server, token);
     }
 
     @Override
@@ -53,7 +48,7 @@ public final class ServerDestination implements Destination {
             exchange(post(request(runId, "events"), events));
             return CompletableFuture.completedFuture(null);
         } catch (IOException e) {
-            throw unreachable(e);
+            throw server.unreachable(e);
         }
     }
 
@@ -67,7 +62,7 @@ public final class ServerDestination implements Destination {
         try {
             return json.readTree(exchange(request("topic")).body()).path("id").asText();
         } catch (IOException e) {
-            throw unreachable(e);
+            throw server.unreachable(e);
         }
     }
 
@@ -80,7 +75,7 @@ public final class ServerDestination implements Destination {
                     requireNonNullElse(json.convertValue(answer.get("outcome"), Outcome.class), Outcome.INCOMPLETE);
             return Optional.ofNullable(answer.path("run_id").textValue()).map(runId -> new IngestedRun(runId, outcome));
         } catch (IOException e) {
-            throw unreachable(e);
+            throw server.unreachable(e);
         }
     }
 
@@ -89,7 +84,7 @@ public final class ServerDestination implements Destination {
         try {
             return json.readValue(exchange(post(request("reruns"), parts)).body(), answer);
         } catch (IOException e) {
-            throw unreachable(e);
+            throw server.unreachable(e);
         }
     }
 
@@ -101,10 +96,10 @@ public final class ServerDestination implements Destination {
     /** Empty until the server has judged and archived the run. */
     public Optional<Receipt> receipt(String runId, long lastSeq) {
         try {
-            HttpResponse<String> answer = exchange(request(runId, "receipt?last_seq=" + lastSeq));
+            Said answer = exchange(request(runId, "receipt?last_seq=" + lastSeq));
             return answer.statusCode() == NOT_YET ? Optional.empty() : Optional.of(Receipt.parse(answer.body()));
         } catch (IOException e) {
-            throw unreachable(e);
+            throw server.unreachable(e);
         }
     }
 
@@ -115,7 +110,7 @@ public final class ServerDestination implements Destination {
                     exchange(request(runId, "marks?offset=" + offset)).body());
             return List.of(json.treeToValue(page.withArray("marks"), MarkedFailure[].class));
         } catch (IOException e) {
-            throw unreachable(e);
+            throw server.unreachable(e);
         }
     }
 
@@ -129,35 +124,21 @@ public final class ServerDestination implements Destination {
     }
 
     private HttpRequest.Builder request(String route) {
-        HttpRequest.Builder request =
-                HttpRequest.newBuilder(server.api("/relay/" + route)).timeout(ANSWER_TIMEOUT);
-        server.headers().forEach(request::header);
-        return request;
+        return server.request("/relay/" + route);
     }
 
-    private HttpResponse<String> exchange(HttpRequest.Builder request) throws IOException {
-        try {
-            HttpResponse<String> answer = client.send(request.build(), HttpResponse.BodyHandlers.ofString());
-            if (answer.statusCode() != OK && answer.statusCode() != NOT_YET) {
-                String said = answer.body().strip().replaceAll("\\s+", " ");
-                String refusal = "the server %s answered %d: %s"
-                        .formatted(
-                                server, answer.statusCode(), said.substring(0, Math.min(said.length(), LONGEST_QUOTE)));
-                throw REFUSING_THE_RUN.contains(answer.statusCode())
+    private Said exchange(HttpRequest.Builder request) throws IOException {
+        try (ServerReply reply = server.send(request, ANSWER_TIMEOUT)) {
+            String body = new String(reply.body().readAllBytes(), UTF_8);
+            if (reply.status() != OK && reply.status() != NOT_YET) {
+                String said = body.strip().replaceAll("\\s+", " ");
+                String refusal =
+                        server.answered(reply.status(), said.substring(0, Math.min(said.length(), LONGEST_QUOTE)));
+                throw REFUSING_THE_RUN.contains(reply.status())
                         ? new InputException(refusal)
                         : new EnvironmentException(refusal + ". Check --server and --token.");
             }
-            return answer;
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new IOException(e);
+            return new Said(reply.status(), body);
         }
-    }
-
-    private EnvironmentException unreachable(IOException failure) {
-        String reason = failure instanceof ConnectException ? "no connection" : Problems.reason(failure);
-        return new EnvironmentException(
-                "cannot reach the server %s: %s. Check --server and that it is running.".formatted(server, reason),
-                failure);
     }
 }

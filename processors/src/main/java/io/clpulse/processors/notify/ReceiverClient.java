@@ -3,10 +3,12 @@ package io.clpulse.processors.notify;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.clpulse.schemas.http.HttpLink;
+import io.clpulse.schemas.problem.InputException;
+import io.clpulse.schemas.problem.Problems;
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.URLDecoder;
-import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.channels.UnresolvedAddressException;
@@ -30,11 +32,13 @@ public final class ReceiverClient {
 
     private final Receiver receiver;
     private final Clock clock;
-    private @Nullable HttpClient http;
+    private final HttpLink link;
 
     public ReceiverClient(Receiver receiver, Clock clock) {
         this.receiver = receiver;
         this.clock = clock;
+        // Longer than a whole attempt, which has its own words for running out of time.
+        this.link = new HttpLink(receiver.url(), receiver.timeout().multipliedBy(2), System.getenv());
     }
 
     /** Sends an alert that says it is a sample. */
@@ -50,11 +54,12 @@ public final class ReceiverClient {
                     .firstValue("Retry-After")
                     .map(this::retryAfter)
                     .orElse(Duration.ZERO);
-            throw new DeliveryException("it answered HTTP " + status, CONTENT_STATUSES.contains(status), retryAfter);
+            throw new DeliveryException(
+                    "it answered HTTP " + status + link.via(), CONTENT_STATUSES.contains(status), retryAfter);
         }
     }
 
-    private HttpRequest request(Notification notification) {
+    private HttpRequest.Builder request(Notification notification) {
         Instant now = clock.instant();
         String body =
                 switch (receiver.type()) {
@@ -82,22 +87,24 @@ public final class ReceiverClient {
                     .header("webhook-timestamp", Long.toString(now.getEpochSecond()))
                     .header("webhook-signature", signer.sign(notification.id(), now.getEpochSecond(), body));
         }
-        return request.build();
+        return request;
     }
 
     /** A request's own time-out ends at the headers, so an endless body would outlast it. */
-    private HttpResponse<Void> exchange(HttpRequest request) throws DeliveryException, InterruptedException {
-        if (http == null) {
-            http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private HttpResponse<Void> exchange(HttpRequest.Builder request) throws DeliveryException, InterruptedException {
+        Future<HttpResponse<Void>> response;
+        try {
+            response = link.send(request, HttpResponse.BodyHandlers.discarding());
+        } catch (InputException e) {
+            throw new DeliveryException(Problems.reason(e));
         }
-        Future<HttpResponse<Void>> response = http.sendAsync(request, HttpResponse.BodyHandlers.discarding());
         try {
             return response.get(receiver.timeout().toMillis(), MILLISECONDS);
         } catch (TimeoutException e) {
             throw new DeliveryException(
-                    "it did not answer within " + receiver.timeout().toMillis() + " ms");
+                    "it did not answer within " + receiver.timeout().toMillis() + " ms" + link.via());
         } catch (ExecutionException e) {
-            throw new DeliveryException(reason(e));
+            throw new DeliveryException(reason(e) + link.via());
         } finally {
             response.cancel(true);
         }
