@@ -13,6 +13,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -30,12 +31,23 @@ public final class Database implements AutoCloseable {
 
     private final CommitLog log;
     private final Clock clock;
+    private final Selection selection;
+    private final @Nullable Database owner;
     private @Nullable DuckDBConnection root;
     private boolean closed;
 
     Database(CommitLog log, Clock clock) {
         this.log = log;
         this.clock = clock;
+        this.selection = Selection.everything(log);
+        this.owner = null;
+    }
+
+    private Database(Database parent, Selection selection) {
+        this.log = parent.log;
+        this.clock = parent.clock;
+        this.selection = selection;
+        this.owner = parent.owner == null ? parent : parent.owner;
     }
 
     /** False also while an archive is still being laid out in the folder. */
@@ -46,6 +58,19 @@ public final class Database implements AutoCloseable {
     /** DuckDB starts with the first query. */
     public static Database open(Path directory) {
         return new Database(CommitLog.open(ArchiveFormat.requireArchive(directory)), Clock.systemUTC());
+    }
+
+    /**
+     * The same archive with only the rows of these runs, whatever this database was narrowed to. Alerts, amendments and
+     * the tables that name no run stay whole. It shares this one's DuckDB, and need not be closed.
+     */
+    public Database ofRuns(Collection<String> runIds) {
+        return new Database(this, selection.ofRuns(runIds));
+    }
+
+    /** As {@link #ofRuns}, for the runs that {@code runs} shows in the lane when a query begins, and its alerts. */
+    public Database ofLane(String suite, String device) {
+        return new Database(this, selection.ofLane(suite, device));
     }
 
     /** The files beside the tables. */
@@ -104,7 +129,7 @@ public final class Database implements AutoCloseable {
 
     private void run(Sql sql, Views views, @Nullable Object[] parameters, Answer answer, boolean streaming) {
         while (true) {
-            Snapshot snapshot = Snapshot.take(log, views.tables(), clock.instant());
+            Snapshot snapshot = selection.snapshot(clock.instant());
             try (Connection connection = connect()) {
                 snapshot.createViews(connection, views);
                 DuckDb.setStreaming(connection, streaming);
@@ -146,6 +171,9 @@ public final class Database implements AutoCloseable {
     }
 
     private synchronized Connection connect() throws SQLException {
+        if (owner != null) {
+            return owner.connect();
+        }
         if (closed) {
             throw new IllegalStateException("the database is closed");
         }

@@ -53,7 +53,7 @@ record Views(Set<String> tables, List<String> statements) {
             String name = names.get(index);
             if (words.contains(name)) {
                 String query = DEFINITIONS.getOrDefault(name, "");
-                statements.add(0, "CREATE TEMP VIEW " + name + " AS " + query);
+                statements.add(0, "CREATE OR REPLACE TEMP VIEW " + name + " AS " + query);
                 words.addAll(words(query));
             }
         }

@@ -1,0 +1,1 @@
+SELECT run_id FROM runs WHERE suite = ? AND device = ?
