@@ -43,6 +43,7 @@ public final class Pipeline implements AutoCloseable {
         this.started = started;
         this.folder = settings.folder();
         folder.prepare();
+        metrics.config().meterFilter(new MetricHelp());
         ServingLock lock = started.add(new ServingLock(settings));
         KafkaAccess kafka = PipelineCore.connect(settings, started);
         StageCluster cluster =

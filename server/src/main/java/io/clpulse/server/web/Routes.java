@@ -4,6 +4,7 @@ import io.clpulse.server.pipeline.Pipeline;
 import io.clpulse.server.relay.RelayRoutes;
 import io.clpulse.server.web.amend.AmendRoutes;
 import io.clpulse.server.web.api.ArchiveApi;
+import io.clpulse.server.web.http.QueryThreads;
 import io.clpulse.server.web.http.ServerLimits;
 import io.clpulse.server.web.live.EventStreams;
 import io.clpulse.server.web.upload.Uploads;
@@ -16,6 +17,7 @@ final class Routes implements Service {
     private final EventStreams streams;
     private final Uploads uploads;
     private final AmendRoutes amendments;
+    private final QueryThreads queries;
     private final ArchiveApi api;
 
     Routes(Pipeline pipeline, ServerLimits limits) {
@@ -23,7 +25,8 @@ final class Routes implements Service {
         this.streams = new EventStreams(pipeline, limits);
         this.uploads = new Uploads(pipeline, limits);
         this.amendments = new AmendRoutes(pipeline, limits);
-        this.api = new ArchiveApi(pipeline, streams.recentRuns(), limits);
+        this.queries = new QueryThreads(limits, pipeline.metrics());
+        this.api = new ArchiveApi(pipeline, streams.recentRuns(), limits, queries);
     }
 
     @Override
@@ -39,9 +42,9 @@ final class Routes implements Service {
 
     @Override
     public void close() {
+        queries.close();
         uploads.close();
         streams.close();
-        api.close();
     }
 
     @Override

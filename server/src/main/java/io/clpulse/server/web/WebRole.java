@@ -66,7 +66,7 @@ public final class WebRole implements AutoCloseable {
         return new WebRole(pipeline, settings, ServerLimits.STANDARD, pipeline::notReady);
     }
 
-    static WebRole start(Pipeline pipeline, WebSettings settings, ServerLimits limits) {
+    public static WebRole start(Pipeline pipeline, WebSettings settings, ServerLimits limits) {
         return new WebRole(pipeline, settings, limits, new Routes(pipeline, limits));
     }
 

@@ -256,7 +256,17 @@ class StreamsIT {
     }
 
     private static ServerLimits limits(Duration stall) {
-        return new ServerLimits(100, 8, 2, 100_000, TestPipeline.PATIENCE, TestPipeline.PATIENCE, stall, 256 << 10);
+        return new ServerLimits(
+                100,
+                8,
+                2,
+                100_000,
+                TestPipeline.PATIENCE,
+                TestPipeline.PATIENCE,
+                stall,
+                256 << 10,
+                TestPipeline.PATIENCE,
+                10);
     }
 
     private static Socket beginUpload(ApiClient client, String suite, String text) throws IOException {

@@ -1,26 +1,29 @@
 package io.clpulse.server.web.api;
 
+import static io.clpulse.server.web.http.Cost.CHEAP;
+import static io.clpulse.server.web.http.Cost.COSTLY;
+import static io.clpulse.server.web.http.Cost.ONE_RUN;
+
 import io.clpulse.query.archive.ArchiveQuestions;
 import io.clpulse.query.questions.Questions;
 import io.clpulse.server.pipeline.Pipeline;
+import io.clpulse.server.web.http.Cost;
 import io.clpulse.server.web.http.Json;
+import io.clpulse.server.web.http.QueryThreads;
 import io.clpulse.server.web.http.ServerLimits;
 import io.clpulse.server.web.live.RecentRuns;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
-import io.vertx.core.WorkerExecutor;
 import io.vertx.ext.web.Route;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
-import java.util.Map;
 import java.util.function.Function;
 
-/** The routes that the archive answers. A few threads run their queries, so that they cannot starve the pipeline. */
-public final class ArchiveApi implements AutoCloseable {
+/** The routes that the archive answers. Each says what it may cost. */
+public final class ArchiveApi {
     private static final String ROOT = "/api/v1";
-    private static final int QUERY_THREADS = 4;
 
-    private final WorkerExecutor queries;
+    private final QueryThreads queries;
     private final ServerLimits limits;
     private final RunRoutes runs;
     private final TestRoutes tests;
@@ -29,9 +32,9 @@ public final class ArchiveApi implements AutoCloseable {
     private final QuestionRoutes questions;
     private final AlertRoutes alerts;
 
-    public ArchiveApi(Pipeline pipeline, RecentRuns recent, ServerLimits limits) {
+    public ArchiveApi(Pipeline pipeline, RecentRuns recent, ServerLimits limits, QueryThreads queries) {
         Questions archived = new ArchiveQuestions(pipeline.database());
-        this.queries = pipeline.vertx().createSharedWorkerExecutor("clpulse-web-query", QUERY_THREADS);
+        this.queries = queries;
         this.limits = limits;
         this.runs = new RunRoutes(archived, pipeline.archive(), recent);
         this.tests = new TestRoutes(archived);
@@ -42,36 +45,36 @@ public final class ArchiveApi implements AutoCloseable {
     }
 
     public void mount(Router router) {
-        router.get(ROOT + "/runs").handler(json(runs::list));
-        router.get(ROOT + "/lanes").handler(json(runs::lanes));
-        router.get(ROOT + "/jobs").handler(json(runs::jobs));
-        router.get(ROOT + "/runs/:id").handler(json(runs::one));
-        ofRun(router, "failures").handler(json(questions::failures));
-        ofRun(router, "judgement").handler(json(questions::judgement));
-        ofRun(router, "tests").handler(json(tests::summaries));
-        ofRun(router, "test").handler(json(tests::execution));
-        ofRun(router, "verdicts").handler(json(tests::verdicts));
-        ofRun(router, "grid").handler(json(tests::grid));
-        ofRun(router, "history").handler(json(tests::history));
-        ofRun(router, "launches").handler(json(tests::launches));
-        ofRun(router, "timings").handler(json(tests::timings));
-        ofRun(router, "log").handler(json(logs::tail));
+        router.get(ROOT + "/runs").handler(json(CHEAP, runs::list));
+        router.get(ROOT + "/lanes").handler(json(CHEAP, runs::lanes));
+        router.get(ROOT + "/jobs").handler(json(CHEAP, runs::jobs));
+        router.get(ROOT + "/runs/:id").handler(json(CHEAP, runs::one));
+        ofRun(router, "failures").handler(json(ONE_RUN, questions::failures));
+        ofRun(router, "judgement").handler(json(ONE_RUN, questions::judgement));
+        ofRun(router, "tests").handler(json(ONE_RUN, tests::summaries));
+        ofRun(router, "test").handler(json(ONE_RUN, tests::execution));
+        ofRun(router, "verdicts").handler(json(ONE_RUN, tests::verdicts));
+        ofRun(router, "grid").handler(json(ONE_RUN, tests::grid));
+        ofRun(router, "history").handler(json(COSTLY, tests::history));
+        ofRun(router, "launches").handler(json(ONE_RUN, tests::launches));
+        ofRun(router, "timings").handler(json(ONE_RUN, tests::timings));
+        ofRun(router, "log").handler(json(ONE_RUN, logs::tail));
         ofRun(router, "log.txt").handler(download(logs::whole));
-        ofRun(router, "findings").handler(json(evidence::findings));
-        ofRun(router, "builds").handler(json(evidence::builds));
-        ofRun(router, "api-errors").handler(json(evidence::apiErrors));
-        ofRun(router, "stacks").handler(json(evidence::stacks));
+        ofRun(router, "findings").handler(json(ONE_RUN, evidence::findings));
+        ofRun(router, "builds").handler(json(ONE_RUN, evidence::builds));
+        ofRun(router, "api-errors").handler(json(ONE_RUN, evidence::apiErrors));
+        ofRun(router, "stacks").handler(json(ONE_RUN, evidence::stacks));
         ofRun(router, "evidence/:hash").handler(download(evidence::content));
-        router.get(ROOT + "/flaky").handler(json(questions::flaky));
-        router.get(ROOT + "/trends").handler(json(questions::trends));
-        router.get(ROOT + "/diff").handler(json(questions::diff));
-        router.get(ROOT + "/alerts").handler(json(alerts::list));
-        router.get(ROOT + "/alerts/:id").handler(json(alerts::one));
-        router.get(ROOT + "/alerts/:id/tests").handler(json(alerts::tests));
-        router.get(ROOT + "/alerts/:id/findings").handler(json(alerts::findings));
-        router.post(ROOT + "/alerts/:id/ack").handler(json(alerts::acknowledge));
-        router.post(ROOT + "/alerts/:id/mute").handler(json(alerts::mute));
-        router.post(ROOT + "/alerts/:id/clear").handler(json(alerts::clear));
+        router.get(ROOT + "/flaky").handler(json(COSTLY, questions::flaky));
+        router.get(ROOT + "/trends").handler(json(COSTLY, questions::trends));
+        router.get(ROOT + "/diff").handler(json(COSTLY, questions::diff));
+        router.get(ROOT + "/alerts").handler(json(CHEAP, alerts::list));
+        router.get(ROOT + "/alerts/:id").handler(json(CHEAP, alerts::one));
+        router.get(ROOT + "/alerts/:id/tests").handler(json(ONE_RUN, alerts::tests));
+        router.get(ROOT + "/alerts/:id/findings").handler(json(ONE_RUN, alerts::findings));
+        router.post(ROOT + "/alerts/:id/ack").handler(change(alerts::acknowledge));
+        router.post(ROOT + "/alerts/:id/mute").handler(change(alerts::mute));
+        router.post(ROOT + "/alerts/:id/clear").handler(change(alerts::clear));
     }
 
     /** Lets a request pass only if its run exists: "no failures" must never be the answer for a mistyped id. */
@@ -79,7 +82,7 @@ public final class ArchiveApi implements AutoCloseable {
         String runId = context.pathParam("id");
         Future<Boolean> exists = runs.isKnown(runId)
                 ? Future.succeededFuture(true)
-                : queries.executeBlocking(() -> runs.isArchived(runId), false);
+                : queries.ask(context, CHEAP, () -> runs.isArchived(runId));
         exists.onFailure(context::fail).onSuccess(found -> {
             if (found) {
                 context.next();
@@ -87,11 +90,6 @@ public final class ArchiveApi implements AutoCloseable {
                 context.fail(RunRoutes.noSuchRun(runId));
             }
         });
-    }
-
-    @Override
-    public void close() {
-        queries.close();
     }
 
     private Route ofRun(Router router, String part) {
@@ -102,9 +100,16 @@ public final class ArchiveApi implements AutoCloseable {
         return context -> new Download(context, queries, limits).start(answer);
     }
 
-    private Handler<RoutingContext> json(Function<RoutingContext, Object> answer) {
-        return context -> queries.executeBlocking(
-                        () -> context.response().closed() ? Map.of() : answer.apply(context), false)
+    private Handler<RoutingContext> json(Cost cost, Function<RoutingContext, Object> answer) {
+        return context -> queries.ask(context, cost, () -> Json.encode(answer.apply(context)))
+                .onSuccess(json -> Json.sendEncoded(context.response(), json))
+                .onFailure(context::fail);
+    }
+
+    /** A change to the archive is never interrupted. */
+    private static Handler<RoutingContext> change(Function<RoutingContext, Object> answer) {
+        return context -> context.vertx()
+                .executeBlocking(() -> answer.apply(context), false)
                 .onSuccess(value -> Json.send(context.response(), value))
                 .onFailure(context::fail);
     }

@@ -1,8 +1,9 @@
 package io.clpulse.server.web.api;
 
 import io.clpulse.server.web.http.Connections;
+import io.clpulse.server.web.http.Cost;
+import io.clpulse.server.web.http.QueryThreads;
 import io.clpulse.server.web.http.ServerLimits;
-import io.vertx.core.WorkerExecutor;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.ext.web.RoutingContext;
@@ -16,7 +17,7 @@ final class Download {
     static final String TEXT = "text/plain; charset=utf-8";
 
     private final RoutingContext context;
-    private final WorkerExecutor queries;
+    private final QueryThreads queries;
     private final ServerLimits limits;
 
     interface Parts {
@@ -27,14 +28,14 @@ final class Download {
     /** @param fileName the name to save it under, which no user chose; null to show it */
     record Body(String contentType, @Nullable String fileName, Parts parts) {}
 
-    Download(RoutingContext context, WorkerExecutor queries, ServerLimits limits) {
+    Download(RoutingContext context, QueryThreads queries, ServerLimits limits) {
         this.context = context;
         this.queries = queries;
         this.limits = limits;
     }
 
     void start(Function<RoutingContext, Body> answer) {
-        queries.executeBlocking(() -> answer.apply(context), false)
+        queries.ask(context, Cost.ONE_RUN, () -> answer.apply(context))
                 .onFailure(context::fail)
                 .onSuccess(body -> {
                     context.response().setChunked(true).putHeader(HttpHeaders.CONTENT_TYPE, body.contentType());
@@ -49,7 +50,7 @@ final class Download {
     }
 
     private void sendNext(Parts parts) {
-        queries.executeBlocking(parts::next, false).onFailure(context::fail).onSuccess(part -> {
+        queries.ask(context, Cost.ONE_RUN, parts::next).onFailure(context::fail).onSuccess(part -> {
             if (part.isEmpty()) {
                 context.response().end();
                 return;

@@ -38,7 +38,11 @@ public final class Json {
     }
 
     public static Future<Void> send(HttpServerResponse response, Object value) {
-        return response.putHeader(HttpHeaders.CONTENT_TYPE, "application/json").end(Buffer.buffer(encode(value)));
+        return sendEncoded(response, encode(value));
+    }
+
+    public static Future<Void> sendEncoded(HttpServerResponse response, byte[] json) {
+        return response.putHeader(HttpHeaders.CONTENT_TYPE, "application/json").end(Buffer.buffer(json));
     }
 
     /** A record's fields by name, with the records inside it as maps too. */

@@ -9,6 +9,8 @@ import java.time.Duration;
  * @param answerWait how long an upload that has arrived waits for Kafka, or for its judgement
  * @param stall how long a connection may stay without a request, or leave what it was sent unread
  * @param recentEventBytes the memory for recent events, which all streams share
+ * @param queryTime how long a request may wait for a query and run it
+ * @param waitingQueries how many queries of each {@link Cost} may wait for a thread
  */
 public record ServerLimits(
         int connections,
@@ -18,9 +20,20 @@ public record ServerLimits(
         Duration uploadSilence,
         Duration answerWait,
         Duration stall,
-        int recentEventBytes) {
+        int recentEventBytes,
+        Duration queryTime,
+        int waitingQueries) {
     public static final ServerLimits STANDARD = new ServerLimits(
-            1024, 256, 64, 16L << 30, Duration.ofHours(2), Duration.ofMinutes(5), Duration.ofSeconds(60), 32 << 20);
+            1024,
+            256,
+            64,
+            16L << 30,
+            Duration.ofHours(2),
+            Duration.ofMinutes(5),
+            Duration.ofSeconds(60),
+            32 << 20,
+            Duration.ofSeconds(60),
+            128);
 
     /** How long an upload may send nothing while a retry of it waits. */
     public static final Duration RETRY_PATIENCE = Duration.ofSeconds(10);
@@ -32,4 +45,18 @@ public record ServerLimits(
     public static final int RANKED_ROWS = 10_000;
     public static final int HEADER_BYTES = 64 << 10;
     public static final int REQUEST_LINE_BYTES = 32 << 10;
+
+    public ServerLimits withQueries(Duration time, int waiting) {
+        return new ServerLimits(
+                connections,
+                streams,
+                uploads,
+                uploadBytes,
+                uploadSilence,
+                answerWait,
+                stall,
+                recentEventBytes,
+                time,
+                waiting);
+    }
 }
