@@ -1,8 +1,8 @@
 package io.clpulse.benchmarks.archive;
 
+import io.clpulse.benchmarks.race.PeakMemory;
 import io.clpulse.cli.process.Logging;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
@@ -30,7 +30,11 @@ record Trial(String broker, Workload workload, Path folder) {
         long startCpuNs = cpuNs();
         await(done);
         double seconds = (System.nanoTime() - startNs) / 1e9;
-        new Result(events / seconds, (double) (cpuNs() - startCpuNs) / events, peakMegabytes()).save(folder);
+        new Result(
+                        events / seconds,
+                        (double) (cpuNs() - startCpuNs) / events,
+                        PeakMemory.bytes(ProcessHandle.current()) / 1024.0 / 1024)
+                .save(folder);
     }
 
     Path output() {
@@ -49,13 +53,5 @@ record Trial(String broker, Workload workload, Path folder) {
 
     private static long cpuNs() {
         return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos();
-    }
-
-    private static double peakMegabytes() throws IOException {
-        String peak = Files.readAllLines(Path.of("/proc/self/status")).stream()
-                .filter(line -> line.startsWith("VmHWM:"))
-                .findAny()
-                .orElseThrow();
-        return Long.parseLong(peak.replaceAll("\\D", "")) / 1024.0;
     }
 }

@@ -1,6 +1,7 @@
 package io.clpulse.benchmarks.pipeline;
 
 import io.clpulse.benchmarks.archive.Workload;
+import io.clpulse.benchmarks.race.PeakMemory;
 import io.clpulse.cli.process.Logging;
 import io.clpulse.ingest.delivery.DataFolder;
 import io.clpulse.ingest.publish.OpenRun;
@@ -15,7 +16,6 @@ import io.clpulse.server.pipeline.PipelineSettings;
 import io.clpulse.storage.Sql;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -62,7 +62,7 @@ public final class Trial {
         run(workload, repeats);
         double seconds = (System.nanoTime() - beganNs) / 1e9;
         long cpuNs = cpuNs() - beganCpuNs;
-        long residentBytes = peakResidentBytes();
+        long residentBytes = PeakMemory.bytes(ProcessHandle.current());
         long events = published();
         long stored = pipeline.database()
                 .list(
@@ -120,12 +120,5 @@ public final class Trial {
 
     private static long cpuNs() {
         return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos();
-    }
-
-    private static long peakResidentBytes() throws IOException {
-        return Files.readAllLines(Path.of("/proc/self/status")).stream()
-                .filter(line -> line.startsWith("VmHWM:"))
-                .mapToLong(line -> 1024 * Long.parseLong(line.replaceAll("\\D", "")))
-                .sum();
     }
 }

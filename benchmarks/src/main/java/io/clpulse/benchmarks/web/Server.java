@@ -20,15 +20,27 @@ import java.time.Clock;
 import org.apache.commons.io.file.PathUtils;
 
 /** A server in a process of its own, and a publisher that spools into its data folder as an executor does. */
-final class Server implements AutoCloseable {
+public final class Server implements AutoCloseable {
     private static final String READY = "Ready at ";
 
-    private final Path folder = Files.createTempDirectory("clpulse-web");
+    private final Path folder;
+    private final boolean ownsFolder;
     private final Process process;
     private final Publisher publisher;
     private final String url;
 
     Server() throws IOException {
+        this(Files.createTempDirectory("clpulse-web"), true);
+    }
+
+    /** On a data folder that outlasts it. */
+    public Server(Path folder) throws IOException {
+        this(folder, false);
+    }
+
+    private Server(Path folder, boolean ownsFolder) throws IOException {
+        this.folder = folder;
+        this.ownsFolder = ownsFolder;
         process = new ProcessBuilder("./clpulse", "serve", "--port", "0", "--data", folder.toString())
                 .redirectErrorStream(true)
                 .start();
@@ -38,11 +50,23 @@ final class Server implements AutoCloseable {
                 .findFirst()
                 .orElseThrow(() -> new IOException("the server did not start; see the log in " + folder))
                 .substring(READY.length());
+        // A full pipe would block the server.
+        Thread drain = new Thread(() -> process.inputReader(UTF_8).lines().forEach(line -> {}));
+        drain.setUncaughtExceptionHandler((thread, closedWithTheProcess) -> {});
+        drain.start();
         publisher = Publisher.spooling(DataFolder.at(folder).spools(), Clock.systemUTC());
     }
 
-    String url() {
+    public String url() {
         return url;
+    }
+
+    public ProcessHandle process() {
+        return process.toHandle();
+    }
+
+    public OpenRun open(RunInfo labels) {
+        return publisher.open(labels, new RunInfo());
     }
 
     OpenRun open(long position) {
@@ -50,7 +74,7 @@ final class Server implements AutoCloseable {
         labels.setSuite("benchmark");
         labels.setDevice("gpu");
         labels.setPosition(position);
-        return publisher.open(labels, new RunInfo());
+        return open(labels);
     }
 
     /** A verdict with a name of the length that OpenCL suites have. Every hundredth fails, for one of 20 causes. */
@@ -89,6 +113,8 @@ final class Server implements AutoCloseable {
         publisher.close();
         process.destroy();
         process.onExit().join();
-        PathUtils.deleteDirectory(folder);
+        if (ownsFolder) {
+            PathUtils.deleteDirectory(folder);
+        }
     }
 }
