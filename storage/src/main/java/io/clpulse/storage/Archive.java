@@ -2,9 +2,7 @@ package io.clpulse.storage;
 
 import io.clpulse.schemas.Topic;
 import io.clpulse.storage.PartitionWriter.Source;
-import io.clpulse.storage.commit.Change;
 import io.clpulse.storage.commit.CommitLog;
-import io.clpulse.storage.commit.DataFile;
 import io.clpulse.storage.commit.Folder;
 import io.clpulse.storage.commit.Staging;
 import io.clpulse.storage.tables.AmendmentLog;
@@ -15,8 +13,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * processes may open one folder. A failed disk is an EnvironmentException, after which nothing committed is lost.
  */
 public final class Archive {
+    /** The folder that records what each receiver of alerts has been told. */
+    public static final String DELIVERIES = "_deliveries";
+
     private final CommitLog log;
     private final Clock clock;
     private final ArchiveCounters counters = new ArchiveCounters();
@@ -111,19 +112,14 @@ public final class Archive {
 
     /** Drops what the retention names. Its records stay known, so a resend does not bring them back. */
     public List<Retention.Dropped> prune(Retention retention) {
+        return prune(retention, () -> false);
+    }
+
+    /** Throws a CancellationException between two files, once it is told to stop. */
+    public List<Retention.Dropped> prune(Retention retention, BooleanSupplier stopping) {
         try {
             new Staging(log).sweep(clock.instant().minus(Staging.LIFETIME));
-            List<Retention.Dropped> dropped = new ArrayList<>();
-            if (retention.tables().contains(Retention.EVIDENCE)) {
-                new UnusedEvidence(log, retention.before()).delete().ifPresent(dropped::add);
-            }
-            while (true) {
-                List<DataFile> expired = retention.expired(log.refresh().files());
-                if (expired.isEmpty() || remove(expired)) {
-                    dropped.addAll(Retention.totals(expired));
-                    return dropped;
-                }
-            }
+            return new Pruner(log, clock, retention, false, stopping).run();
         } catch (IOException e) {
             throw log.folder().writeFailure(e);
         }
@@ -131,18 +127,5 @@ public final class Archive {
 
     public ArchiveCounters counters() {
         return counters;
-    }
-
-    private boolean remove(List<DataFile> files) throws IOException {
-        try (Change change = new Change(log, clock.instant())) {
-            change.remove(files);
-            if (!change.commit()) {
-                return false;
-            }
-        }
-        for (DataFile file : files) {
-            new Staging(log).discard(file);
-        }
-        return true;
     }
 }

@@ -11,6 +11,9 @@ import java.nio.file.Path;
 final class ArchiveFormat {
     static final String VERSION = "1";
 
+    /** In place of the version, so that no release opens a first backup before its end. */
+    static final String UNFINISHED_COPY = "unfinished backup";
+
     private ArchiveFormat() {}
 
     static Path file(Folder folder) {
@@ -28,17 +31,28 @@ final class ArchiveFormat {
         return folder;
     }
 
+    static boolean isUnfinishedCopy(Folder folder) {
+        return Files.exists(file(folder)) && read(folder).equals(UNFINISHED_COPY);
+    }
+
     static void requireKnown(Folder folder) {
-        String version;
-        try {
-            version = Files.readString(file(folder)).strip();
-        } catch (IOException e) {
-            throw folder.readFailure(e);
+        String version = read(folder);
+        if (version.equals(UNFINISHED_COPY)) {
+            throw new EnvironmentException(
+                    "%s is a backup that did not reach its end; run the backup again".formatted(folder.root()));
         }
         if (!version.equals(VERSION)) {
             throw new EnvironmentException(
                     "the archive %s has format '%.20s' and this clpulse knows only format %s; upgrade clpulse"
                             .formatted(folder.root(), version, VERSION));
+        }
+    }
+
+    private static String read(Folder folder) {
+        try {
+            return Files.readString(file(folder)).strip();
+        } catch (IOException e) {
+            throw folder.readFailure(e);
         }
     }
 }

@@ -30,16 +30,20 @@ final class ArchiveSkeleton {
         if (Files.exists(ArchiveFormat.file(folder))) {
             ArchiveFormat.requireKnown(folder);
         }
-        Files.createDirectories(folder.staging());
-        for (StoredTable table : StoredTable.values()) {
-            addEmptyFile(folder, table);
-        }
-        putText(folder, folder.root().resolve("views.sql"), Views.forOutsideReaders());
+        addTables(folder);
         if (!Files.exists(ArchiveFormat.file(folder))) {
             CommitLog.create(folder);
             putText(folder, ArchiveFormat.file(folder), ArchiveFormat.VERSION + '\n');
             Folder.sync(folder.root());
         }
+    }
+
+    static void addTables(Folder folder) throws IOException {
+        Files.createDirectories(folder.staging());
+        for (StoredTable table : StoredTable.values()) {
+            addEmptyFile(folder, table);
+        }
+        putText(folder, folder.root().resolve("views.sql"), Views.forOutsideReaders());
     }
 
     /** A file with no rows gives readers the columns of a table that is empty, or whose files are all older. */

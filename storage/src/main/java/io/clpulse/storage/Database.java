@@ -78,6 +78,10 @@ public final class Database implements AutoCloseable {
         return new EvidenceStore(log.folder());
     }
 
+    public Prunings prunings() {
+        return new Prunings(log);
+    }
+
     public Table query(Sql sql, @Nullable Object... parameters) {
         List<String> columns = new ArrayList<>();
         List<List<@Nullable Object>> rows = new ArrayList<>();

@@ -16,17 +16,23 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** The evidence that only old or removed runs gave. */
+/** The evidence that only old, removed or pruned branch runs gave. */
 final class UnusedEvidence {
     private static final Sql USE = Sql.load(UnusedEvidence.class, "evidence-use.sql");
 
+    private final Prunings prunings;
+    private final @Nullable LocalDate firstDayKept;
     private final EvidenceStore store;
     private final Instant committedBefore;
     private final Map<String, String> lastDays = new HashMap<>();
     private final List<EvidenceStore.Entry> entries = new ArrayList<>();
 
-    UnusedEvidence(CommitLog log, LocalDate firstDayKept) throws IOException {
+    /** @param firstDayKept null to take only what the branch runs gave */
+    UnusedEvidence(CommitLog log, @Nullable LocalDate firstDayKept, Set<String> branchRuns) throws IOException {
+        this.firstDayKept = firstDayKept;
+        prunings = new Prunings(log);
         store = new EvidenceStore(log.folder());
         // Taken before the query: what a batch stores or renews from then on may have no row yet.
         committedBefore = new Staging(log).startOfOpenChanges(Instant.now());
@@ -41,20 +47,27 @@ final class UnusedEvidence {
                     row -> {
                         if (row.flag("kept")) {
                             kept.add(row.text("hash"));
-                        } else {
+                        } else if (firstDayKept != null || row.flag("of_pruned_run")) {
                             lastDays.put(row.text("hash"), row.text("last_day"));
                         }
                     },
-                    firstDayKept.atStartOfDay(ZoneOffset.UTC).toInstant());
+                    firstDayKept == null
+                            ? null
+                            : firstDayKept.atStartOfDay(ZoneOffset.UTC).toInstant(),
+                    branchRuns);
         }
-        entries.removeIf(entry -> kept.contains(entry.hash()));
+        entries.removeIf(
+                entry -> firstDayKept == null ? !lastDays.containsKey(entry.hash()) : kept.contains(entry.hash()));
     }
 
     Optional<Retention.Dropped> totals() {
         return totals(entries);
     }
 
-    Optional<Retention.Dropped> delete() throws IOException {
+    Optional<Retention.Dropped> delete(Clock clock) throws IOException {
+        if (firstDayKept != null && !entries.isEmpty()) {
+            prunings.recordEvidence(firstDayKept, clock);
+        }
         List<EvidenceStore.Entry> deleted = new ArrayList<>();
         for (EvidenceStore.Entry entry : entries) {
             if (store.deleteUnlessRenewed(entry, committedBefore)) {

@@ -31,7 +31,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class StoredEvidenceTest {
-    private static final Retention FROM_NEXT_DAY = new Retention(Set.of("evidence"), LocalDate.of(2025, 3, 5));
+    private static final Retention FROM_NEXT_DAY =
+            new Retention(Set.of("evidence"), LocalDate.of(2025, 3, 5), run -> false);
 
     private final Random random = new Random(1);
     private Archive archive;
@@ -173,7 +174,7 @@ class StoredEvidenceTest {
         return content;
     }
 
-    private static byte[][] events(String runId, List<EvidenceChunk> chunks) {
+    static byte[][] events(String runId, List<EvidenceChunk> chunks) {
         byte[][] events = new byte[chunks.size()][];
         for (int seq = 0; seq < events.length; seq++) {
             events[seq] = event(runId, seq, chunks.get(seq));
@@ -181,7 +182,7 @@ class StoredEvidenceTest {
         return events;
     }
 
-    private static List<EvidenceChunk> chunks(byte[] content) throws IOException {
+    static List<EvidenceChunk> chunks(byte[] content) throws IOException {
         List<EvidenceChunk> chunks = new ArrayList<>();
         for (int first = 0; first < Math.max(1, content.length); first += CHUNK_BYTES) {
             ByteBuffer gzip = gzip(content, first, Math.min(CHUNK_BYTES, content.length - first));

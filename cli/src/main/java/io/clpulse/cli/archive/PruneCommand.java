@@ -4,6 +4,7 @@ import io.clpulse.cli.options.DataOptions;
 import io.clpulse.cli.options.FormatOption;
 import io.clpulse.cli.process.ExitStatus;
 import io.clpulse.cli.terminal.Terminal;
+import io.clpulse.processors.history.Branches;
 import io.clpulse.schemas.Table;
 import io.clpulse.schemas.problem.InputException;
 import io.clpulse.storage.Archive;
@@ -21,7 +22,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(description = "Delete old launches and evidence for good. Runs, verdicts, summaries and alerts stay.")
+@Command(description = "Delete old launches, evidence or other details for good. Runs, summaries and alerts stay.")
 public final class PruneCommand implements Callable<Integer> {
     @Option(
             names = "--older-than",
@@ -35,7 +36,7 @@ public final class PruneCommand implements Callable<Integer> {
             split = ",",
             paramLabel = "TABLE",
             description = "Any of launches and evidence (the default is both), measurements, logs, test_starts, builds,"
-                    + " api_errors and rejects.")
+                    + " api_errors, rejects, verdicts and branch_runs.")
     @Nullable
     Set<String> tables;
 
@@ -51,7 +52,7 @@ public final class PruneCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Retention retention =
-                new Retention(tables == null ? Set.of("launches", Retention.EVIDENCE) : tables, firstDayKept());
+                new Retention(tables == null ? Retention.DEFAULT_TABLES : tables, firstDayKept(), Branches::isChange);
         Path directory = data.folder().archive();
         List<Retention.Dropped> dropped = dryRun || !Database.exists(directory)
                 ? retention.preview(directory)

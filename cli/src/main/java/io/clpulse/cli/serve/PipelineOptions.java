@@ -6,9 +6,11 @@ import io.clpulse.ingest.kafka.KafkaSettings;
 import io.clpulse.processors.notify.NotifyConfig;
 import io.clpulse.schemas.problem.InputException;
 import io.clpulse.server.pipeline.PipelineSettings;
+import io.clpulse.server.pipeline.PruningAges;
 import io.clpulse.server.pipeline.Role;
 import java.time.Duration;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +50,15 @@ final class PipelineOptions {
     int retentionDays = (int) KafkaSettings.DEFAULT_RETENTION.toDays();
 
     @Option(
+            names = "--prune-after",
+            paramLabel = "[TABLE=]AGE",
+            split = ",",
+            description = "Prune the archive daily, as in 90d,verdicts=365d,branch_runs=30d. An age alone is that of"
+                    + " launches and evidence. Default: never.")
+    @Nullable
+    List<String> pruneAfter;
+
+    @Option(
             names = "--lost-after",
             paramLabel = "SECONDS",
             description = "How long a run may be silent before it counts as lost. Default: 90; at least 30.")
@@ -67,6 +78,10 @@ final class PipelineOptions {
         }
         return new PipelineSettings(
                 data.prepared(), cluster, chosen, Duration.ofSeconds(lostAfterSeconds), notifications);
+    }
+
+    PruningAges pruningAges() {
+        return PruningAges.parse(pruneAfter == null ? List.of() : pruneAfter);
     }
 
     private static void atLeast(long least, long value, String option) {

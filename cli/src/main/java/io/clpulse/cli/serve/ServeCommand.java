@@ -7,11 +7,14 @@ import io.clpulse.cli.process.Logging;
 import io.clpulse.cli.process.Signals;
 import io.clpulse.cli.terminal.Terminal;
 import io.clpulse.schemas.Names;
+import io.clpulse.server.pipeline.DailyPruning;
 import io.clpulse.server.pipeline.Pipeline;
 import io.clpulse.server.pipeline.PipelineSettings;
+import io.clpulse.server.pipeline.PruningAges;
 import io.clpulse.server.pipeline.Role;
 import io.clpulse.server.web.WebRole;
 import io.clpulse.server.web.WebSettings;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -39,18 +42,24 @@ public final class ServeCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         ConfigFile config = OptionDefaults.configOf(command);
+        PruningAges ages = options.pruningAges();
         PipelineSettings settings = options.settings(config.notifications()).with(config.labelRules());
         WebSettings webSettings = webOptions.settings();
         Logging.echo(Level.WARNING);
         CountDownLatch stop = new CountDownLatch(1);
         Signals.onStopRequest(stop::countDown);
         try (Pipeline pipeline = Pipeline.start(settings);
-                WebRole web = listen(pipeline, settings, webSettings)) {
+                WebRole web = listen(pipeline, settings, webSettings);
+                DailyPruning pruning = prune(pipeline, settings, ages)) {
             Terminal.note("Running %s on %s, with the archive in %s"
                     .formatted(
                             settings.roles().stream().sorted().map(Names::of).collect(Collectors.joining(", ")),
                             pipeline.kafka().settings().bootstrapServers(),
                             pipeline.folder().archive()));
+            if (pruning != null) {
+                Terminal.note(
+                        "Pruning the archive daily, with these ages in days: " + new TreeMap<>(ages.daysByTable()));
+            }
             if (web != null) {
                 announce(web, stop);
             }
@@ -58,6 +67,13 @@ public final class ServeCommand implements Callable<Integer> {
             Terminal.note("Stopping, after archiving what was accepted.");
         }
         return ExitStatus.OK;
+    }
+
+    /** Only an archiver prunes, so that the processes of a cluster can share their settings. */
+    private static @Nullable DailyPruning prune(Pipeline pipeline, PipelineSettings settings, PruningAges ages) {
+        return ages.daysByTable().isEmpty() || !settings.roles().contains(Role.ARCHIVER)
+                ? null
+                : new DailyPruning(pipeline.archive(), ages, pipeline.metrics());
     }
 
     /** Several processes with other roles may share a machine, so those take a port only when given one. */

@@ -117,6 +117,19 @@ class ArchiveCommandsIT {
     }
 
     @Test
+    void verifyPassesABackupAndNamesAStrayFileInIt() throws IOException {
+        assertThat(clpulse.run("backup", "copy").status()).isZero();
+        assertThat(clpulse.run("verify", "--archive", "copy").status()).isZero();
+        Files.writeString(clpulse.folder().resolve("copy/verdicts/mine.parquet"), "");
+
+        Launcher.Result result = clpulse.run("verify", "--archive", "copy", "--format", "json");
+
+        assertThat(result.status()).isOne();
+        assertThat(new ObjectMapper().readTree(result.out()).findValuesAsText("path"))
+                .containsExactly("verdicts/mine.parquet");
+    }
+
+    @Test
     void pruneDoesNotGuessAUnit() {
         Launcher.Result result = clpulse.run("prune", "--older-than", "3m");
 

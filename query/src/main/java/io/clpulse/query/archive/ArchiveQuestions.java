@@ -43,6 +43,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Answers from an archive. It is thread-safe. */
@@ -53,6 +54,7 @@ public final class ArchiveQuestions implements Questions {
     private static final Sql TESTS = load("tests.sql");
     private static final Sql VERDICTS = load("verdicts.sql");
     private static final Sql EXECUTION = load("execution.sql");
+    private static final Sql PRUNED_EXECUTION = load("pruned-execution.sql");
     private static final Sql GRID = load("grid.sql");
     private static final Sql PAST_RESULTS = load("history.sql");
     private static final Sql LAUNCHES = load("launches.sql");
@@ -148,7 +150,7 @@ public final class ArchiveQuestions implements Questions {
     @Override
     public Table verdicts(
             String runId, ResultFilter filter, ExecutionFilter executions, @Nullable String order, Slice slice) {
-        return page(
+        Supplier<Table> answer = () -> page(
                 VERDICTS,
                 slice,
                 runId,
@@ -160,16 +162,22 @@ public final class ArchiveQuestions implements Questions {
                 executions.subtest(),
                 executions.iteration(),
                 order);
+        return PrunedRuns.unlessPruned(database, runId, answer);
     }
 
     @Override
     public Table execution(String runId, String test, @Nullable String subtest, @Nullable Long iteration) {
-        return database.query(EXECUTION, runId, test, subtest, iteration, WORST_FIRST, PASSES, FAILURES);
+        return PrunedRuns.either(
+                database,
+                runId,
+                () -> database.query(EXECUTION, runId, test, subtest, iteration, WORST_FIRST, PASSES, FAILURES),
+                () -> database.query(PRUNED_EXECUTION, runId, test, subtest, iteration));
     }
 
     @Override
     public Table grid(String runId, @Nullable String search, Slice slice) {
-        return page(GRID, slice, runId, search, WORST_FIRST, PASSES, FAILURES);
+        return PrunedRuns.unlessPruned(
+                database, runId, () -> page(GRID, slice, runId, search, WORST_FIRST, PASSES, FAILURES));
     }
 
     @Override

@@ -137,16 +137,17 @@ final class FailureGroups {
                         .orElse(null);
         List<FailureMark> excused =
                 marks.stream().filter(mark -> mark.getMark() != Mark.NEW).toList();
-        List<Row> rows = database.list(
-                FAILURES,
-                row -> row,
-                run.runId(),
-                statuses,
-                TESTS_PER_GROUP,
-                excused.stream().map(FailureMark::getTest).toList(),
-                excused.stream()
-                        .map(mark -> Objects.requireNonNullElse(mark.getSubtest(), ""))
-                        .toList());
+        Object[] parameters = {
+            run.runId(),
+            statuses,
+            TESTS_PER_GROUP,
+            excused.stream().map(FailureMark::getTest).toList(),
+            excused.stream()
+                    .map(mark -> Objects.requireNonNullElse(mark.getSubtest(), ""))
+                    .toList()
+        };
+        List<Row> rows = PrunedRuns.aboutFailures(
+                database, run.runId(), FAILURES, sql -> database.list(sql, row -> row, parameters));
         if (rows.isEmpty()) {
             return new Found<>(List.of(), 0);
         }

@@ -59,14 +59,22 @@ final class RunEvidence {
     }
 
     Found<StoredBuild> builds(String runId, ExecutionFilter of, StoredBuild.Which which, Slice slice) {
-        List<Row> rows = rows(BUILDS, slice, runId, of.test(), of.subtest(), of.iteration(), which, FAILURES);
+        List<Row> rows = PrunedRuns.aboutFailures(
+                database,
+                runId,
+                BUILDS,
+                sql -> rows(sql, slice, runId, of.test(), of.subtest(), of.iteration(), which, FAILURES));
         lookUp(rows, List.of("source_hash", "options_hash", "log_hash"));
         return found(rows, this::build);
     }
 
     Found<StoredApiError> apiErrors(String runId, ExecutionFilter of, Slice slice) {
         return found(
-                rows(API_ERRORS, slice, runId, of.test(), of.subtest(), of.iteration(), FAILURES),
+                PrunedRuns.aboutFailures(
+                        database,
+                        runId,
+                        API_ERRORS,
+                        sql -> rows(sql, slice, runId, of.test(), of.subtest(), of.iteration(), FAILURES)),
                 row -> new StoredApiError(
                         row.textOrNull("test"),
                         row.text("api_call"),

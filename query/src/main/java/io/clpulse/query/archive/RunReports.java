@@ -63,7 +63,7 @@ final class RunReports {
                 own.isEmpty() ? 0 : own.get(0).number("total"));
     }
 
-    private static RunDetails details(Run run, Row row) {
+    private RunDetails details(Run run, Row row) {
         return new RunDetails(
                 run,
                 row.textOrNull("host"),
@@ -90,7 +90,7 @@ final class RunReports {
                         .map(finding -> new Finding(
                                 text(finding, "kind"), text(finding, "title"), (String) finding.get("alert_id")))
                         .toList(),
-                AnswerRows.texts(row, "notes"),
+                PrunedRuns.withNote(database, run.runId(), AnswerRows.texts(row, "notes")),
                 AnswerRows.labelOrNull(row, "base"));
     }
 

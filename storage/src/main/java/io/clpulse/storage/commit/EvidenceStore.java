@@ -30,6 +30,7 @@ import java.util.zip.GZIPInputStream;
  */
 public final class EvidenceStore {
     private final Folder folder;
+    private final WholeFiles files;
 
     /** What became of a chunk. */
     public enum ChunkState {
@@ -47,6 +48,7 @@ public final class EvidenceStore {
 
     public EvidenceStore(Folder folder) {
         this.folder = folder;
+        this.files = new WholeFiles(folder);
     }
 
     /** A bad chunk is no failure: it is an event of its run, which would never be whole without it. */
@@ -58,7 +60,8 @@ public final class EvidenceStore {
         if (gzip == null) {
             return new Taken(ChunkState.WITHHELD, 0);
         }
-        byte[] part = inflate(gzip).filter(bytes -> fits(chunk, bytes.length)).orElse(null);
+        byte[] part =
+                inflate(gzip).filter(bytes -> isInPlace(chunk, bytes.length)).orElse(null);
         if (part == null) {
             return new Taken(ChunkState.DAMAGED, 0);
         }
@@ -75,12 +78,14 @@ public final class EvidenceStore {
     /** The file with this content, if there is one and it still fits its name. */
     public Optional<Path> verified(String hash) {
         try {
-            return holds(hash) && hash.equals(copy(List.of(file(hash)), OutputStream.nullOutputStream()))
-                    ? Optional.of(file(hash))
-                    : Optional.empty();
+            return holds(hash) && fits(file(hash), hash) ? Optional.of(file(hash)) : Optional.empty();
         } catch (IOException e) {
             throw folder.readFailure(e);
         }
+    }
+
+    public static boolean fits(Path file, String hash) throws IOException {
+        return hash.equals(copy(List.of(file), OutputStream.nullOutputStream()));
     }
 
     /** What was last stored or renewed before this time. */
@@ -103,7 +108,7 @@ public final class EvidenceStore {
 
     /** Its time is read once it is out of reach, so a writer either renews it in time or stores it again. */
     public boolean deleteUnlessRenewed(Entry entry, Instant since) throws IOException {
-        Path aside = draft();
+        Path aside = files.draft();
         try {
             Files.move(entry.path(), aside, ATOMIC_MOVE);
         } catch (NoSuchFileException e) {
@@ -130,7 +135,7 @@ public final class EvidenceStore {
     }
 
     /** Chunks have one size, which bounds how many files a piece can make. */
-    private static boolean fits(EvidenceChunk chunk, int length) {
+    private static boolean isInPlace(EvidenceChunk chunk, int length) {
         long first = chunk.getFirstByte();
         return ContentHash.isValid(chunk.getHash())
                 && first >= 0
@@ -154,7 +159,7 @@ public final class EvidenceStore {
             return false;
         }
         if (!renew(hash, content.length)) {
-            put(Files.write(draft(), content), file(hash));
+            files.put(Files.write(files.draft(), content), file(hash));
         }
         return true;
     }
@@ -166,7 +171,7 @@ public final class EvidenceStore {
         Path parts = whole.resolveSibling(hash + '.' + UUID.nameUUIDFromBytes(runId.getBytes(UTF_8)));
         if (!renew(hash, chunk.getSizeBytes())) {
             try {
-                put(Files.write(draft(), part), parts.resolve(Long.toString(chunk.getFirstByte())));
+                files.put(Files.write(files.draft(), part), parts.resolve(Long.toString(chunk.getFirstByte())));
                 List<Path> inOrder = new ArrayList<>();
                 for (long first = 0; first < chunk.getSizeBytes(); first += EvidenceLimits.CHUNK_BYTES) {
                     inOrder.add(parts.resolve(Long.toString(first)));
@@ -189,20 +194,20 @@ public final class EvidenceStore {
     }
 
     private boolean join(List<Path> parts, String hash) throws IOException {
-        Path draft = draft();
+        Path draft = files.draft();
         if (!copy(parts, Files.newOutputStream(draft)).equals(hash)) {
             Files.delete(draft);
             return false;
         }
-        put(draft, file(hash));
+        files.put(draft, file(hash));
         return true;
     }
 
     /** Closes the target, and returns the hash of what went into it. */
-    private static String copy(List<Path> files, OutputStream target) throws IOException {
+    private static String copy(List<Path> parts, OutputStream target) throws IOException {
         MessageDigest digest = ContentHash.digest();
         try (OutputStream content = new DigestOutputStream(target, digest)) {
-            for (Path file : files) {
+            for (Path file : parts) {
                 Files.copy(file, content);
             }
         }
@@ -219,25 +224,8 @@ public final class EvidenceStore {
         }
     }
 
-    private void put(Path draft, Path path) throws IOException {
-        Path directory = path.resolveSibling("");
-        Files.setLastModifiedTime(draft, FileTime.from(Instant.now()));
-        Folder.sync(draft);
-        boolean isNew = Files.notExists(directory);
-        Files.createDirectories(directory);
-        Files.move(draft, path, ATOMIC_MOVE);
-        Folder.sync(directory);
-        while (isNew && !directory.equals(folder.root())) {
-            directory = directory.resolveSibling("");
-            Folder.sync(directory);
-        }
-    }
-
-    private Path file(String hash) {
+    /** Where a piece lies, if it is stored. */
+    public Path file(String hash) {
         return folder.evidence().resolve(hash.substring(0, 2)).resolve(hash);
-    }
-
-    private Path draft() {
-        return folder.staging().resolve("evidence-" + UUID.randomUUID());
     }
 }

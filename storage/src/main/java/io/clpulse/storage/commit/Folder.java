@@ -85,7 +85,7 @@ public record Folder(Path root) {
     }
 
     /** Deletes a file or a tree, which another process may be deleting too. */
-    static void delete(Path path) throws IOException {
+    public static void delete(Path path) throws IOException {
         try {
             if (Files.isDirectory(path)) {
                 for (Path entry : list(path)) {
@@ -98,7 +98,7 @@ public record Folder(Path root) {
         }
     }
 
-    private static String describe(IOException cause) {
+    public static String describe(IOException cause) {
         if (cause instanceof AccessDeniedException) {
             return "permission denied for " + cause.getMessage();
         }

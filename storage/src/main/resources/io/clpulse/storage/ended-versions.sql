@@ -1,0 +1,1 @@
+SELECT run_id, version FROM latest_versions

@@ -1,0 +1,1 @@
+SELECT run_id, count(*) FROM %s GROUP BY run_id
