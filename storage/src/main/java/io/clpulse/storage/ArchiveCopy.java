@@ -109,7 +109,7 @@ public final class ArchiveCopy {
             throw new InputException(
                     "%s overlaps the archive %s; name a folder outside it".formatted(target.root(), source.root()));
         }
-        boolean isNew = Files.notExists(ArchiveFormat.file(target));
+        boolean isNew = !Files.exists(ArchiveFormat.file(target));
         if (isNew && !isEmpty(target.root())) {
             throw new InputException(
                     "%s is neither an empty folder nor an archive; name a new folder".formatted(target.root()));

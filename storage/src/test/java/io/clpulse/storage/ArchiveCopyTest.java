@@ -88,12 +88,14 @@ class ArchiveCopyTest {
     void aRepeatDeletesWhatWasPrunedAndKeepsWhatTheArchiveLost() throws IOException {
         ArchiveCopy.between(source, target);
         Files.delete(piece(source, SOURCE));
-        Files.delete(fileOf(source, "launches"));
+        Path launches = fileOf(source, "launches");
+        Files.delete(launches);
 
         assertThat(ArchiveCopy.between(source, target).deletedFiles()).isZero();
         assertThat(IntegrityCheck.of(target).problems()).isEmpty();
 
         Files.copy(piece(target, SOURCE), piece(source, SOURCE));
+        Files.copy(fileOf(target, "launches"), launches);
         archive.prune(OLD);
 
         assertThat(ArchiveCopy.between(source, target).deletedFiles()).isEqualTo(2);

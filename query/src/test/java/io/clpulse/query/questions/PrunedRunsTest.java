@@ -68,7 +68,11 @@ class PrunedRunsTest extends ArchiveFixture {
     @Test
     void aNewRunIsJudgedAgainstPrunedHistoryAsAgainstWholeHistory() {
         archive.history(Map.of("broken", "PPFF", "sound", "PPPP"));
-        String open = archive.run(5).test("broken", FAIL).test("sound", FAIL).summarise();
+        String open = archive.run(5)
+                .test("broken", FAIL)
+                .test("sound", FAIL)
+                .test("other", PASS)
+                .summarise();
         List<?> before = new Histories(archive.database()).marks(open);
 
         prune("verdicts", "branch_runs");
