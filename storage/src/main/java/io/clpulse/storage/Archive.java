@@ -1,8 +1,10 @@
 package io.clpulse.storage;
 
+import io.clpulse.schemas.Names;
 import io.clpulse.schemas.Topic;
 import io.clpulse.storage.PartitionWriter.Source;
 import io.clpulse.storage.commit.CommitLog;
+import io.clpulse.storage.commit.DataFile;
 import io.clpulse.storage.commit.Folder;
 import io.clpulse.storage.commit.Staging;
 import io.clpulse.storage.tables.AmendmentLog;
@@ -15,7 +17,9 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -94,6 +98,15 @@ public final class Archive {
         } catch (IOException e) {
             throw log.folder().writeFailure(e);
         }
+    }
+
+    /** The names of the files that hold alerts and what people did about them. Cheap to poll for a change. */
+    public Set<String> alertFiles() {
+        Set<String> tables = Set.of(Names.of(StoredTable.ALERT_VERSIONS), Names.of(StoredTable.ALERT_ACTIONS));
+        return log.refresh().files().stream()
+                .filter(file -> tables.contains(file.table()))
+                .map(DataFile::name)
+                .collect(Collectors.toSet());
     }
 
     public AmendmentLog amendments() {

@@ -8,6 +8,7 @@ import io.clpulse.schemas.Lane;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,18 +20,20 @@ final class AmendedLanes implements AutoCloseable {
 
     private final OwnedPartition partition;
     private final @Nullable AmendmentStore store;
-    private final UnstoredJudgements backlog;
+    private final Predicate<Lane> isAllStored;
     private final List<HeldBack> heldBack = new ArrayList<>();
     private @Nullable Running running;
+    private int pending;
 
     private record HeldBack(Lane lane, String runId, long version, long offset) {}
 
     private record Running(Lane lane, AmendedLane state, Replay replay) {}
 
-    AmendedLanes(OwnedPartition partition, @Nullable AmendmentStore store, UnstoredJudgements backlog) {
+    /** @param isAllStored whether every run of the lane that the partition has given so far is judged and stored */
+    AmendedLanes(OwnedPartition partition, @Nullable AmendmentStore store, Predicate<Lane> isAllStored) {
         this.partition = partition;
         this.store = store;
-        this.backlog = backlog;
+        this.isAllStored = isAllStored;
     }
 
     /** A history that was loaded under another state is out of date. */
@@ -42,6 +45,11 @@ final class AmendedLanes implements AutoCloseable {
     long replayedTo(Lane lane) {
         Place end = stateOf(lane).replayedTo();
         return end != null && end.equals(placeOf(end.offset())) ? end.offset() : 0;
+    }
+
+    /** The number of this partition's lanes that waited for a replay when the last one was looked for. */
+    int pending() {
+        return pending;
     }
 
     boolean isAmended(String runId) {
@@ -75,7 +83,7 @@ final class AmendedLanes implements AutoCloseable {
             running = start(store, endOffset);
         }
         if (running != null
-                && backlog.hasStored(running.lane().key())
+                && isAllStored.test(running.lane())
                 && running.replay().step(endOffset)) {
             close();
         }
@@ -99,10 +107,15 @@ final class AmendedLanes implements AutoCloseable {
     }
 
     private @Nullable Running start(AmendmentStore from, long endOffset) {
-        for (Map.Entry<Lane, AmendedLane> entry : from.lanes().entrySet()) {
+        List<Map.Entry<Lane, AmendedLane>> waiting = from.lanes().entrySet().stream()
+                .filter(lane -> lane.getValue().pending()
+                        && partition.takesKey().test(lane.getKey().key()))
+                .toList();
+        pending = waiting.size();
+        for (Map.Entry<Lane, AmendedLane> entry : waiting) {
             Lane lane = entry.getKey();
             AmendedLane state = entry.getValue();
-            if (state.pending() && partition.takesKey().test(lane.key()) && backlog.hasStored(lane.key())) {
+            if (isAllStored.test(lane)) {
                 return new Running(lane, state, from.startReplay(lane, state.amendment(), placeOf(endOffset)));
             }
         }

@@ -1,6 +1,7 @@
 package io.clpulse.processors.history;
 
 import io.clpulse.processors.history.AmendmentStore.AmendedLane;
+import io.clpulse.processors.history.WaitingRuns.Arrival;
 import io.clpulse.processors.stream.OwnedPartition;
 import io.clpulse.processors.stream.PartitionHandler;
 import io.clpulse.schemas.Codec;
@@ -14,13 +15,14 @@ import io.clpulse.schemas.avro.Summary;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
-import java.lang.ref.SoftReference;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +31,9 @@ import org.jspecify.annotations.Nullable;
  * Judges the runs on one partition of the summaries topic, each against earlier offsets only. It commits no offset
  * past a run that the store lacks, so the store and the topic's tail together always give a lane's whole history, and
  * a new owner sends the same records again. A run that was amended is never judged here again: see {@link AmendedLanes}.
+ * A run whose lane is not in memory waits for it, with the lane's later runs, while other lanes go ahead.
  */
-public final class HistoryHandler implements PartitionHandler {
+final class HistoryHandler implements PartitionHandler, LoadedLanes.Owner {
     /** The sender of a summary died between its parts. */
     private static final Duration ABANDONED_AFTER = Duration.ofMinutes(10);
 
@@ -40,39 +43,49 @@ public final class HistoryHandler implements PartitionHandler {
     private final OwnedPartition partition;
     private final HistoryStore store;
     private final LongSupplier nanoTime;
-    private final Timer loads;
+    private final LoadedLanes lanes;
+    private final Consumer<HistoryHandler> onClose;
     private final Timer judgings;
     private final Counter undecodable;
     private final Counter partial;
     private final Codec<Summary> summaries = Codec.summaries();
     private final Codec<Judgement> judgements = Codec.judgements();
     private final Map<RunVersion, Assembly> assemblies = new HashMap<>();
-    private final UnstoredJudgements backlog;
+    private final WaitingRuns waiting = new WaitingRuns();
+    private final UnstoredJudgements unstored;
     private final AmendedLanes amended;
 
     /** The closing parts of summaries that came after their runs were amended, by offset, until each is seen to. */
     private final Map<Long, Summary> late = new HashMap<>();
 
-    /** A cache. The backlog holds on to the lanes that cannot be loaded again yet. */
-    private final Map<Lane, Cached> lanes = new HashMap<>();
+    /** The lanes that were asked for ahead of an open run. Once is enough: a lane that had to go would go again. */
+    private final Set<Lane> foreseen = new HashSet<>();
 
     private long nextOffset;
     private long waitingSinceNs;
     private Duration resendAfter = FIRST_RESEND_AFTER;
+    private volatile Backlog backlog = new Backlog(0, 0, 0);
 
     private record RunVersion(String runId, long version) {}
 
-    private record Cached(SoftReference<LaneHistory> history, AmendedLane loadedUnder) {}
+    /** What waits here, as of the last tick. */
+    record Backlog(int waitingLanes, int amendedLanes, int unstoredRuns) {}
 
-    public HistoryHandler(OwnedPartition partition, HistoryStore store, LongSupplier nanoTime, MeterRegistry metrics) {
+    HistoryHandler(
+            OwnedPartition partition,
+            LoadedLanes lanes,
+            LongSupplier nanoTime,
+            MeterRegistry metrics,
+            Consumer<HistoryHandler> onClose) {
         this.partition = partition;
-        this.store = store;
+        this.lanes = lanes;
+        this.store = lanes.store();
+        this.onClose = onClose;
         this.nanoTime = nanoTime;
-        this.backlog = new UnstoredJudgements(store);
-        this.amended = new AmendedLanes(partition, store.amendments(), backlog);
+        this.unstored = new UnstoredJudgements(store);
+        this.amended = new AmendedLanes(partition, store.amendments(), this::canSpare);
         this.nextOffset = partition.committedOffset();
         this.waitingSinceNs = nanoTime.getAsLong();
-        this.loads = metrics.timer("clpulse.history.loads");
         this.judgings = metrics.timer("clpulse.history.judgements");
         this.undecodable = metrics.counter("clpulse.history.dropped", "reason", "undecodable");
         this.partial = metrics.counter("clpulse.history.dropped", "reason", "missing_part");
@@ -95,31 +108,60 @@ public final class HistoryHandler implements PartitionHandler {
 
     @Override
     public void tick(boolean caughtUp) {
+        waiting.lanes().forEach(this::serve);
         long nowNs = nanoTime.getAsLong();
         if (caughtUp) {
             assemblies.values().removeIf(assembly -> nowNs - assembly.heardAtNs() > ABANDONED_AFTER.toNanos());
             late.entrySet().removeIf(summary -> settleLate(summary.getKey(), summary.getValue()));
             amended.replay(nextOffset);
         }
-        if (backlog.advance() || backlog.isEmpty()) {
+        if (unstored.advance() || unstored.size() == 0) {
             waitingSinceNs = nowNs;
             resendAfter = FIRST_RESEND_AFTER;
         } else if (nowNs - waitingSinceNs > resendAfter.toNanos()) {
             waitingSinceNs = nowNs;
             resendAfter = resendAfter.multipliedBy(2);
-            backlog.unstored().forEach(entry -> send(entry.laneKey(), entry.records()));
+            unstored.entries().forEach(entry -> send(entry.laneKey(), entry.records()));
         }
+        lanes.trim();
+        backlog = new Backlog(waiting.lanes().size(), amended.pending(), unstored.size());
     }
 
     @Override
     public long replayOffset() {
-        backlog.advance();
-        return backlog.replayOffset(
-                assemblies.values().stream().mapToLong(Assembly::firstOffset).reduce(nextOffset, Math::min));
+        unstored.advance();
+        return unstored.replayOffset(waiting.firstOffset(
+                assemblies.values().stream().mapToLong(Assembly::firstOffset).reduce(nextOffset, Math::min)));
+    }
+
+    @Override
+    public long heldRecords() {
+        return waiting.size();
+    }
+
+    @Override
+    public boolean isFull() {
+        return waiting.isFull();
+    }
+
+    @Override
+    public boolean isBusy() {
+        return waiting.size() > 0;
+    }
+
+    @Override
+    public boolean canSpare(Lane lane) {
+        return !waiting.has(lane) && unstored.hasStored(lane.key());
+    }
+
+    Backlog backlog() {
+        return backlog;
     }
 
     @Override
     public void close() {
+        onClose.accept(this);
+        lanes.forget(this);
         amended.close();
     }
 
@@ -128,42 +170,77 @@ public final class HistoryHandler implements PartitionHandler {
         if (!(part.getPayload() instanceof RunSummary run)) {
             assemblies.computeIfAbsent(version, absent -> new Assembly(offset)).add(part, nanoTime.getAsLong());
         } else if (run.getEnding() == null) {
-            // Loading now, while the run is open, takes no time from whoever waits for its judgement.
-            historyOf(Lane.of(run.getInfo()), offset);
+            foresee(Lane.of(run.getInfo()), offset);
         } else {
             Assembly assembly = assemblies.remove(version);
             assemblies
                     .keySet()
                     .removeIf(old -> old.runId().equals(version.runId()) && old.version() < version.version());
-            judge(offset, part, run, assembly == null ? new Assembly(offset) : assembly);
+            arrive(offset, part, run, assembly == null ? new Assembly(offset) : assembly);
         }
     }
 
-    private void judge(long offset, Summary last, RunSummary run, Assembly assembly) {
+    /** Loading while the run is open takes no time from whoever waits for its judgement. */
+    private void foresee(Lane lane, long offset) {
+        if (!waiting.has(lane) && !lanes.isLoading() && foreseen.add(lane)) {
+            historyOf(lane, offset);
+        }
+    }
+
+    private void arrive(long offset, Summary last, RunSummary run, Assembly assembly) {
         Lane lane = Lane.of(run.getInfo());
-        Optional<FinishedRun> whole = assembly.close(last, run);
-        if (whole.isEmpty()) {
+        foreseen.remove(lane);
+        waiting.add(
+                lane,
+                new Arrival(
+                        assembly.firstOffset(),
+                        offset,
+                        last,
+                        assembly.close(last, run).orElse(null)));
+        serve(lane);
+    }
+
+    private void serve(Lane lane) {
+        waiting.offer(lane, run -> take(lane, run));
+    }
+
+    /** False while the lane is not in memory. */
+    private boolean take(Lane lane, Arrival run) {
+        Summary last = run.last();
+        FinishedRun whole = run.whole();
+        if (whole == null) {
             partial.increment();
-            if (!backlog.wasJudged(last.getRunId(), last.getVersion())) {
-                send(lane.key(), encode(offset, last, List.of(Findings.ofPartialSummary())));
+            if (!unstored.wasJudged(last.getRunId(), last.getVersion())) {
+                send(lane.key(), encode(run.offset(), last, List.of(Findings.ofPartialSummary())));
             }
-            return;
+        } else if (isLeftToReplay(lane, run.offset(), last)) {
+            late.put(run.offset(), last);
+            unstored.add(entryOf(lane, run, List.of()));
+        } else {
+            LaneHistory history = historyOf(lane, run.offset());
+            if (history == null) {
+                return false;
+            }
+            deliver(lane, run, judgings.record(() -> history.judge(whole)));
+            lanes.grew(this, lane);
         }
-        if (isLeftToReplay(lane, offset, last)) {
-            late.put(offset, last);
-            backlog.add(new UnstoredJudgements.Entry(
-                    last.getRunId(), last.getVersion(), assembly.firstOffset(), offset, lane.key(), null, List.of()));
-            return;
-        }
-        LaneHistory history = historyOf(lane, offset);
-        List<SpecificRecord> payloads = new ArrayList<>(judgings.record(() -> history.judge(whole.get())));
-        if (amended.holdsAlertsBack(lane, last.getRunId(), last.getVersion(), offset)) {
+        return true;
+    }
+
+    private void deliver(Lane lane, Arrival run, List<SpecificRecord> judgement) {
+        Summary last = run.last();
+        List<SpecificRecord> payloads = new ArrayList<>(judgement);
+        if (amended.holdsAlertsBack(lane, last.getRunId(), last.getVersion(), run.offset())) {
             payloads.removeIf(Alert.class::isInstance);
         }
-        List<byte[]> records = encode(offset, last, payloads);
+        List<byte[]> records = encode(run.offset(), last, payloads);
         send(lane.key(), records);
-        backlog.add(new UnstoredJudgements.Entry(
-                last.getRunId(), last.getVersion(), assembly.firstOffset(), offset, lane.key(), history, records));
+        unstored.add(entryOf(lane, run, records));
+    }
+
+    private static UnstoredJudgements.Entry entryOf(Lane lane, Arrival run, List<byte[]> records) {
+        return new UnstoredJudgements.Entry(
+                run.last().getRunId(), run.last().getVersion(), run.firstOffset(), run.offset(), lane.key(), records);
     }
 
     /** An amended run's summary has its old labels, and a run that a replay has judged would get conflicting alerts. */
@@ -185,19 +262,14 @@ public final class HistoryHandler implements PartitionHandler {
         return amended.askForReplay(last.getRunId(), last.getVersion());
     }
 
-    private LaneHistory historyOf(Lane lane, long offset) {
+    private @Nullable LaneHistory historyOf(Lane lane, long offset) {
         AmendedLane state = amended.stateOf(lane);
-        Cached cached = lanes.get(lane);
-        boolean reload = cached == null || (!cached.loadedUnder().equals(state) && backlog.hasStored(lane.key()));
-        LaneHistory history = cached == null || reload ? null : cached.history().get();
-        if (history == null) {
-            lanes.values().removeIf(other -> other.history().refersTo(null));
-            HistoryStore.Place place = new HistoryStore.Place(
-                    partition.topicId(), partition.partition(), Math.max(offset, amended.replayedTo(lane)));
-            history = loads.record(() -> store.load(lane, place));
-            lanes.put(lane, new Cached(new SoftReference<>(history), state));
+        if (lanes.isOutOfDate(this, lane, state) && unstored.hasStored(lane.key())) {
+            lanes.forget(this, lane);
         }
-        return history;
+        HistoryStore.Place place = new HistoryStore.Place(
+                partition.topicId(), partition.partition(), Math.max(offset, amended.replayedTo(lane)));
+        return lanes.get(this, lane, place, state);
     }
 
     private List<byte[]> encode(long offset, Summary last, List<SpecificRecord> payloads) {

@@ -3,7 +3,7 @@ package io.clpulse.processors.history;
 import io.clpulse.schemas.Lane;
 import org.jspecify.annotations.Nullable;
 
-/** Where summaries and judgements are kept for good. */
+/** Where summaries and judgements are kept for good. Several threads may load lanes at once. */
 public interface HistoryStore {
     /** A record's place on the summaries topic. Whatever another topic id or partition held came before it. */
     record Place(String topicId, int partition, long offset) {}

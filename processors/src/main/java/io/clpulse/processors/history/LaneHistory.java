@@ -22,6 +22,8 @@ import org.apache.avro.specific.SpecificRecord;
  * sent before.
  */
 public final class LaneHistory {
+    private static final int BYTES_WHEN_EMPTY = 1000;
+
     private final Window window;
     private final Window changes;
     private final AlertBook alerts;
@@ -112,6 +114,11 @@ public final class LaneHistory {
         Set<String> excused = marks.stream().map(FailureMark::getTest).collect(toCollection(TreeSet::new));
         marks.stream().filter(mark -> mark.getMark() == Mark.NEW).forEach(mark -> excused.remove(mark.getTest()));
         return new Reruns(flakes, new TimingCheck(trial).reruns(), excused);
+    }
+
+    /** Of the heap. */
+    long approximateBytes() {
+        return BYTES_WHEN_EMPTY + window.approximateBytes() + changes.approximateBytes();
     }
 
     private Trial trialOf(FinishedRun run) {

@@ -1,31 +1,26 @@
 package io.clpulse.processors.history;
 
+import static java.util.Comparator.comparingLong;
+
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 
-/** The judged runs that a new owner of the partition would have to judge again, in the order of their last offsets. */
+/** The judged runs that a new owner of the partition would have to judge again, in the order of their judgements. */
 final class UnstoredJudgements {
-    /**
-     * @param history held here until the store can give it back; null for a run that did not go into it
-     * @param records what was sent to the alerts topic
-     */
-    record Entry(
-            String runId,
-            long version,
-            long firstOffset,
-            long lastOffset,
-            String laneKey,
-            @Nullable LaneHistory history,
-            List<byte[]> records) {}
+    /** @param records what was sent to the alerts topic; none for a run that did not go into its lane's history */
+    record Entry(String runId, long version, long firstOffset, long lastOffset, String laneKey, List<byte[]> records) {}
 
     private record Span(long firstOffset, long lastOffset) {}
 
     private final HistoryStore store;
     private final Deque<Entry> unstored = new ArrayDeque<>();
-    private final Deque<Span> stored = new ArrayDeque<>();
+
+    /** Lanes overtake each other, so these are put back in the order of their last offsets. */
+    private final NavigableSet<Span> stored = new TreeSet<>(comparingLong(Span::lastOffset));
 
     UnstoredJudgements(HistoryStore store) {
         this.store = store;
@@ -54,16 +49,16 @@ final class UnstoredJudgements {
     /** Whether the store could give the lane back as it is in memory. */
     boolean hasStored(String laneKey) {
         return unstored.stream()
-                .filter(entry -> entry.history() != null && entry.laneKey().equals(laneKey))
+                .filter(entry -> !entry.records().isEmpty() && entry.laneKey().equals(laneKey))
                 .allMatch(entry -> store.isJudged(entry.runId(), entry.version()));
     }
 
-    List<Entry> unstored() {
+    List<Entry> entries() {
         return List.copyOf(unstored);
     }
 
-    boolean isEmpty() {
-        return unstored.isEmpty();
+    int size() {
+        return unstored.size();
     }
 
     /**

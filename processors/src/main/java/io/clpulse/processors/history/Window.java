@@ -21,6 +21,9 @@ public final class Window {
     private static final int WHOLE_RUN_WEIGHT = 5;
     private static final long MOST_RESULTS = 4_000_000;
     private static final long MOST_RESULTS_OF_CHANGES = 1_000_000;
+    private static final int BYTES_PER_RUN = 500;
+    private static final int BYTES_PER_SUBJECT = 250;
+    private static final int BYTES_PER_RESULT = 16;
     private static final Track NO_TRACK = new Track();
 
     private final Map<Subject, Track> tracks = new HashMap<>();
@@ -58,6 +61,13 @@ public final class Window {
 
     public Track trackToFill(Subject subject) {
         return tracks.computeIfAbsent(subject, absent -> new Track());
+    }
+
+    long approximateBytes() {
+        return (long) BYTES_PER_SUBJECT * tracks.size()
+                + runs.stream()
+                        .mapToLong(run -> BYTES_PER_RUN + BYTES_PER_RESULT * run.results())
+                        .sum();
     }
 
     Track track(Subject subject) {

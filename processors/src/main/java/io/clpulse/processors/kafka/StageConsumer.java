@@ -6,11 +6,14 @@ import io.clpulse.processors.stream.OwnedPartition;
 import io.clpulse.processors.stream.PartitionHandler;
 import io.clpulse.schemas.problem.EnvironmentException;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.CloseOptions;
@@ -34,8 +37,12 @@ final class StageConsumer implements AutoCloseable {
     private static final Duration LONGEST_JOIN = Duration.ofMinutes(1);
     private static final Duration LAST_COMMIT_TIMEOUT = Duration.ofSeconds(2);
 
+    /** A partition's turn, so that the others get theirs and the group hears from this member in time. */
+    private static final Duration LONGEST_TURN = Duration.ofSeconds(1);
+
     private final Stage stage;
     private final Cluster cluster;
+    private final StageLag lag;
     private final String topicId;
     private final Consumer<byte[], byte[]> consumer;
     private final Map<TopicPartition, Owned> owned = new HashMap<>();
@@ -45,9 +52,10 @@ final class StageConsumer implements AutoCloseable {
     private boolean member;
     private @Nullable Map<TopicPartition, Long> drainTargets;
 
-    StageConsumer(Stage stage, Cluster cluster) {
+    StageConsumer(Stage stage, Cluster cluster, StageLag lag) {
         this.stage = stage;
         this.cluster = cluster;
+        this.lag = lag;
         TopicDescription topic = cluster.describe(stage.topic());
         this.topicId = topic.topicId().toString();
         this.consumer = cluster.newConsumer(stage.name());
@@ -61,8 +69,13 @@ final class StageConsumer implements AutoCloseable {
 
     /** Polls once, and returns the number of records handled. */
     int step() {
-        ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
-        owned.forEach((partition, state) -> feed(partition, state, records.records(partition)));
+        boolean hasWork = owned.values().stream().anyMatch(Owned::canFeed);
+        ConsumerRecords<byte[], byte[]> records = consumer.poll(hasWork ? Duration.ZERO : POLL);
+        owned.forEach((partition, state) -> receive(partition, state, records.records(partition)));
+        int handled = 0;
+        for (Map.Entry<TopicPartition, Owned> partition : owned.entrySet()) {
+            handled += feed(partition.getKey(), partition.getValue());
+        }
         long nowNs = System.nanoTime();
         if (member) {
             memberAtNs = nowNs;
@@ -84,18 +97,12 @@ final class StageConsumer implements AutoCloseable {
                 throw new EnvironmentException("the topic " + stage.topic().topicName() + " was recreated");
             }
         }
-        return records.count();
+        return handled;
     }
 
     /** Whether it has been given its share of the partitions, which may be none. */
     boolean isMember() {
         return member;
-    }
-
-    long lag() {
-        return owned.keySet().stream()
-                .mapToLong(partition -> consumer.currentLag(partition).orElse(0))
-                .sum();
     }
 
     /** Whether each partition has been, at some moment, past all that it held at the first call and holding nothing back. */
@@ -109,7 +116,8 @@ final class StageConsumer implements AutoCloseable {
         drainTargets.entrySet().removeIf(target -> {
             Owned state = owned.get(target.getKey());
             return state == null
-                    || (consumer.position(target.getKey()) >= target.getValue() && !state.handler.isBusy());
+                    || (consumer.position(target.getKey()) - state.fetched.size() >= target.getValue()
+                            && !state.handler.isBusy());
         });
         return drainTargets.isEmpty();
     }
@@ -144,6 +152,9 @@ final class StageConsumer implements AutoCloseable {
         Map<TopicPartition, Long> firsts = consumer.beginningOffsets(partitions);
         Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
         Map<TopicPartition, OffsetAndMetadata> commits = consumer.committed(new HashSet<>(partitions));
+        if (!member) {
+            lag.clear();
+        }
         firsts.forEach((partition, first) -> {
             OffsetAndMetadata commit = commits.get(partition);
             long start = commit != null && topicId.equals(commit.metadata()) ? Math.max(first, commit.offset()) : first;
@@ -160,7 +171,11 @@ final class StageConsumer implements AutoCloseable {
             if (tailLost) {
                 LOG.warn("{} ends before where the {} stage had got to; reading it again", partition, stage.name());
             }
-            consumer.seek(partition, tailLost ? first : Math.max(first, state.expectedOffset));
+            long position = tailLost ? first : Math.max(first, state.expectedOffset);
+            consumer.seek(partition, position);
+            state.progress.movedTo(position);
+            state.progress.sawEnd(ends.getOrDefault(partition, position));
+            lag.add(partition, state.progress);
         });
         member = true;
     }
@@ -171,15 +186,50 @@ final class StageConsumer implements AutoCloseable {
         return BuiltInPartitioner.partitionForKey(key.getBytes(UTF_8), partitions);
     }
 
-    private void feed(TopicPartition partition, Owned state, List<ConsumerRecord<byte[], byte[]>> records) {
-        for (ConsumerRecord<byte[], byte[]> record : records) {
+    private void receive(TopicPartition partition, Owned state, List<ConsumerRecord<byte[], byte[]>> records) {
+        state.fetched.addAll(records);
+        OptionalLong unfetched = consumer.currentLag(partition);
+        if (!state.paused && unfetched.isPresent()) {
+            long position = records.isEmpty()
+                    ? state.progress.nextOffset()
+                    : state.fetched.getLast().offset() + 1;
+            state.progress.sawEnd(position + unfetched.getAsLong());
+        }
+    }
+
+    /** Returns the number of records handled. */
+    private int feed(TopicPartition partition, Owned state) {
+        long endNs = System.nanoTime() + LONGEST_TURN.toNanos();
+        int handled = 0;
+        for (; state.canFeed() && System.nanoTime() - endNs < 0; handled++) {
+            ConsumerRecord<byte[], byte[]> record = state.fetched.remove();
             state.handler.handle(record.offset(), record.value());
             state.expectedOffset = record.offset() + 1;
+            state.progress.holds(state.handler.heldRecords());
+            state.progress.movedTo(state.expectedOffset);
         }
-        state.handler.tick(consumer.currentLag(partition).orElse(1) <= 0);
+        state.handler.tick(!state.paused
+                && state.fetched.isEmpty()
+                && consumer.currentLag(partition).orElse(1) <= 0);
+        state.progress.holds(state.handler.heldRecords());
         if (state.handler.nextOffset() != state.expectedOffset) {
             state.expectedOffset = state.handler.nextOffset();
+            state.fetched.clear();
+            state.progress.movedTo(state.expectedOffset);
             consumer.seek(partition, state.expectedOffset);
+        }
+        pauseWhileBehind(partition, state);
+        return handled;
+    }
+
+    private void pauseWhileBehind(TopicPartition partition, Owned state) {
+        if (state.paused == state.fetched.isEmpty()) {
+            state.paused = !state.paused;
+            if (state.paused) {
+                consumer.pause(List.of(partition));
+            } else {
+                consumer.resume(List.of(partition));
+            }
         }
     }
 
@@ -219,6 +269,12 @@ final class StageConsumer implements AutoCloseable {
         });
     }
 
+    /** The partitions of a stage that merely restarts go on counting as its lag. */
+    private void giveUp(Collection<TopicPartition> partitions) {
+        partitions.stream().filter(owned::containsKey).forEach(lag::remove);
+        release(partitions);
+    }
+
     private void release(Collection<TopicPartition> partitions) {
         for (TopicPartition partition : Set.copyOf(partitions)) {
             Owned state = owned.remove(partition);
@@ -230,12 +286,22 @@ final class StageConsumer implements AutoCloseable {
 
     private static final class Owned {
         private final PartitionHandler handler;
+        private final StageLag.Progress progress = new StageLag.Progress();
+
+        /** Nothing more is fetched until the handler has taken these. */
+        private final Deque<ConsumerRecord<byte[], byte[]>> fetched = new ArrayDeque<>();
+
+        private boolean paused;
         private long expectedOffset;
         private long committedOffset = -1;
 
         Owned(PartitionHandler handler) {
             this.handler = handler;
             this.expectedOffset = handler.nextOffset();
+        }
+
+        boolean canFeed() {
+            return !fetched.isEmpty() && !handler.isFull();
         }
     }
 
@@ -248,13 +314,13 @@ final class StageConsumer implements AutoCloseable {
         @Override
         public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
             commit(partitions);
-            release(partitions);
+            giveUp(partitions);
         }
 
         @Override
         public void onPartitionsLost(Collection<TopicPartition> partitions) {
             member = false;
-            release(partitions);
+            giveUp(partitions);
         }
     }
 }

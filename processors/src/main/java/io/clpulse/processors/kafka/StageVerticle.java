@@ -32,6 +32,7 @@ public final class StageVerticle extends VerticleBase {
 
     private final Stage stage;
     private final Cluster cluster;
+    private final StageLag lag;
     private final Counter records;
     private final Counter restarts;
     private final CompletableFuture<Void> drained = new CompletableFuture<>();
@@ -41,12 +42,12 @@ public final class StageVerticle extends VerticleBase {
     private volatile long steppedAtNs = System.nanoTime();
     private volatile boolean running;
     private volatile boolean draining;
-    private volatile long lag;
     private volatile @Nullable String problem;
 
     public StageVerticle(Stage stage, Cluster cluster, MeterRegistry metrics) {
         this.stage = stage;
         this.cluster = cluster;
+        this.lag = new StageLag(stage.name(), () -> cluster.newConsumer(stage.name()));
         this.records = metrics.counter("clpulse.stage.records", "stage", stage.name());
         this.restarts = metrics.counter("clpulse.stage.restarts", "stage", stage.name());
     }
@@ -74,9 +75,9 @@ public final class StageVerticle extends VerticleBase {
         return running;
     }
 
-    /** The records that wait in its partitions. */
+    /** The records of its partitions that it has yet to deal with. */
     public long lag() {
-        return lag;
+        return lag.records();
     }
 
     /** Completes once the stage has handled all that its topic holds now. */
@@ -87,6 +88,7 @@ public final class StageVerticle extends VerticleBase {
 
     @Override
     public Future<?> start() {
+        lag.start();
         context.exceptionHandler(StageVerticle::escalate);
         context.runOnContext(ignored -> step());
         return Future.succeededFuture();
@@ -95,6 +97,7 @@ public final class StageVerticle extends VerticleBase {
     /** A step is always pending, and must have run before the worker thread goes. */
     @Override
     public Future<?> stop() {
+        lag.close();
         stopping = Promise.promise();
         return stopping.future();
     }
@@ -133,12 +136,11 @@ public final class StageVerticle extends VerticleBase {
 
     private void poll() {
         if (consumer == null) {
-            consumer = new StageConsumer(stage, cluster);
+            consumer = new StageConsumer(stage, cluster, lag);
             openedAtNs = System.nanoTime();
         }
         records.increment(consumer.step());
         running = consumer.isMember();
-        lag = consumer.lag();
         if (problem != null && running && System.nanoTime() - openedAtNs > PROBATION.toNanos()) {
             LOG.info("The {} stage works again", stage.name());
             problem = null;

@@ -5,9 +5,8 @@ import io.clpulse.schemas.avro.Alert;
 import io.clpulse.schemas.avro.AlertKind;
 import java.time.Instant;
 import java.util.List;
-import java.util.function.Consumer;
 
-/** The stored alerts. They are the notifier's queue, so a backlog costs no memory and outlasts the topic's retention. */
+/** The stored alerts. They are the notifier's queue, so a backlog outlasts the topic's retention. */
 public interface AlertSource {
     /**
      * What it takes to decide whether one version of an alert is news.
@@ -30,8 +29,11 @@ public interface AlertSource {
     /** One version in full, though with its first tests only, and the time of the run that caused it. */
     record Content(Alert alert, Instant time) {}
 
-    /** Passes every version of every alert but the speed-ups: older alerts first, and each one's versions in order. */
-    void forEachVersion(Consumer<Version> action);
+    /**
+     * Every version of every alert but the speed-ups: older alerts first, and each one's versions in order. While nothing
+     * changes, asking is cheap and gives the very same list.
+     */
+    List<Version> versions();
 
     /** The content of these versions, in any order. */
     List<Content> contents(List<Version> versions);

@@ -1,6 +1,7 @@
 package io.clpulse.processors.notify;
 
 import io.clpulse.processors.notify.AlertSource.Content;
+import io.clpulse.processors.notify.AlertSource.Version;
 import io.clpulse.processors.notify.DeliveryPlan.Step;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
@@ -36,6 +37,9 @@ final class ReceiverUpdater {
     private final Gauge pendingGauge;
     private final AtomicInteger pending = new AtomicInteger();
     private @Nullable DeliveryJournal journal;
+    /** Versions in which the last look found nothing to send. */
+    private @Nullable List<Version> dealtWith;
+
     private Instant nextRepeat = Instant.MIN;
 
     ReceiverUpdater(
@@ -65,11 +69,17 @@ final class ReceiverUpdater {
             journal = new DeliveryJournal(ledgerFolder, receiver);
         }
         Instant now = clock.instant();
-        boolean repeat = !now.isBefore(nextRepeat);
+        boolean repeat = receiver.holdsState() && !now.isBefore(nextRepeat);
+        List<Version> versions = source.versions();
+        if (!repeat && versions.equals(dealtWith)) {
+            return;
+        }
+        dealtWith = null;
         DeliveryPlan plan = new DeliveryPlan(config, receiver, journal, repeat);
-        source.forEachVersion(plan::add);
+        versions.forEach(plan::add);
         journal.record(plan.quiet());
         send(plan.steps(), journal);
+        dealtWith = plan.steps().isEmpty() ? versions : null;
         if (repeat) {
             nextRepeat = now.plus(REPEAT_EVERY);
         }

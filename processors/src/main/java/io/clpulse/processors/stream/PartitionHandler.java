@@ -25,6 +25,16 @@ public interface PartitionHandler extends AutoCloseable {
     /** Where a new owner must start to rebuild this state. */
     long replayOffset();
 
+    /** Records that it has taken and not yet dealt with. They count as the stage's lag. */
+    default long heldRecords() {
+        return 0;
+    }
+
+    /** Whether it should be given no record for now. It still gets its ticks. */
+    default boolean isFull() {
+        return false;
+    }
+
     /** Whether work is held back that a clean stop should wait for. */
     default boolean isBusy() {
         return false;

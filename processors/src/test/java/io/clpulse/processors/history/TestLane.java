@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clpulse.processors.stream.Outbox;
 import io.clpulse.processors.stream.OwnedPartition;
+import io.clpulse.processors.stream.PartitionHandler;
 import io.clpulse.schemas.Codec;
 import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.UndecodableException;
@@ -30,7 +31,7 @@ final class TestLane implements HistoryStore {
     final List<Judgement> sent = new ArrayList<>();
     final Set<String> storedRuns = new HashSet<>();
     final List<LaneRun> otherDevices = new ArrayList<>();
-    final HistoryHandler handler;
+    final PartitionHandler handler;
     long nowNs;
     int loads;
 
@@ -42,7 +43,8 @@ final class TestLane implements HistoryStore {
 
     TestLane() {
         OwnedPartition partition = new OwnedPartition("topic", 0, 0, (topic, key, value) -> take(value));
-        handler = new HistoryHandler(partition, this, () -> nowNs, new SimpleMeterRegistry());
+        handler = new HistoryHandlers(this, Runnable::run, Long.MAX_VALUE, () -> nowNs, new SimpleMeterRegistry())
+                .open(partition);
     }
 
     @Override

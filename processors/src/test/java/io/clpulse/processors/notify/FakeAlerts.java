@@ -10,7 +10,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 
 /** Alerts in memory. */
 final class FakeAlerts implements AlertSource {
@@ -30,11 +29,12 @@ final class FakeAlerts implements AlertSource {
     }
 
     @Override
-    public void forEachVersion(Consumer<Version> action) {
+    public List<Version> versions() {
+        List<Version> all = new ArrayList<>();
         alerts.forEach((id, versions) -> {
             boolean over = versions.get(versions.size() - 1).getState() == AlertState.RESOLVED;
             for (Alert alert : versions) {
-                action.accept(new Version(
+                all.add(new Version(
                         id,
                         alert.getVersion(),
                         alert.getKind(),
@@ -46,6 +46,7 @@ final class FakeAlerts implements AlertSource {
                         !over && silenced.contains(id)));
             }
         });
+        return all;
     }
 
     @Override

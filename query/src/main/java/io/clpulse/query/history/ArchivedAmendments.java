@@ -32,7 +32,7 @@ final class ArchivedAmendments implements AmendmentStore {
 
     @Override
     public synchronized Map<Lane, AmendedLane> lanes() {
-        long changes = log.latest() + log.replayCount();
+        long changes = log.changeCount();
         if (changes != changesSeen) {
             Map<Lane, AmendedLane> read = new LinkedHashMap<>();
             try (Database database = archive.openDatabase()) {

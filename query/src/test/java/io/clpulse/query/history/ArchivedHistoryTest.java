@@ -125,7 +125,7 @@ class ArchivedHistoryTest {
         private final PartitionHandler handler;
 
         Owner(String topicId, long offset) {
-            handler = HistoryRole.handlers(archive, new SimpleMeterRegistry())
+            handler = HistoryRole.handlers(archive, Runnable::run, Long.MAX_VALUE, new SimpleMeterRegistry())
                     .open(new OwnedPartition(topicId, 0, offset, (to, key, value) -> take(value)));
         }
 

@@ -104,7 +104,8 @@ final class HistoryStage implements AutoCloseable {
     /** As after a crash before any offset was committed. */
     void restartFromTheFirstOffset() {
         handlers.forEach(PartitionHandler::close);
-        PartitionHandler.Factory factory = HistoryRole.handlers(archive, new SimpleMeterRegistry());
+        PartitionHandler.Factory factory =
+                HistoryRole.handlers(archive, Runnable::run, Long.MAX_VALUE, new SimpleMeterRegistry());
         handlers = IntStream.range(0, summaries.size())
                 .mapToObj(partition -> factory.open(new OwnedPartition(
                         "topic",

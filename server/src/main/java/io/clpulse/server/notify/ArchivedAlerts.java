@@ -8,39 +8,99 @@ import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.Names;
 import io.clpulse.schemas.avro.Alert;
 import io.clpulse.schemas.avro.AlertKind;
+import io.clpulse.storage.Archive;
 import io.clpulse.storage.Database;
 import io.clpulse.storage.Row;
 import io.clpulse.storage.Sql;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
-/** The archive's alerts, as the notifier reads them. */
+/** The archive's alerts, as the notifier reads them. It queries the archive only once they have changed or a mute has ended. */
 final class ArchivedAlerts implements AlertSource {
     private static final Sql VERSIONS = Sql.load(ArchivedAlerts.class, "versions.sql");
     private static final Sql CONTENTS = Sql.load(ArchivedAlerts.class, "contents.sql");
     private static final int TESTS_SENT = 100;
 
+    private final Archive archive;
     private final Database database;
 
-    ArchivedAlerts(Database database) {
+    /** Of the alerts that are open, which some receivers are told again every minute. */
+    private final Map<VersionName, Content> openContents = new HashMap<>();
+
+    private List<Version> versions = List.of();
+    private Set<String> filesSeen = Set.of();
+    private Instant firstMuteEnd = Instant.MAX;
+
+    private record VersionName(String alertId, int version) {}
+
+    ArchivedAlerts(Archive archive, Database database) {
+        this.archive = archive;
         this.database = database;
     }
 
     @Override
-    public void forEachVersion(Consumer<Version> action) {
-        database.forEach(VERSIONS, row -> action.accept(version(row)));
+    public synchronized List<Version> versions() {
+        Set<String> files = archive.alertFiles();
+        if (!files.equals(filesSeen) || !Instant.now().isBefore(firstMuteEnd)) {
+            List<Version> read = new ArrayList<>();
+            List<Instant> muteEnds = new ArrayList<>(List.of(Instant.MAX));
+            database.forEach(VERSIONS, row -> {
+                read.add(version(row));
+                Optional.ofNullable(row.instantOrNull("muted_until")).ifPresent(muteEnds::add);
+            });
+            versions = List.copyOf(read);
+            firstMuteEnd = Collections.min(muteEnds);
+            filesSeen = files;
+            openContents.clear();
+        }
+        return versions;
     }
 
     @Override
-    public List<Content> contents(List<Version> versions) {
-        List<String> ids = versions.stream().map(Version::alertId).toList();
-        List<Integer> numbers = versions.stream().map(Version::version).toList();
+    public synchronized List<Content> contents(List<Version> wanted) {
+        Map<VersionName, Content> found = new HashMap<>(openContents);
+        read(wanted.stream()
+                        .filter(version -> !found.containsKey(nameOf(version)))
+                        .toList())
+                .forEach(content -> found.put(
+                        new VersionName(
+                                content.alert().getAlertId(), content.alert().getVersion()),
+                        content));
+        List<Content> contents = new ArrayList<>();
+        for (Version version : wanted) {
+            Content content = found.get(nameOf(version));
+            if (content != null) {
+                contents.add(content);
+                if (version.latest() && version.open()) {
+                    openContents.put(nameOf(version), content);
+                }
+            }
+        }
+        return contents;
+    }
+
+    private List<Content> read(List<Version> wanted) {
+        if (wanted.isEmpty()) {
+            return List.of();
+        }
+        List<String> ids = wanted.stream().map(Version::alertId).toList();
+        List<Integer> numbers = wanted.stream().map(Version::version).toList();
         return database.list(CONTENTS, row -> row, ids, numbers, TESTS_SENT).stream()
                 .collect(groupingBy(row -> row.number("place")))
                 .values()
                 .stream()
                 .map(rows -> new Content(alert(rows), rows.get(0).instant("time")))
                 .toList();
+    }
+
+    private static VersionName nameOf(Version version) {
+        return new VersionName(version.alertId(), version.version());
     }
 
     private static Version version(Row row) {

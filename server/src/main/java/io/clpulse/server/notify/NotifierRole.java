@@ -48,7 +48,7 @@ public final class NotifierRole {
         Database database = archive.openDatabase();
         Notifier notifier = Notifier.start(
                 config,
-                new ArchivedAlerts(database),
+                new ArchivedAlerts(archive, database),
                 archive.directory().resolve(LEDGER_FOLDER),
                 metrics,
                 Clock.systemUTC());

@@ -56,6 +56,11 @@ final class ArchiveHandler implements PartitionHandler {
     }
 
     @Override
+    public long heldRecords() {
+        return writer.pendingRecords();
+    }
+
+    @Override
     public boolean isBusy() {
         return writer.pendingRecords() > 0;
     }

@@ -44,6 +44,13 @@ public final class AmendmentLog {
         return log.refresh().held(Identities.removalOf(runId)).highest() > 0;
     }
 
+    /** Rises with every amendment and every replay. */
+    public long changeCount() {
+        log.refresh();
+        return log.held(Identities.AMENDMENTS).highest()
+                + log.held(Identities.REPLAYS).highest();
+    }
+
     /** Rises with every replay. */
     public long replayCount() {
         return log.refresh().held(Identities.REPLAYS).highest();
