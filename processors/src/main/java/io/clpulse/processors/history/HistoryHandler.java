@@ -160,9 +160,9 @@ final class HistoryHandler implements PartitionHandler, LoadedLanes.Owner {
 
     @Override
     public void close() {
-        onClose.accept(this);
         lanes.forget(this);
         amended.close();
+        onClose.accept(this);
     }
 
     private void handle(long offset, Summary part) {

@@ -30,9 +30,16 @@ public final class HistoryHandlers implements PartitionHandler.Factory {
 
     @Override
     public PartitionHandler open(OwnedPartition partition) {
-        HistoryHandler handler = new HistoryHandler(partition, lanes, nanoTime, metrics, opened::remove);
+        HistoryHandler handler = new HistoryHandler(partition, lanes, nanoTime, metrics, this::closed);
         opened.add(handler);
         return handler;
+    }
+
+    private void closed(HistoryHandler handler) {
+        opened.remove(handler);
+        if (opened.isEmpty()) {
+            lanes.store().rest();
+        }
     }
 
     private void gauge(String name, ToIntFunction<HistoryHandler.Backlog> part) {

@@ -14,6 +14,9 @@ public interface HistoryStore {
     /** Whether this version of the run's summary is stored whole, with its alerts and its judgement. */
     boolean isJudged(String runId, long version);
 
+    /** Says that no lane is in use or loading any more. The store can still be asked later. */
+    default void rest() {}
+
     /** Null for a store whose runs cannot be amended. */
     default @Nullable AmendmentStore amendments() {
         return null;

@@ -25,7 +25,7 @@ public final class LaneHistory {
     private static final int BYTES_WHEN_EMPTY = 1000;
 
     private final Window window;
-    private final Window changes;
+    private final LaneChanges changes;
     private final AlertBook alerts;
     private final Supplier<List<LaneRun>> latestOnEachDevice;
 
@@ -34,7 +34,8 @@ public final class LaneHistory {
      *     in the window
      * @param latestOnEachDevice looks up the latest run of the lane's suite on each device
      */
-    public LaneHistory(Window window, Window changes, List<Alert> alerts, Supplier<List<LaneRun>> latestOnEachDevice) {
+    public LaneHistory(
+            Window window, LaneChanges changes, List<Alert> alerts, Supplier<List<LaneRun>> latestOnEachDevice) {
         this.window = window;
         this.changes = changes;
         this.alerts = new AlertBook(alerts);
@@ -43,7 +44,7 @@ public final class LaneHistory {
 
     /** A lane before its first run. */
     public static LaneHistory empty(Supplier<List<LaneRun>> latestOnEachDevice) {
-        return new LaneHistory(new Window(List.of()), Window.ofChanges(List.of()), List.of(), latestOnEachDevice);
+        return new LaneHistory(new Window(List.of()), LaneChanges.none(), List.of(), latestOnEachDevice);
     }
 
     /**
@@ -65,7 +66,7 @@ public final class LaneHistory {
             window.add(run.facts(), run);
             alerts.retire(window);
         } else if (run.facts().isChange() && !run.isLost()) {
-            remember(run);
+            changes.remember(run);
         }
         trial.alerts().raise(run, symptoms.stream().filter(Symptom::alerts).toList());
         Findings findings = new Findings(trial, symptoms);
@@ -118,17 +119,10 @@ public final class LaneHistory {
 
     /** Of the heap. */
     long approximateBytes() {
-        return BYTES_WHEN_EMPTY + window.approximateBytes() + changes.approximateBytes();
+        return BYTES_WHEN_EMPTY + window.approximateBytes(run -> true) + changes.approximateBytes();
     }
 
     private Trial trialOf(FinishedRun run) {
         return new Trial(run, window, changes, alerts, new OtherDevices(run.facts(), latestOnEachDevice));
-    }
-
-    private void remember(FinishedRun change) {
-        LaneRun facts = change.facts().withoutPosition();
-        if (changes.find(facts.runId()).isEmpty() && changes.hasRoomFor(facts)) {
-            changes.add(facts, change);
-        }
     }
 }

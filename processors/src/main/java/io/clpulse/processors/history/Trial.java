@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class Trial {
     private final FinishedRun run;
     private final Window window;
-    private final Window changes;
+    private final LaneChanges changes;
     private final AlertBook alerts;
     private final OtherDevices otherDevices;
     private final Placement placement;
@@ -25,8 +26,9 @@ final class Trial {
     private final boolean joinsHistory;
     private final boolean superseded;
     private @Nullable Set<String> overlappingRuns;
+    private @Nullable Window ownChange;
 
-    Trial(FinishedRun run, Window window, Window changes, AlertBook alerts, OtherDevices otherDevices) {
+    Trial(FinishedRun run, Window window, LaneChanges changes, AlertBook alerts, OtherDevices otherDevices) {
         this.run = run;
         this.window = window;
         this.changes = changes;
@@ -90,9 +92,14 @@ final class Trial {
 
     /** The subject's results in earlier runs of the same change. Empty on the main branch. */
     Track trackInChange(Subject subject) {
-        return facts().isChange()
-                ? changes.track(subject).only(other -> sees(other) && isSameChange(other))
-                : new Track();
+        if (!facts().isChange()) {
+            return new Track();
+        }
+        Predicate<LaneRun> isOwn = other -> sees(other) && isSameChange(other);
+        if (ownChange == null) {
+            ownChange = changes.withResultsOf(isOwn);
+        }
+        return ownChange.track(subject).only(isOwn);
     }
 
     /** Oldest first. */

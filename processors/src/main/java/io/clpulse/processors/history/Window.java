@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -63,10 +64,11 @@ public final class Window {
         return tracks.computeIfAbsent(subject, absent -> new Track());
     }
 
-    long approximateBytes() {
+    /** @param filled the runs whose results it holds */
+    long approximateBytes(Predicate<LaneRun> filled) {
         return (long) BYTES_PER_SUBJECT * tracks.size()
                 + runs.stream()
-                        .mapToLong(run -> BYTES_PER_RUN + BYTES_PER_RESULT * run.results())
+                        .mapToLong(run -> BYTES_PER_RUN + (filled.test(run) ? BYTES_PER_RESULT * run.results() : 0))
                         .sum();
     }
 

@@ -63,7 +63,10 @@ final class ArchivedAmendments implements AmendmentStore {
         long latest = log.latest();
         try (Database database = archive.openDatabase()) {
             List<AmendedRun> unchanged =
-                    database.list(RUN, row -> RowRecords.read(row::get, new RunInfo()), runId).stream()
+                    database
+                            .ofRuns(List.of(runId))
+                            .list(RUN, row -> RowRecords.read(row::get, new RunInfo()), runId)
+                            .stream()
                             .map(labels -> new AmendedRun(runId, Lane.of(labels), labels, false))
                             .toList();
             return !unchanged.isEmpty() && log.append(latest + 1, unchanged);

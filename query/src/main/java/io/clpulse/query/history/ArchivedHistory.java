@@ -16,16 +16,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** Reads lanes back from the archive. */
+/** Reads lanes back from the archive. All loads share one database, which remembers what it has learnt of the files. */
 final class ArchivedHistory implements HistoryStore {
     private static final Sql ALERTS = Sql.load(ArchivedHistory.class, "alerts.sql");
 
     private final Archive archive;
     private final AmendmentStore amendments;
+    private volatile Database shared;
 
     ArchivedHistory(Archive archive) {
         this.archive = archive;
         this.amendments = new ArchivedAmendments(archive);
+        this.shared = archive.openDatabase();
     }
 
     @Override
@@ -35,23 +37,22 @@ final class ArchivedHistory implements HistoryStore {
 
     @Override
     public LaneHistory load(Lane lane, Place before) {
-        try (Database database = archive.openDatabase()) {
-            return load(database, lane, before, () -> latestOnEachDevice(lane));
-        }
+        return load(shared, lane, before, () -> Histories.latestOnEachDevice(shared, lane.suite()));
+    }
+
+    @Override
+    public void rest() {
+        Database used = shared;
+        shared = archive.openDatabase();
+        used.close();
     }
 
     static LaneHistory load(Database database, Lane lane, Place before, Supplier<List<LaneRun>> devices) {
-        List<StoredRun> earlier = StoredRun.in(database, lane.suite(), lane.device()).stream()
+        List<StoredRun> earlier = StoredRun.inLane(database, lane).stream()
                 .filter(run -> run.arrivedBefore(before))
                 .toList();
         return new Histories(database)
                 .load(earlier, WindowReader.TestFilter.ALL, window -> alerts(database, lane, before, window), devices);
-    }
-
-    private List<LaneRun> latestOnEachDevice(Lane lane) {
-        try (Database database = archive.openDatabase()) {
-            return Histories.latestOnEachDevice(database, lane.suite());
-        }
     }
 
     @Override
@@ -61,20 +62,22 @@ final class ArchivedHistory implements HistoryStore {
 
     private static List<Alert> alerts(Database database, Lane lane, Place before, Window window) {
         Map<String, Alert> alerts = new HashMap<>();
-        database.forEach(
-                ALERTS,
-                row -> {
-                    Alert alert = alerts.computeIfAbsent(row.text("alert_id"), id -> AlertRows.withoutTests(row));
-                    if (alert.getTestCount() > 0) {
-                        alert.getTests().add(AlertRows.test(row));
-                    }
-                },
-                lane.suite(),
-                lane.device(),
-                before.topicId(),
-                before.partition(),
-                before.offset(),
-                window.runs().stream().map(LaneRun::runId).toList());
+        database.ofLane(lane.suite(), lane.device())
+                .forEach(
+                        ALERTS,
+                        row -> {
+                            Alert alert =
+                                    alerts.computeIfAbsent(row.text("alert_id"), id -> AlertRows.withoutTests(row));
+                            if (alert.getTestCount() > 0) {
+                                alert.getTests().add(AlertRows.test(row));
+                            }
+                        },
+                        lane.suite(),
+                        lane.device(),
+                        before.topicId(),
+                        before.partition(),
+                        before.offset(),
+                        window.runs().stream().map(LaneRun::runId).toList());
         return new ArrayList<>(alerts.values());
     }
 }

@@ -3,6 +3,7 @@ package io.clpulse.query.history;
 import static java.util.stream.Collectors.toMap;
 
 import io.clpulse.processors.history.FinishedRun;
+import io.clpulse.processors.history.LaneChanges;
 import io.clpulse.processors.history.LaneHistory;
 import io.clpulse.processors.history.LaneRun;
 import io.clpulse.processors.history.Reruns;
@@ -23,6 +24,7 @@ import io.clpulse.storage.Row;
 import io.clpulse.storage.Sql;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -43,8 +45,7 @@ public final class Histories {
     /** What should run again before a run with this summary ends. */
     public Reruns reruns(List<Summary> parts) {
         FinishedRun run = FinishedRun.of(parts);
-        List<StoredRun> runs =
-                StoredRun.in(database, run.lane().suite(), run.lane().device());
+        List<StoredRun> runs = StoredRun.inLane(database, run.lane());
         return load(
                         runs,
                         TestFilter.ALL,
@@ -55,11 +56,12 @@ public final class Histories {
 
     /** A run's stored marks. One that has none, being open or stored by 0.1.0, is marked against what came before it. */
     public List<FailureMark> marks(String runId) {
-        StoredRun run = StoredRun.byId(database, runId).orElse(null);
+        Database ofRun = database.ofRuns(List.of(runId));
+        StoredRun run = StoredRun.byId(ofRun, runId).orElse(null);
         if (run == null) {
             return List.of();
         }
-        List<Row> stored = database.list(MARKS, row -> row, runId, run.version());
+        List<Row> stored = ofRun.list(MARKS, row -> row, runId, run.version());
         return stored.isEmpty()
                 ? markNow(run)
                 : stored.stream()
@@ -77,8 +79,9 @@ public final class Histories {
         Lane lane = runs.get(0).lane();
         windows.addTests(
                 window,
+                window.runs(),
                 new TestFilter(nameContains, List.of(), withStable),
-                withoutAPass(StoredRun.in(database, lane.suite(), lane.device())));
+                withoutAPass(StoredRun.inLane(database, lane)));
         return window.standings();
     }
 
@@ -96,7 +99,7 @@ public final class Histories {
                 .values());
     }
 
-    /** A lane with these runs. Only with all of its tests does it have timings. */
+    /** A lane with these runs. Only with all of its tests does it have timings. The database must outlast it. */
     LaneHistory load(
             List<StoredRun> runs,
             TestFilter filter,
@@ -108,16 +111,21 @@ public final class Histories {
                 .toList();
         Window history =
                 windows.choose(ended.stream().filter(LaneRun::isHistory).toList(), Window::new);
-        Window changes = windows.choose(ended.stream().filter(LaneRun::isChange).toList(), Window::ofChanges);
-        for (Window window : List.of(history, changes)) {
-            windows.addTests(window, filter, withoutAPass(runs));
+        List<String> withoutAPass = withoutAPass(runs);
+        BiConsumer<Window, List<LaneRun>> filler = (window, some) -> {
+            windows.addTests(window, some, filter, withoutAPass);
             if (filter.equals(TestFilter.ALL)) {
-                windows.addTimings(window);
+                windows.addTimings(window, some);
             }
-        }
+        };
+        filler.accept(history, history.runs());
         if (filter.equals(TestFilter.ALL)) {
-            windows.addKernelUses(history);
+            windows.addKernelUses(history, history.runs());
         }
+        List<LaneRun> latestChanges = Window.ofChanges(
+                        ended.stream().filter(LaneRun::isChange).toList())
+                .runs();
+        LaneChanges changes = new LaneChanges(() -> windows.choose(latestChanges, Window::ofChanges), filler);
         return new LaneHistory(history, changes, alerts.apply(history), devices);
     }
 
@@ -127,7 +135,7 @@ public final class Histories {
             return List.of();
         }
         Lane lane = run.facts().lane();
-        List<StoredRun> earlier = StoredRun.in(database, lane.suite(), lane.device()).stream()
+        List<StoredRun> earlier = StoredRun.inLane(database, lane).stream()
                 .filter(other -> run.facts().ending() == null || other.arrivedBefore(run.place()))
                 .toList();
         TestFilter failed = new TestFilter(

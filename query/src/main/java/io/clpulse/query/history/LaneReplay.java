@@ -56,7 +56,7 @@ final class LaneReplay implements AmendmentStore.Replay {
         this.amendment = amendment;
         this.end = end;
         this.firstOffset = firstOffset(database, lane, end);
-        this.alerts = new AlertCorrections(database, lane);
+        this.alerts = new AlertCorrections(database.ofLane(lane.suite(), lane.device()), lane);
         if (firstOffset == null) {
             history = LaneHistory.empty(this::latestOnEachDevice);
         } else {

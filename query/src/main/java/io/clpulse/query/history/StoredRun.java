@@ -8,6 +8,7 @@ import io.clpulse.processors.history.LaneRun;
 import io.clpulse.query.questions.RunFilter;
 import io.clpulse.query.questions.Scope;
 import io.clpulse.query.questions.Slice;
+import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.Names;
 import io.clpulse.schemas.avro.Notice;
 import io.clpulse.schemas.avro.Outcome;
@@ -40,6 +41,11 @@ public record StoredRun(LaneRun facts, long version, RunSummary summary, History
                 .stream()
                 .sorted(comparing(run -> run.facts().runId()))
                 .toList();
+    }
+
+    /** Reads only the lane's files. */
+    static List<StoredRun> inLane(Database database, Lane lane) {
+        return in(database.ofLane(lane.suite(), lane.device()), lane.suite(), lane.device());
     }
 
     public static Optional<StoredRun> byId(Database database, String runId) {

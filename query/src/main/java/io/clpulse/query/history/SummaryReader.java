@@ -59,11 +59,12 @@ public final class SummaryReader {
     /** Only the tests that went wrong. A run that is still open is taken as it stands. */
     List<TestSummary> failures(StoredRun run) {
         String runId = run.facts().runId();
+        Database ofRun = database.ofRuns(List.of(runId));
         if (run.facts().ending() != null) {
-            return database.list(FAILED_TESTS, row -> RowRecords.read(row::get, new TestSummary()), runId);
+            return ofRun.list(FAILED_TESTS, row -> RowRecords.read(row::get, new TestSummary()), runId);
         }
         RunAggregate aggregate = RunAggregate.detailed();
-        database.forEach(
+        ofRun.forEach(
                 VERDICTS,
                 row -> aggregate.add(new Event(runId, row.number("seq"), row.instant("time"), verdict(row))),
                 runId);
@@ -105,12 +106,14 @@ public final class SummaryReader {
     private <T extends SpecificRecord> Map<VersionKey, List<T>> read(Sql sql, List<Row> runs, Supplier<T> blank) {
         Map<VersionKey, Map<Long, List<T>>> parts = new HashMap<>();
         if (!runs.isEmpty()) {
-            database.forEach(
-                    sql,
-                    row -> parts.computeIfAbsent(VersionKey.of(row), version -> new TreeMap<>())
-                            .computeIfAbsent(row.number("part"), part -> new ArrayList<>())
-                            .add(RowRecords.read(row::get, blank.get())),
-                    runs.stream().map(run -> run.text("run_id")).toList());
+            List<String> ids = runs.stream().map(run -> run.text("run_id")).toList();
+            database.ofRuns(ids)
+                    .forEach(
+                            sql,
+                            row -> parts.computeIfAbsent(VersionKey.of(row), version -> new TreeMap<>())
+                                    .computeIfAbsent(row.number("part"), part -> new ArrayList<>())
+                                    .add(RowRecords.read(row::get, blank.get())),
+                            ids);
         }
         Map<VersionKey, List<T>> records = new HashMap<>();
         parts.forEach((version, ofRun) -> records.put(

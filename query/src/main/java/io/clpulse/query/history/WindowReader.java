@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -52,46 +53,50 @@ public final class WindowReader {
     Window choose(List<LaneRun> candidates, Function<List<LaneRun>, Window> kind) {
         List<LaneRun> unsized = kind.apply(candidates).runs();
         Map<String, Long> sizes = new HashMap<>();
-        if (!unsized.isEmpty()) {
-            database.forEach(SIZES, row -> sizes.put(row.text("run_id"), row.number("results")), idsOf(unsized));
-        }
+        read(SIZES, unsized, row -> sizes.put(row.text("run_id"), row.number("results")));
         return kind.apply(unsized.stream()
                 .map(run -> run.withResults(sizes.getOrDefault(run.runId(), 0L)))
                 .toList());
     }
 
-    /** @param withoutAPass the runs in which nothing passed */
-    void addTests(Window window, TestFilter filter, List<String> withoutAPass) {
-        if (window.runs().isEmpty()) {
+    /**
+     * @param runs of the window, oldest first
+     * @param withoutAPass the runs in which nothing passed
+     */
+    void addTests(Window window, List<LaneRun> runs, TestFilter filter, List<String> withoutAPass) {
+        if (runs.isEmpty()) {
             return;
         }
-        List<String> ids = idsOf(window.runs());
+        List<String> ids = idsOf(runs);
+        Database ofRuns = database.ofRuns(ids);
         Map<Subject, Track> tracks = new HashMap<>();
-        database.forEach(
+        ofRuns.forEach(
                 TESTS,
-                row -> tracks.put(subjectOf(row), addTest(window, row)),
+                row -> tracks.put(subjectOf(row), addTest(window, runs, row)),
                 ids,
                 filter.nameContains(),
                 filter.names(),
                 filter.withStable());
-        database.forEach(
+        ofRuns.forEach(
                 FAILURES,
-                row -> Optional.ofNullable(tracks.get(subjectOf(row)))
-                        .ifPresent(track -> addFailure(window, track, row)),
+                row -> Optional.ofNullable(tracks.get(subjectOf(row))).ifPresent(track -> addFailure(runs, track, row)),
                 ids,
                 withoutAPass);
     }
 
-    /** For a window that has all its tests. */
-    void addKernelUses(Window window) {
-        if (!window.runs().isEmpty()) {
-            database.forEach(USES, row -> addUse(window, row), idsOf(window.runs()));
-        }
+    /** For runs that have all their tests in the window. */
+    void addKernelUses(Window window, List<LaneRun> runs) {
+        read(USES, runs, row -> addUse(window, runs, row));
     }
 
-    void addTimings(Window window) {
-        if (!window.runs().isEmpty()) {
-            database.forEach(TIMINGS, row -> addSeries(window, row), idsOf(window.runs()));
+    void addTimings(Window window, List<LaneRun> runs) {
+        read(TIMINGS, runs, row -> addSeries(window, runs, row));
+    }
+
+    private void read(Sql sql, List<LaneRun> runs, Consumer<Row> action) {
+        if (!runs.isEmpty()) {
+            List<String> ids = idsOf(runs);
+            database.ofRuns(ids).forEach(sql, action, ids);
         }
     }
 
@@ -103,37 +108,37 @@ public final class WindowReader {
         return new Subject(row.text("test"), row.textOrNull("subtest"), null);
     }
 
-    private static Track addTest(Window window, Row row) {
+    private static Track addTest(Window window, List<LaneRun> runs, Row row) {
         List<?> cells = row.list("cells");
         Track track = window.trackToFill(subjectOf(row));
         track.reserve(cells.size() + 1);
         for (Object placed : cells) {
             long cell = (Long) placed;
-            track.put(window.runs().get((int) (cell >>> Result.BITS)), cell & CELL_MASK);
+            track.put(runs.get((int) (cell >>> Result.BITS)), cell & CELL_MASK);
         }
         return track;
     }
 
-    private static void addFailure(Window window, Track track, Row row) {
+    private static void addFailure(List<LaneRun> runs, Track track, Row row) {
         Failure failure = Failure.of(
                 SummaryReader.failureTexts(row),
                 row.textOrNull("arguments"),
                 Failure.Company.of(row.flag("nothing_passed"), row.number("failed_tests")));
-        row.list("places").forEach(place -> track.putFailure(window.runs().get(((Number) place).intValue()), failure));
+        row.list("places").forEach(place -> track.putFailure(runs.get(((Number) place).intValue()), failure));
     }
 
-    private static void addSeries(Window window, Row row) {
+    private static void addSeries(Window window, List<LaneRun> runs, Row row) {
         List<?> points = row.list("points");
         Track track = window.trackToFill(Subject.of(SummaryReader.seriesName(row)));
         track.reserve(points.size() / 2 + 1);
         for (int at = 0; at < points.size(); at += 2) {
-            track.putValue(window.runs().get(((Double) points.get(at)).intValue()), (Double) points.get(at + 1));
+            track.putValue(runs.get(((Double) points.get(at)).intValue()), (Double) points.get(at + 1));
         }
     }
 
-    private static void addUse(Window window, Row row) {
+    private static void addUse(Window window, List<LaneRun> runs, Row row) {
         KernelUse use = RowRecords.read(row::get, new KernelUse());
         Track track = window.trackToFill(subjectOf(row));
-        row.list("places").forEach(place -> track.putUse(window.runs().get(((Number) place).intValue()), use));
+        row.list("places").forEach(place -> track.putUse(runs.get(((Number) place).intValue()), use));
     }
 }
