@@ -109,7 +109,8 @@ final class Faithfulness {
         Codec<Event> codec = Codec.events();
         try (PartitionHandler processor =
                         new RunProcessor(partition, Duration.ofDays(1), LabelRules.DEFAULT, System::nanoTime, metrics);
-                PartitionHandler judge = HistoryRole.handlers(archive, metrics).open(partition)) {
+                PartitionHandler judge = HistoryRole.handlers(archive, Runnable::run, Long.MAX_VALUE, metrics)
+                        .open(partition)) {
             for (LabRun run : runs()) {
                 for (Event event : run.events(test -> true)) {
                     byte[] value = codec.encode(event);

@@ -17,7 +17,9 @@ public final class HistoryRole {
         return handlers(archive, HistoryRole::loadAside, mostBytes, metrics);
     }
 
-    static PartitionHandler.Factory handlers(Archive archive, Executor loaders, long mostBytes, MeterRegistry metrics) {
+    /** With loaders that run each load at once, a run is judged as soon as it is handled. */
+    public static PartitionHandler.Factory handlers(
+            Archive archive, Executor loaders, long mostBytes, MeterRegistry metrics) {
         return new HistoryHandlers(new ArchivedHistory(archive), loaders, mostBytes, System::nanoTime, metrics);
     }
 
