@@ -3,7 +3,7 @@ package io.clpulse.storage;
 /**
  * Something that a check found.
  *
- * @param path within the archive
+ * @param path within the archive, or the name of a view
  */
 public record ArchiveProblem(Kind kind, String path, String problem) {
     private static final String RESTORE = "Restore it from a backup.";
@@ -14,6 +14,7 @@ public record ArchiveProblem(Kind kind, String path, String problem) {
         DAMAGED_FILE(RESTORE),
         STRAY_FILE("Move it out of the archive. If clpulse wrote it, a manifest is lost or a backup was cut short:"
                 + " restore the archive, or repeat the backup."),
+        DOUBLED_ROWS("Restore the whole archive from a backup, or take the run out with clpulse remove."),
         MISSING_EVIDENCE(RESTORE),
         DAMAGED_EVIDENCE("Restore it from a backup, or delete it."),
         UNFINISHED_BACKUP("Run the backup again."),

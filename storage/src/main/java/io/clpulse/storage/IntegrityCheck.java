@@ -81,7 +81,10 @@ public final class IntegrityCheck {
         if (log.isPresent()) {
             boolean readable = checkTables(log.get());
             if (readable) {
-                checkSummariesAreKnown(log.get());
+                try (Database database = new Database(log.get(), Clock.systemUTC())) {
+                    checkSummariesAreKnown(log.get(), database);
+                    problems.addAll(DoubledRows.in(database));
+                }
                 checkGivenEvidence(log.get());
             }
         }
@@ -215,17 +218,15 @@ public final class IntegrityCheck {
     }
 
     /** A ledger that was cut at the end of a line looks sound, and would let a resend store a run twice. */
-    private void checkSummariesAreKnown(CommitLog log) {
+    private void checkSummariesAreKnown(CommitLog log, Database database) {
         AmendmentLog ledger = new AmendmentLog(log, Clock.systemUTC());
         List<String> unknown = new ArrayList<>();
-        try (Database database = new Database(log, Clock.systemUTC())) {
-            database.forEach(VERSIONS, row -> {
-                long version = row.number("version");
-                if (RunVersions.hasEnded(version) && !ledger.canReplay(row.text("run_id"), version)) {
-                    unknown.add(row.text("run_id"));
-                }
-            });
-        }
+        database.forEach(VERSIONS, row -> {
+            long version = row.number("version");
+            if (RunVersions.hasEnded(version) && !ledger.canReplay(row.text("run_id"), version)) {
+                unknown.add(row.text("run_id"));
+            }
+        });
         if (!unknown.isEmpty()) {
             problems.add(new ArchiveProblem(
                     Kind.MANIFESTS,

@@ -21,6 +21,9 @@ import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -81,6 +84,35 @@ class ArchiveCopyTest {
         });
 
         assertThat(rounds).hasValue(3);
+        assertSameAndWhole();
+    }
+
+    @Test
+    void copiesAndChecksAreWholeBesideAWriterThatArchivesCompactsAndPrunes() throws Exception {
+        ExecutorService thread = Executors.newSingleThreadExecutor();
+        try {
+            Future<?> writer = thread.submit(() -> {
+                for (int round = 0; round < 12; round++) {
+                    Records.store(archive, EVENTS, Records.launches("busy" + round, 0, 3));
+                    UpkeptArchive.give(archive, "giver" + round, "source " + round);
+                    archive.compact();
+                    if (round % 4 == 3) {
+                        archive.prune(new Retention(Set.of("launches", "evidence"), OLD.before(), run -> false));
+                    }
+                }
+                return null;
+            });
+            do {
+                ArchiveCopy.between(source, target);
+                assertThat(IntegrityCheck.of(target).problems()).isEmpty();
+                assertThat(IntegrityCheck.of(source).problems())
+                        .noneMatch(problem -> problem.kind().isDamage());
+            } while (!writer.isDone());
+            writer.get();
+        } finally {
+            thread.shutdownNow();
+        }
+        ArchiveCopy.between(source, target);
         assertSameAndWhole();
     }
 

@@ -8,12 +8,14 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.clpulse.schemas.Topic;
 import io.clpulse.storage.ArchiveProblem.Kind;
+import io.clpulse.storage.commit.Change;
 import io.clpulse.storage.commit.CommitLog;
 import io.clpulse.storage.commit.DataFile;
 import io.clpulse.storage.commit.Folder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;
@@ -24,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class IntegrityCheckTest {
@@ -95,6 +98,29 @@ class IntegrityCheckTest {
         assertThat(result.problems()).singleElement().satisfies(problem -> {
             assertThat(problem.kind()).isEqualTo(kind);
             assertThat(problem.problem()).contains(words);
+        });
+    }
+
+    @ParameterizedTest
+    @CsvSource({"verdicts, events", "launches, events", "test_summary_versions, test_summaries"})
+    void rowsThatWereCommittedTwiceAreNamedByRun(String table, String view) throws IOException {
+        CommitLog log = CommitLog.open(new Folder(root));
+        DataFile file = log.files().stream()
+                .filter(stored -> stored.table().equals(table))
+                .findFirst()
+                .orElseThrow();
+        try (Change change = new Change(log, Instant.now())) {
+            change.add(Files.copy(log.folder().published(file), change.stage(table, file.date())), file.rows());
+            assertThat(change.commit()).isTrue();
+        }
+
+        IntegrityCheck.Result result = IntegrityCheck.of(root);
+
+        assertThat(result.isDamaged()).isTrue();
+        assertThat(result.problems()).allSatisfy(problem -> {
+            assertThat(problem.kind()).isEqualTo(Kind.DOUBLED_ROWS);
+            assertThat(problem.path()).isEqualTo(view);
+            assertThat(problem.problem()).contains("rows of run gpu-");
         });
     }
 
