@@ -20,11 +20,17 @@ public final class Prunings {
 
     private final CommitLog log;
 
-    /** How far a run was pruned. A step implies those before it, and its ordinal is stored. */
+    /** How far a run was pruned. A step implies those before it, and its number is stored. */
     enum Extent {
-        VERDICTS,
-        BRANCH_RUN_BEGUN,
-        BRANCH_RUN_DONE
+        VERDICTS(0),
+        BRANCH_RUN_BEGUN(1),
+        BRANCH_RUN_DONE(2);
+
+        private final long number;
+
+        Extent(long number) {
+            this.number = number;
+        }
     }
 
     Prunings(CommitLog log) {
@@ -39,7 +45,7 @@ public final class Prunings {
 
     /** As of the log's last refresh, like all below. */
     boolean reached(String runId, Extent extent) {
-        return log.held(key(runId)).covers(extent.ordinal(), extent.ordinal());
+        return log.held(key(runId)).covers(extent.number, extent.number);
     }
 
     /** No evidence was pruned for its age that a run gave on this day or later. */
@@ -54,7 +60,7 @@ public final class Prunings {
 
     void record(Collection<String> runIds, Extent extent, Clock clock) throws IOException {
         Map<String, Long> marks = new HashMap<>();
-        runIds.forEach(runId -> marks.put(key(runId), (long) extent.ordinal()));
+        runIds.forEach(runId -> marks.put(key(runId), extent.number));
         raise(marks, clock);
     }
 
