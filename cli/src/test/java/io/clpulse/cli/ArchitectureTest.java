@@ -83,7 +83,7 @@ class ArchitectureTest {
                         "io.clpulse.cli.summary",
                         "io.clpulse.cli.terminal")
                 .and()
-                .doNotHaveSimpleName("PipelineRoute")
+                .doNotHaveSimpleName("PipelineDelivery")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("io.clpulse.server..", "io.clpulse.query..", "io.clpulse.storage..", "io.vertx..")

@@ -1,7 +1,7 @@
 package io.clpulse.cli.amend;
 
 import io.clpulse.cli.process.Logging;
-import io.clpulse.ingest.delivery.FolderDelivery;
+import io.clpulse.ingest.delivery.Handover;
 import io.clpulse.query.amend.Amended;
 import io.clpulse.query.amend.Amender;
 import io.clpulse.schemas.problem.EnvironmentException;
@@ -29,11 +29,13 @@ record FolderAmendments(PipelineSettings settings, Database database, Duration p
 
     private Optional<String> replay(Amender amender, Amended amended) {
         Logging.echoDeliveryWarnings();
-        try (FolderDelivery pipeline =
-                new FolderDelivery(settings.folder(), settings.destination(), () -> new CommandPipeline(settings))) {
-            return pipeline.obstacleTo(() -> amender.isReplayed(amended), patience);
+        try {
+            CommandPipeline.checkFolder(settings);
         } catch (InputException folderInUse) {
             return Optional.of(String.valueOf(folderInUse.getMessage()));
+        }
+        try (Handover pipeline = new Handover(settings.folder(), new CommandPipeline(settings))) {
+            return pipeline.obstacleTo(() -> amender.isReplayed(amended), patience);
         }
     }
 }

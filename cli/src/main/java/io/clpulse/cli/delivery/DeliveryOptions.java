@@ -4,8 +4,11 @@ import io.clpulse.cli.config.ConfigFile;
 import io.clpulse.cli.options.DataOptions;
 import io.clpulse.cli.options.KafkaOptions;
 import io.clpulse.cli.process.Installation;
+import io.clpulse.cli.terminal.Terminal;
 import io.clpulse.ingest.delivery.ServerDestination;
+import io.clpulse.ingest.delivery.WaitingSpools;
 import io.clpulse.ingest.kafka.KafkaSettings;
+import io.clpulse.ingest.publish.SpoolAddress;
 import io.clpulse.schemas.problem.InputException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -50,31 +53,64 @@ public final class DeliveryOptions {
         return sendEvidence;
     }
 
+    /** It also takes what earlier commands left for the same place, and says what waits for others. */
     public Delivery open(ConfigFile config) {
-        return spooled(config);
+        SpoolAddress address = address();
+        SpooledDelivery delivery = to(address, true, config);
+        WaitingSpools waiting = WaitingSpools.in(data.folder().spools());
+        delivery.adopt(waiting.takenBy(address));
+        waiting.notTakenBy(address::takes)
+                .forEach((other, runs) -> Terminal.warn("%s in %s. Send what waits with 'clpulse flush'."
+                        .formatted(
+                                WaitingSpools.describe(runs, other),
+                                data.folder().spools())));
+        return delivery;
     }
 
     public Path dataFolder() {
         return data.folder().root();
     }
 
-    SpooledDelivery spooled(ConfigFile config) {
+    /** Where the options say. It refuses options that are wrong. */
+    SpoolAddress address() {
         Optional<KafkaSettings> cluster = kafka.settings();
         if (waitSeconds < 1) {
             throw new InputException("--wait takes a positive number of seconds, not " + waitSeconds + ".");
         }
-        Route route;
-        if (server != null) {
-            if (cluster.isPresent()) {
-                throw new InputException("--server and --kafka both say where results go. Give one of them.");
-            }
-            route = new ServerRoute(new ServerDestination(server, token));
-        } else if (Installation.hasServer()) {
-            route = new PipelineRoute(data.folder(), cluster, config);
-        } else {
-            route = new KafkaRoute(cluster.orElseThrow(() -> new InputException(
-                    "the slim executor has no broker of its own. Give --kafka, --server or --out.")));
+        if (server == null) {
+            return cluster.map(KafkaSettings::address).orElse(SpoolAddress.LOCAL);
         }
-        return new SpooledDelivery(data.prepared(), route, Duration.ofSeconds(waitSeconds));
+        if (cluster.isPresent()) {
+            throw new InputException("--server and --kafka both say where results go. Give one of them.");
+        }
+        return new ServerDestination(server, token).address();
+    }
+
+    /** Only the cluster that the options name gets their client properties, and only a trusted server the token. */
+    SpooledDelivery to(SpoolAddress address, boolean trusted, ConfigFile config) {
+        Duration patience = Duration.ofSeconds(waitSeconds);
+        return switch (address.kind()) {
+            case SERVER ->
+                new ServerDelivery(
+                        data.prepared(),
+                        new ServerDestination(URI.create(address.place()), trusted ? token : null),
+                        patience);
+            case KAFKA -> {
+                KafkaSettings cluster = kafka.settings()
+                        .filter(named -> named.address().isSameAs(address))
+                        .orElseGet(() -> KafkaSettings.of(address.place(), KafkaSettings.DEFAULT_PARTITIONS));
+                yield Installation.hasServer()
+                        ? PipelineDelivery.open(data.prepared(), Optional.of(cluster), config, patience)
+                        : new KafkaDelivery(data.prepared(), cluster, patience);
+            }
+            case LOCAL -> {
+                if (!Installation.hasServer()) {
+                    throw new InputException(
+                            "the slim executor has no broker of its own. Give --kafka, --server or --out.");
+                }
+                yield PipelineDelivery.open(data.prepared(), Optional.empty(), config, patience);
+            }
+            case NONE, UNKNOWN -> throw new InputException("say where to with --server, --kafka or --local.");
+        };
     }
 }

@@ -1,139 +1,95 @@
 package io.clpulse.cli.delivery;
 
+import io.clpulse.ingest.delivery.Courier;
 import io.clpulse.ingest.delivery.DataFolder;
-import io.clpulse.ingest.delivery.FolderDelivery;
-import io.clpulse.ingest.delivery.FolderLock;
-import io.clpulse.ingest.delivery.FolderLock.Holder;
-import io.clpulse.ingest.delivery.IngestedRun;
-import io.clpulse.ingest.delivery.Receipt;
+import io.clpulse.ingest.delivery.Destination;
+import io.clpulse.ingest.delivery.Handover;
 import io.clpulse.ingest.delivery.Receipt.MarkedFailure;
+import io.clpulse.ingest.delivery.Shipper;
 import io.clpulse.ingest.publish.Publisher;
 import io.clpulse.ingest.publish.Spool;
-import io.clpulse.processors.history.Reruns;
-import io.clpulse.schemas.Lane;
-import io.clpulse.schemas.avro.Summary;
+import io.clpulse.ingest.publish.SpoolAddress;
 import io.clpulse.schemas.problem.EnvironmentException;
-import io.clpulse.schemas.problem.Problems;
-import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Spools runs in the data folder, and sees them off together with those that earlier commands left there. */
-final class SpooledDelivery implements Delivery {
-    private final DataFolder folder;
-    private final Route route;
-    private final Duration patience;
-    private final Publisher publisher;
-    private final List<Spool> leftovers = new ArrayList<>();
-    private @Nullable FolderDelivery delivery;
-    private boolean late;
+/** Spools runs in the data folder under one address, and sees them off with those that earlier commands left for it. */
+abstract class SpooledDelivery implements Delivery {
+    final DataFolder folder;
+    final Duration patience;
+
+    private final SpoolAddress address;
+    private final Set<Spool> spools = ConcurrentHashMap.newKeySet();
+    private @Nullable Publisher publisher;
+    private @Nullable Handover handover;
     private boolean unanswered;
 
-    SpooledDelivery(DataFolder folder, Route route, Duration patience) {
+    SpooledDelivery(DataFolder folder, SpoolAddress address, Duration patience) {
         this.folder = folder;
-        this.route = route;
+        this.address = address;
         this.patience = patience;
-        try {
-            for (Spool spool : Spool.list(folder.spools())) {
-                if (!spool.hasWriter()) {
-                    leftovers.add(spool);
-                }
-            }
-        } catch (IOException e) {
-            throw Problems.cannotWrite(folder.spools(), e);
-        }
-        this.publisher = Publisher.spooling(folder.spools(), Clock.systemUTC());
     }
 
-    /** The runs that earlier commands left unsent. */
-    List<String> leftovers() {
-        return leftovers.stream().map(Spool::runId).toList();
+    abstract Courier newCourier();
+
+    /** Says where a run is once its spool is gone. */
+    abstract String place(String runId);
+
+    /** Called before the first run opens. */
+    void prepare() {
+        started();
     }
 
-    /** Lets their evidence go with them. */
-    void sendEvidenceOfLeftovers() {
-        try {
-            for (Spool spool : leftovers) {
-                spool.sendEvidence();
-            }
-        } catch (IOException e) {
-            throw Problems.cannotWrite(folder.spools(), e);
-        }
+    /** Takes on spools that earlier commands left. */
+    final void adopt(Collection<Spool> leftovers) {
+        spools.addAll(leftovers);
     }
 
     @Override
-    public Publisher publisher() {
-        if (!late) {
-            started();
+    public final synchronized Publisher publisher() {
+        if (publisher == null) {
+            prepare();
+            publisher = Publisher.spooling(folder.spools(), Clock.systemUTC(), address, spools::add);
         }
         return publisher;
     }
 
-    /** Not in a folder that may be sending elsewhere, which must be refused before there is a spool to take. */
     @Override
-    public void startLate() {
-        late = route.destination().equals(Holder.EMBEDDED)
-                && FolderLock.holder(folder).stream()
-                        .allMatch(holder -> holder.destination().equals(Holder.EMBEDDED));
-    }
-
-    @Override
-    public String await(List<String> runIds) {
-        List<Spool> spools = new ArrayList<>(leftovers);
-        runIds.forEach(runId -> spools.add(new Spool(folder.spools(), runId)));
-        started().await(spools, patience);
-        return route.place(runIds.get(0));
-    }
-
-    @Override
-    public Reruns reruns(List<Summary> parts) {
-        return route.reruns(parts);
-    }
-
-    @Override
-    public void forEachMark(String runId, long lastSeq, Consumer<MarkedFailure> action) {
-        route.forEachMark(runId, lastSeq, patience, action);
-    }
-
-    @Override
-    public Optional<Receipt> receipt(String runId, long lastSeq, boolean needed) {
-        return route.receipt(runId, lastSeq, needed ? patience : Duration.ZERO);
-    }
-
-    @Override
-    public Map<String, Duration> durations(Lane lane) {
-        return askAboutThePast(() -> Optional.of(route.durations(lane))).orElse(Map.of());
-    }
-
-    @Override
-    public Optional<IngestedRun> ingested(String fingerprint) {
-        return askAboutThePast(() -> route.ingested(fingerprint));
-    }
-
-    @Override
-    public Optional<Receipt> recall(String runId) {
-        return askAboutThePast(() -> route.recall(runId));
+    public final String await(List<String> runIds) {
+        started().await(List.copyOf(spools), patience);
+        return place(runIds.get(0));
     }
 
     @Override
     public synchronized void close() {
-        try (route) {
+        if (publisher != null) {
             publisher.close();
-            if (delivery != null) {
-                delivery.close();
-            }
+        }
+        if (handover != null) {
+            handover.close();
         }
     }
 
-    /** A route that does not answer is not asked again. The files are spooled for it, and delivery reports why. */
-    private <T> Optional<T> askAboutThePast(Supplier<Optional<T>> question) {
+    /** It leaves the runs of other commands to them, since this one may end in the middle of those. */
+    final Shipper shipperTo(Destination destination) {
+        return new Shipper(
+                folder.spools(),
+                (spool, to) -> spools.contains(spool) && address.takes(to),
+                destination,
+                Clock.systemUTC());
+    }
+
+    /** What does not answer is not asked again. The files are spooled for it, and delivery reports why. */
+    final <T> Optional<T> askAboutThePast(Supplier<Optional<T>> question) {
         try {
             return unanswered ? Optional.empty() : question.get();
         } catch (EnvironmentException e) {
@@ -142,10 +98,19 @@ final class SpooledDelivery implements Delivery {
         }
     }
 
-    private synchronized FolderDelivery started() {
-        if (delivery == null) {
-            delivery = new FolderDelivery(folder, route.destination(), () -> route.startCourier(folder));
+    /** For marks that come after an offset, a page at a time. */
+    static void forEachInPages(LongFunction<List<MarkedFailure>> pages, Consumer<MarkedFailure> action) {
+        long offset = 0;
+        for (List<MarkedFailure> page = pages.apply(0); !page.isEmpty(); page = pages.apply(offset)) {
+            page.forEach(action);
+            offset += page.size();
         }
-        return delivery;
+    }
+
+    private synchronized Handover started() {
+        if (handover == null) {
+            handover = new Handover(folder, newCourier());
+        }
+        return handover;
     }
 }

@@ -1,9 +1,10 @@
 package io.clpulse.cli.setup;
 
 import io.clpulse.ingest.delivery.DataFolder;
-import io.clpulse.ingest.delivery.FolderLock;
+import io.clpulse.ingest.publish.SpoolAddress;
 import io.clpulse.schemas.problem.InputException;
 import io.clpulse.schemas.problem.Problems;
+import io.clpulse.server.pipeline.FolderLock;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,10 +21,12 @@ final class DemoFolder {
         DataFolder folder = DataFolder.at(root);
         try {
             if (Files.exists(root.resolve(MARK))) {
-                FolderLock.tryAcquire(folder, new FolderLock.Holder(FolderLock.Holder.EMBEDDED, false))
-                        .orElseThrow(() -> new InputException(
-                                "another clpulse is using %s. Stop it, or give --data another folder.".formatted(root)))
-                        .close();
+                try (FolderLock lock = new FolderLock(folder, new FolderLock.Holder(SpoolAddress.LOCAL, false))) {
+                    if (!lock.tryHold()) {
+                        throw new InputException(
+                                "another clpulse is using %s. Stop it, or give --data another folder.".formatted(root));
+                    }
+                }
                 PathUtils.cleanDirectory(root.toRealPath());
             } else if (Files.exists(root) && !(Files.isDirectory(root) && PathUtils.isEmptyDirectory(root))) {
                 throw new InputException(root + " holds something other than a demo. Give --data another folder.");

@@ -1,11 +1,12 @@
 package io.clpulse.cli.setup;
 
 import io.clpulse.ingest.delivery.DataFolder;
-import io.clpulse.ingest.publish.Spool;
+import io.clpulse.ingest.delivery.WaitingSpools;
 import io.clpulse.schemas.problem.Problems;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Collectors;
 import org.apache.commons.io.FileUtils;
 
 /** Whether a data folder can take runs, and whether any are stuck in it. */
@@ -30,13 +31,10 @@ final class FolderCheck {
         if (freeBytes < LOW_BYTES) {
             return Checkup.warn(text, "Make room, for instance with 'clpulse prune'.");
         }
-        int waiting = 0;
-        for (Spool spool : Spool.list(folder.spools())) {
-            waiting += spool.hasWriter() ? 0 : 1;
-        }
-        return waiting == 0
-                ? Checkup.ok(text)
-                : Checkup.warn(text + "; runs not yet delivered: " + waiting, "Send them with 'clpulse flush'.");
+        String waiting = WaitingSpools.in(folder.spools()).byAddress().entrySet().stream()
+                .map(group -> "; " + WaitingSpools.describe(group.getValue().size(), group.getKey()))
+                .collect(Collectors.joining());
+        return waiting.isEmpty() ? Checkup.ok(text) : Checkup.warn(text + waiting, "Send them with 'clpulse flush'.");
     }
 
     private static void tryHardLink(Path folder) throws IOException {

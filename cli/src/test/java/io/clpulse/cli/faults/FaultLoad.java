@@ -4,16 +4,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.clpulse.cli.process.ExitStatus;
 import io.clpulse.cli.process.Logging;
+import io.clpulse.ingest.delivery.Courier;
 import io.clpulse.ingest.delivery.DataFolder;
-import io.clpulse.ingest.delivery.FolderDelivery;
+import io.clpulse.ingest.delivery.Handover;
 import io.clpulse.ingest.delivery.ServerDestination;
-import io.clpulse.ingest.delivery.ShippingCourier;
+import io.clpulse.ingest.delivery.Shipper;
 import io.clpulse.ingest.kafka.KafkaAccess;
 import io.clpulse.ingest.kafka.KafkaDestination;
 import io.clpulse.ingest.kafka.KafkaSettings;
 import io.clpulse.ingest.publish.OpenRun;
 import io.clpulse.ingest.publish.Publisher;
 import io.clpulse.ingest.publish.Spool;
+import io.clpulse.ingest.publish.SpoolAddress;
+import io.clpulse.ingest.publish.Ticker;
 import io.clpulse.processors.notify.NotifyConfig;
 import io.clpulse.schemas.Payloads;
 import io.clpulse.schemas.avro.Ending;
@@ -31,9 +34,12 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -54,9 +60,9 @@ public final class FaultLoad {
     private final Publisher publisher;
     private volatile String order = "go";
 
-    private FaultLoad(DataFolder folder) {
+    private FaultLoad(DataFolder folder, SpoolAddress address) {
         this.folder = folder;
-        this.publisher = Publisher.spooling(folder.spools(), Clock.systemUTC());
+        this.publisher = Publisher.spooling(folder.spools(), Clock.systemUTC(), address, spool -> {});
     }
 
     /** Takes the data folder, the suite, the first position, and a server's URL, brokers, or "embedded". */
@@ -67,7 +73,8 @@ public final class FaultLoad {
         folder.prepare();
         Logging.silence();
         Logging.toFileIn(folder.logs());
-        FaultLoad workload = new FaultLoad(folder);
+        SpoolAddress address = address(arguments[3]);
+        FaultLoad workload = new FaultLoad(folder, address);
         new Thread(() -> {
                     new BufferedReader(new InputStreamReader(System.in, UTF_8))
                             .lines()
@@ -75,7 +82,7 @@ public final class FaultLoad {
                     Runtime.getRuntime().halt(ExitStatus.ENVIRONMENT);
                 })
                 .start();
-        try (FolderDelivery delivery = delivery(folder, arguments[3])) {
+        try (Handover delivery = new Handover(folder, courier(folder, address))) {
             List<Spool> spools = new ArrayList<>();
             for (long position = Long.parseLong(arguments[2]); !workload.order.equals("end"); position++) {
                 spools.add(workload.run(arguments[1], position));
@@ -85,23 +92,35 @@ public final class FaultLoad {
         Runtime.getRuntime().halt(ExitStatus.OK);
     }
 
-    private static FolderDelivery delivery(DataFolder folder, String target) {
+    private static SpoolAddress address(String target) {
         if (target.equals("embedded")) {
-            PipelineSettings settings = PipelineSettings.whole(folder, Optional.empty(), NotifyConfig.NONE);
-            return new FolderDelivery(folder, settings.destination(), () -> {
-                System.out.println("pipeline");
-                return new CommandPipeline(settings);
-            });
+            return SpoolAddress.LOCAL;
         }
-        return new FolderDelivery(
-                folder,
-                target,
-                () -> new ShippingCourier(
-                        folder.spools(),
-                        target.startsWith("http")
-                                ? new ServerDestination(URI.create(target), null)
-                                : KafkaDestination.replicated(
-                                        new KafkaAccess(KafkaSettings.of(target, Lab.PARTITIONS)))));
+        return target.startsWith("http") ? SpoolAddress.server(URI.create(target)) : SpoolAddress.kafka(target);
+    }
+
+    private static Courier courier(DataFolder folder, SpoolAddress address) {
+        if (address.equals(SpoolAddress.LOCAL)) {
+            CommandPipeline pipeline =
+                    new CommandPipeline(PipelineSettings.whole(folder, Optional.empty(), NotifyConfig.NONE));
+            AtomicBoolean reported = new AtomicBoolean();
+            Ticker.start("report", () -> {
+                if (pipeline.isRunning() && !reported.getAndSet(true)) {
+                    System.out.println("pipeline");
+                }
+                return false;
+            });
+            return pipeline;
+        }
+        Map<SpoolAddress, KafkaAccess> connected = new HashMap<>();
+        return new Shipper(
+                folder.spools(),
+                (spool, to) -> address.takes(to),
+                address.kind() == SpoolAddress.Kind.SERVER
+                        ? new ServerDestination(URI.create(address.place()), null)
+                        : new KafkaDestination(() -> connected.computeIfAbsent(
+                                address, to -> new KafkaAccess(KafkaSettings.of(to.place(), Lab.PARTITIONS)))),
+                Clock.systemUTC());
     }
 
     private Spool run(String suite, long position) {

@@ -208,8 +208,9 @@ class SessionIT {
         }
         assertThat(Spool.list(remote.data().resolve("spool"))).hasSize(1);
 
-        Result flushed = remote.run("flush");
+        Result flushed = remote.run("flush", "--local");
         assertThat(flushed.out()).as(flushed.err()).startsWith("Flushed 1 run");
+        assertThat(flushed.err()).contains("Redirected 1 run from Kafka at 127.0.0.1:");
         assertThat(remote.sql("SELECT outcome FROM runs")).singleElement().returns("passed", run -> run.get("outcome"));
     }
 

@@ -7,7 +7,8 @@ import static org.awaitility.Awaitility.await;
 import io.clpulse.cli.Launcher;
 import io.clpulse.cli.process.ExitStatus;
 import io.clpulse.ingest.delivery.DataFolder;
-import io.clpulse.ingest.delivery.FolderLock;
+import io.clpulse.ingest.publish.SpoolAddress;
+import io.clpulse.server.pipeline.FolderLock;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,9 +46,8 @@ class DemoIT {
 
         DataFolder demo = DemoFolder.renew(folder.resolve("demo"));
         Path old = Files.createFile(demo.root().resolve("old"));
-        FolderLock lock = FolderLock.tryAcquire(demo, new FolderLock.Holder(FolderLock.Holder.EMBEDDED, true))
-                .orElseThrow();
-        try (lock) {
+        try (FolderLock lock = new FolderLock(demo, new FolderLock.Holder(SpoolAddress.LOCAL, true))) {
+            assertThat(lock.tryHold()).isTrue();
             assertThatThrownBy(() -> DemoFolder.renew(demo.root())).hasMessageContaining("another clpulse is using");
         }
         assertThat(old).exists();

@@ -2,10 +2,13 @@ package io.clpulse.ingest.delivery;
 
 import java.util.Optional;
 
-/** What the holder of a data folder's lock runs to get the folder's spools to safety. */
+/** What a command runs to get its spools to safety: a shipper, or a whole pipeline. One thread calls it. */
 public interface Courier extends AutoCloseable {
-    /** Why it cannot get on at present. It keeps trying. */
-    Optional<String> problem();
+    /** Does what can be done now, and returns whether there is more. */
+    boolean step();
+
+    /** Why some spool cannot get on at present. It keeps trying. */
+    Optional<String> obstacle();
 
     @Override
     void close();

@@ -1,5 +1,6 @@
 package io.clpulse.ingest.delivery;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -16,6 +17,16 @@ public interface Destination {
 
     /** Whether a run that was sent and acknowledged whole no longer needs its spool. */
     boolean isSafe(String runId, long lastSeq);
+
+    /** Whether {@link #isSafe} means judged and archived, so that it also tells of a run that was ended as lost. */
+    default boolean seesJudgements() {
+        return true;
+    }
+
+    /** Whether it has proof that a run, acknowledged whole so long ago, will never be safe. Being slow is none. */
+    default boolean hasLost(String runId, long lastSeq, Duration waited) {
+        return false;
+    }
 
     /** Whether what it is sent stays on this machine. Any other destination gets only the evidence that is sendable. */
     default boolean isLocal() {

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.clpulse.ingest.delivery.Receipt.MarkedFailure;
 import io.clpulse.ingest.http.ServerClient;
 import io.clpulse.ingest.http.ServerReply;
+import io.clpulse.ingest.publish.SpoolAddress;
 import io.clpulse.schemas.avro.Outcome;
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.schemas.problem.InputException;
@@ -52,6 +53,10 @@ public final class ServerDestination implements Destination {
         }
     }
 
+    public SpoolAddress address() {
+        return SpoolAddress.server(URI.create(identity()));
+    }
+
     /** The server's URL. */
     public String identity() {
         return server.toString();
@@ -91,6 +96,19 @@ public final class ServerDestination implements Destination {
     @Override
     public boolean isSafe(String runId, long lastSeq) {
         return receipt(runId, lastSeq).isPresent();
+    }
+
+    /** A server of 0.1.0 never says so. */
+    @Override
+    public boolean hasLost(String runId, long lastSeq, Duration waited) {
+        String route = "receipt?last_seq=" + lastSeq + "&waited_ms=" + waited.toMillis();
+        try {
+            return json.readTree(exchange(request(runId, route)).body())
+                    .path("lost")
+                    .asBoolean();
+        } catch (IOException e) {
+            throw server.unreachable(e);
+        }
     }
 
     /** Empty until the server has judged and archived the run. */

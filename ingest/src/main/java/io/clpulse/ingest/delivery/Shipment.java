@@ -1,5 +1,6 @@
 package io.clpulse.ingest.delivery;
 
+import io.clpulse.ingest.publish.ProcessLock;
 import io.clpulse.ingest.publish.Spool;
 import io.clpulse.ingest.publish.SpoolBatch;
 import io.clpulse.schemas.Codec;
@@ -18,6 +19,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -25,15 +27,16 @@ import org.slf4j.LoggerFactory;
 
 /**
  * One spool on its way to a destination. It moves from sending to acknowledged when the run's last event is, and from
- * there to safe. A failure takes it back to the last acknowledgement. It goes back to the start after a long silence,
- * and when it stays acknowledged for long without becoming safe.
+ * there to safe. A failure takes it back to the last acknowledgement. It goes back to the start only on a sign that
+ * the destination has lost some of it, and never because that is slow.
  */
 final class Shipment {
     /** After so long a silence the run may have been judged lost, and is summarised again only from its first event. */
     static final Duration LONGEST_SILENCE = Duration.ofSeconds(25);
-    /** The first wait for safety. Each one is twice the last, so a slow pipeline is not buried in resends. */
-    static final Duration FIRST_PATIENCE = Duration.ofMinutes(1);
+    /** The first wait before it asks whether the run is lost. It doubles with each yes, in case the run never fits. */
+    static final Duration FIRST_PATIENCE = Duration.ofSeconds(10);
 
+    static final Duration INQUIRY_INTERVAL = Duration.ofSeconds(5);
     static final int MOST_BATCHES_IN_FLIGHT = 4;
 
     private static final Logger LOG = LoggerFactory.getLogger(Shipment.class);
@@ -42,18 +45,31 @@ final class Shipment {
     private static final int WAIT_PER_QUESTION_INTERVAL = 20;
 
     private final Spool spool;
+    private final ProcessLock claim;
+    private final Runnable onResend;
     private final Destination destination;
     private final Clock clock;
     private final Codec<Event> codec;
     private final Deque<InFlight> inFlight = new ArrayDeque<>();
     private Mark sent = Mark.START;
     private Mark acknowledged = Mark.START;
-    private long beganAtMs;
+    /** The last event before the first long silence, at or after which the run may have been ended as lost. */
+    private @Nullable Event beforeSilence;
+
+    private long inquiredAtMs;
     private long acknowledgedAtMs;
     private long askedAtMs;
     private long patienceMs = FIRST_PATIENCE.toMillis();
 
-    Shipment(Spool spool, Destination destination, Codec<Event> codec, Clock clock) {
+    Shipment(
+            Spool spool,
+            ProcessLock claim,
+            Destination destination,
+            Codec<Event> codec,
+            Clock clock,
+            Runnable onResend) {
+        this.claim = claim;
+        this.onResend = onResend;
         this.spool = spool;
         this.destination = destination;
         this.codec = codec;
@@ -72,11 +88,13 @@ final class Shipment {
             batch.answer().join();
             answered = true;
             // The earlier batch may have arrived as soon as it was sent, and this one only just now.
-            if (acknowledged.last() != null && since(acknowledged.sentAtMs()) > LONGEST_SILENCE.toMillis()) {
-                rewind();
-            } else {
-                acknowledged = batch.end();
-                acknowledgedAtMs = clock.millis();
+            if (beforeSilence == null && since(acknowledged.sentAtMs()) > LONGEST_SILENCE.toMillis()) {
+                beforeSilence = acknowledged.last();
+            }
+            acknowledged = batch.end();
+            acknowledgedAtMs = clock.millis();
+            if (beforeSilence != null && !destination.seesJudgements()) {
+                resend("nothing of it got through for " + LONGEST_SILENCE.toSeconds() + " s");
             }
         }
         return answered;
@@ -134,22 +152,51 @@ final class Shipment {
         if (since(askedAtMs) < Math.min(waitedMs / WAIT_PER_QUESTION_INTERVAL, LONGEST_QUESTION_INTERVAL.toMillis())) {
             return false;
         }
-        if (destination.isSafe(spool.runId(), last.getSeq())) {
-            return true;
-        }
-        askedAtMs = clock.millis();
-        if (waitedMs > patienceMs + 2 * (acknowledgedAtMs - beganAtMs)) {
-            LOG.warn("Run {} is not archived after {} s; sending it again", spool.runId(), waitedMs / 1000);
-            patienceMs *= 2;
-            rewind();
-        }
-        return false;
+        boolean safe = destination.isSafe(spool.runId(), last.getSeq());
+        askedAtMs = safe ? 0 : clock.millis();
+        return safe;
     }
 
-    void rewind() {
+    /** Asks now and then whether the destination has lost some of the run, and if so goes back to the start. */
+    void inquire() {
+        Event last = acknowledged.last();
+        long waitedMs = since(acknowledgedAtMs);
+        boolean overdue = isAcknowledged() && waitedMs > patienceMs;
+        if (last == null || (beforeSilence == null && !overdue) || since(inquiredAtMs) < INQUIRY_INTERVAL.toMillis()) {
+            return;
+        }
+        inquiredAtMs = clock.millis();
+        String runId = spool.runId();
+        if (beforeSilence != null && destination.isSafe(runId, beforeSilence.getSeq())) {
+            // That judgement is of an earlier ending, unless the true one has been sent and judged as well.
+            Event newest = Objects.requireNonNull(sent.last());
+            if (!sent.endsRun() || !destination.isSafe(runId, newest.getSeq())) {
+                resend("it was judged lost while nothing got through");
+            }
+        } else if (overdue && destination.hasLost(runId, last.getSeq(), Duration.ofMillis(waitedMs))) {
+            patienceMs *= 2;
+            resend("the pipeline has passed it without archiving it");
+        }
+    }
+
+    void resend(String reason) {
+        if (hasBegun()) {
+            LOG.warn("Run {}: {}; sending it again", spool.runId(), reason);
+            onResend.run();
+        }
         inFlight.clear();
         sent = Mark.START;
         acknowledged = Mark.START;
+        beforeSilence = null;
+    }
+
+    /** Leaves the spool to others. */
+    void release() {
+        try {
+            claim.close();
+        } catch (IOException e) {
+            LOG.warn("Cannot let go of {}", spool.file(), e);
+        }
     }
 
     void removeSpool() throws IOException {
@@ -213,9 +260,6 @@ final class Shipment {
 
     private void transmit(List<byte[]> events, long endPosition, Event last) {
         Mark end = new Mark(endPosition, last, clock.millis());
-        if (!hasBegun()) {
-            beganAtMs = end.sentAtMs();
-        }
         inFlight.add(new InFlight(destination.send(spool.runId(), events), end));
         sent = end;
     }

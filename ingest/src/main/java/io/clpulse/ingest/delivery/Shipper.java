@@ -1,6 +1,8 @@
 package io.clpulse.ingest.delivery;
 
+import io.clpulse.ingest.publish.ProcessLock;
 import io.clpulse.ingest.publish.Spool;
+import io.clpulse.ingest.publish.SpoolAddress;
 import io.clpulse.schemas.Codec;
 import io.clpulse.schemas.avro.Event;
 import io.clpulse.schemas.problem.InputException;
@@ -16,15 +18,18 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Sends every spool in a folder as it grows, and removes it once its run is safe. A backlog goes out one run after
- * another, oldest first. One thread calls {@link #step}.
+ * Sends the spools of a folder that are meant for one destination as they grow, and removes each once its run is safe.
+ * It claims a spool first, so any number of shippers may share the folder. A backlog goes out one run after another,
+ * oldest first. One thread calls {@link #step}.
  */
-public final class Shipper {
+public final class Shipper implements Courier {
     static final Duration RETRY_PAUSE = Duration.ofSeconds(1);
     static final Duration REFUSAL_PAUSE = Duration.ofSeconds(10);
     static final Duration INCARNATION_INTERVAL = Duration.ofSeconds(5);
@@ -32,18 +37,24 @@ public final class Shipper {
     private static final Logger LOG = LoggerFactory.getLogger(Shipper.class);
 
     private final Path folder;
+    private final BiPredicate<Spool, SpoolAddress> wanted;
     private final Destination destination;
     private final Clock clock;
     private final Codec<Event> codec = Codec.events();
     private final Map<Spool, Shipment> shipments = new HashMap<>();
+    /** When each spool was last found to be another's. */
+    private final Map<Spool, Long> passedOverAtMs = new HashMap<>();
+
+    private final AtomicLong resends = new AtomicLong();
     private final Map<Spool, Setback> refusals = new ConcurrentHashMap<>();
     private final Map<Spool, CompletableFuture<Void>> awaited = new ConcurrentHashMap<>();
     private @Nullable String incarnation;
     private long incarnationCheckedAtMs;
     private volatile @Nullable Setback problem;
 
-    public Shipper(Path folder, Destination destination, Clock clock) {
+    public Shipper(Path folder, BiPredicate<Spool, SpoolAddress> wanted, Destination destination, Clock clock) {
         this.folder = folder;
+        this.wanted = wanted;
         this.destination = destination;
         this.clock = clock;
     }
@@ -64,7 +75,17 @@ public final class Shipper {
         return refusals.values().stream().findAny().map(Setback::reason);
     }
 
-    /** Does what can be done now, and returns whether there is more. */
+    @Override
+    public Optional<String> obstacle() {
+        return problem().or(this::refusal);
+    }
+
+    /** How often a run was sent again from its start. */
+    public long resends() {
+        return resends.get();
+    }
+
+    @Override
     public boolean step() {
         if (isRecent(problem, RETRY_PAUSE)) {
             return false;
@@ -86,27 +107,32 @@ public final class Shipper {
         awaited.keySet().stream().filter(spool -> !spool.exists()).forEach(this::announce);
     }
 
+    /** Call it once the last step is over. */
+    @Override
+    public void close() {
+        keepOnly(Set.of());
+    }
+
     private boolean shipAll() throws IOException {
         List<Spool> spools = Spool.list(folder);
-        Set<Spool> present = Set.copyOf(spools);
-        shipments.keySet().retainAll(present);
-        refusals.keySet().retainAll(present);
+        keepOnly(Set.copyOf(spools));
         watch();
-        if (!spools.isEmpty() && (incarnation == null || !isRecent(incarnationCheckedAtMs, INCARNATION_INTERVAL))) {
-            checkIncarnation();
-        }
         boolean more = false;
         boolean behindBacklog = false;
         int inFlight = 0;
         for (Spool spool : spools) {
-            Shipment shipment = shipments.computeIfAbsent(spool, key -> new Shipment(key, destination, codec, clock));
-            if ((behindBacklog && !shipment.hasBegun()) || isRecent(refusals.get(spool), REFUSAL_PAUSE)) {
+            Shipment shipment = shipments.get(spool);
+            if ((behindBacklog && (shipment == null || !shipment.hasBegun()))
+                    || isRecent(refusals.get(spool), REFUSAL_PAUSE)) {
                 continue;
             }
             try {
-                more |= ship(spool, shipment);
-                inFlight += shipment.lastBatchesInFlight();
-                behindBacklog |= inFlight >= Shipment.MOST_BATCHES_IN_FLIGHT || shipment.isBacklog();
+                shipment = shipment == null ? take(spool) : shipment;
+                if (shipment != null) {
+                    more |= ship(spool, shipment);
+                    inFlight += shipment.lastBatchesInFlight();
+                    behindBacklog |= inFlight >= Shipment.MOST_BATCHES_IN_FLIGHT || shipment.isBacklog();
+                }
                 refusals.remove(spool);
             } catch (IOException | InputException e) {
                 // Another process that shares the folder may have finished with it.
@@ -119,7 +145,42 @@ public final class Shipper {
         return more;
     }
 
+    private void keepOnly(Set<Spool> spools) {
+        shipments.forEach((spool, shipment) -> {
+            if (!spools.contains(spool)) {
+                shipment.release();
+            }
+        });
+        shipments.keySet().retainAll(spools);
+        refusals.keySet().retainAll(spools);
+        passedOverAtMs.keySet().retainAll(spools);
+    }
+
+    /** Null for a spool that is meant for another destination, or that another shipper has. */
+    private @Nullable Shipment take(Spool spool) throws IOException {
+        Long earlierMs = passedOverAtMs.get(spool);
+        if (earlierMs != null && isRecent(earlierMs, RETRY_PAUSE)) {
+            return null;
+        }
+        passedOverAtMs.put(spool, clock.millis());
+        ProcessLock claim = wanted.test(spool, spool.address()) ? spool.claim().orElse(null) : null;
+        if (claim == null) {
+            return null;
+        }
+        // It may have been redirected just before the claim.
+        if (!wanted.test(spool, SpoolAddress.parse(claim.note()))) {
+            claim.close();
+            return null;
+        }
+        Shipment shipment = new Shipment(spool, claim, destination, codec, clock, resends::incrementAndGet);
+        shipments.put(spool, shipment);
+        return shipment;
+    }
+
     private boolean ship(Spool spool, Shipment shipment) throws IOException {
+        if (incarnation == null || !isRecent(incarnationCheckedAtMs, INCARNATION_INTERVAL)) {
+            checkIncarnation();
+        }
         if (shipment.collect()) {
             problem = null;
         }
@@ -130,6 +191,7 @@ public final class Shipper {
             shipment.removeSpool();
             return false;
         }
+        shipment.inquire();
         return shipment.send();
     }
 
@@ -147,8 +209,7 @@ public final class Shipper {
         incarnation = current;
         incarnationCheckedAtMs = clock.millis();
         if (!same) {
-            LOG.warn("The events topic was recreated; sending {} spools again", shipments.size());
-            shipments.values().forEach(Shipment::rewind);
+            shipments.values().forEach(shipment -> shipment.resend("the events topic was recreated"));
         }
         return same;
     }

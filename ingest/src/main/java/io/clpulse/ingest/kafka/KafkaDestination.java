@@ -7,31 +7,23 @@ import io.clpulse.schemas.Topic;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BiPredicate;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
-/** The events topic. */
+/** The events topic. It takes a run as safe once the cluster's replicas have it. */
 public final class KafkaDestination implements Destination {
-    private final KafkaAccess kafka;
-    private final BiPredicate<String, Long> safety;
-    private final boolean embedded;
+    private final Supplier<KafkaAccess> connection;
 
-    /** The safety test is given a run's id and last seq, once Kafka has acknowledged all of it. */
-    public KafkaDestination(KafkaAccess kafka, BiPredicate<String, Long> safety, boolean embedded) {
-        this.embedded = embedded;
-        this.kafka = kafka;
-        this.safety = safety;
-    }
-
-    /** Takes a run as safe once the cluster's replicas have it. */
-    public static KafkaDestination replicated(KafkaAccess kafka) {
-        return new KafkaDestination(kafka, (runId, lastSeq) -> true, false);
+    /** The connection is asked for at each use, so it can be made late. */
+    public KafkaDestination(Supplier<KafkaAccess> connection) {
+        this.connection = connection;
     }
 
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // The callback takes each answer.
     public CompletableFuture<Void> send(String runId, List<byte[]> events) {
+        KafkaAccess kafka = connection.get();
         CompletableFuture<Void> answer = new CompletableFuture<>();
         AtomicInteger unanswered = new AtomicInteger(events.size());
         Callback callback = (metadata, failure) -> {
@@ -50,16 +42,16 @@ public final class KafkaDestination implements Destination {
 
     @Override
     public String incarnation() {
-        return kafka.topics().describe(Topic.EVENTS).topicId().toString();
+        return connection.get().topics().describe(Topic.EVENTS).topicId().toString();
     }
 
     @Override
     public boolean isSafe(String runId, long lastSeq) {
-        return safety.test(runId, lastSeq);
+        return true;
     }
 
     @Override
-    public boolean isLocal() {
-        return embedded;
+    public boolean seesJudgements() {
+        return false;
     }
 }

@@ -1,5 +1,6 @@
 package io.clpulse.ingest.kafka;
 
+import io.clpulse.ingest.publish.SpoolAddress;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -25,6 +26,10 @@ public record KafkaSettings(
 
     public static KafkaSettings of(String bootstrapServers, int partitions) {
         return new KafkaSettings(bootstrapServers, Map.of(), partitions, Optional.empty(), DEFAULT_RETENTION);
+    }
+
+    public SpoolAddress address() {
+        return SpoolAddress.kafka(bootstrapServers);
     }
 
     /** The client properties hold passwords. */

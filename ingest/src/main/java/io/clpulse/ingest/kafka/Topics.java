@@ -17,8 +17,8 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** Looks up the pipeline's topics, creating those that are absent. */
 public final class Topics {
-    /** Starts the name of each consumer group of {@code clpulse serve}. */
-    public static final String SERVER_GROUP_PREFIX = "clpulse.serve.";
+    /** An empty topic by which {@code clpulse serve} says that the cluster is its own. */
+    public static final String SERVED_MARK = "clpulse.served";
 
     private static final int MOST_COPIES = 3;
     private static final int LOOKUPS = 100;
@@ -26,6 +26,7 @@ public final class Topics {
 
     private final Admin admin;
     private final KafkaSettings settings;
+    private volatile boolean served;
 
     Topics(Admin admin, KafkaSettings settings) {
         this.admin = admin;
@@ -50,11 +51,17 @@ public final class Topics {
         }
     }
 
-    /** Whether {@code clpulse serve} has worked on this cluster, so that its archive is the one that counts. */
+    /** Whether a server had marked the cluster when this process connected. Its archive is then the one that counts. */
     public boolean isServed() {
+        return served;
+    }
+
+    /** Tells commands to leave the pipeline to the servers from now on. */
+    public void markServed() {
         try {
-            return await(admin.listGroups().valid()).stream()
-                    .anyMatch(group -> group.groupId().startsWith(SERVER_GROUP_PREFIX));
+            if (!served) {
+                create(List.of(SERVED_MARK), 1);
+            }
         } catch (ExecutionException e) {
             throw KafkaAccess.unreachable(settings, e);
         }
@@ -63,30 +70,38 @@ public final class Topics {
     void createAbsent() {
         try {
             Set<String> present = await(admin.listTopics().names());
+            served = present.contains(SERVED_MARK);
             List<String> absent = Arrays.stream(Topic.values())
                     .map(Topic::topicName)
                     .filter(name -> !present.contains(name))
                     .toList();
             if (!absent.isEmpty()) {
-                short copies = settings.replication().isPresent()
-                        ? settings.replication().get()
-                        : (short) Math.min(
-                                MOST_COPIES,
-                                await(admin.describeCluster().nodes()).size());
-                await(admin.createTopics(absent.stream()
-                                .map(name -> newTopic(name, copies))
-                                .toList())
-                        .all());
+                create(absent, settings.partitions());
             }
         } catch (ExecutionException e) {
+            throw KafkaAccess.unreachable(settings, e);
+        }
+    }
+
+    private void create(List<String> names, int partitions) throws ExecutionException {
+        short copies = settings.replication().isPresent()
+                ? settings.replication().get()
+                : (short) Math.min(
+                        MOST_COPIES, await(admin.describeCluster().nodes()).size());
+        try {
+            await(admin.createTopics(names.stream()
+                            .map(name -> newTopic(name, partitions, copies))
+                            .toList())
+                    .all());
+        } catch (ExecutionException e) {
             if (!(e.getCause() instanceof TopicExistsException)) {
-                throw KafkaAccess.unreachable(settings, e);
+                throw e;
             }
         }
     }
 
-    private NewTopic newTopic(String name, short copies) {
-        return new NewTopic(name, settings.partitions(), copies)
+    private NewTopic newTopic(String name, int partitions, short copies) {
+        return new NewTopic(name, partitions, copies)
                 .configs(Map.of(
                         "cleanup.policy",
                         "delete",

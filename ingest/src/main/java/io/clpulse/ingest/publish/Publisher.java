@@ -39,12 +39,22 @@ public final class Publisher implements AutoCloseable {
 
     /** Writes each run to a spool in this folder, for whoever delivers the folder's spools. */
     public static Publisher spooling(Path folder, Clock clock) {
+        return spooling(folder, clock, SpoolAddress.NONE, spool -> {});
+    }
+
+    /** Writes each run to a spool that goes only to this address. The listener hears of it before it exists. */
+    public static Publisher spooling(Path folder, Clock clock, SpoolAddress address, Consumer<Spool> listener) {
         try {
             Files.createDirectories(folder);
         } catch (IOException e) {
             throw Problems.cannotWrite(folder, e);
         }
-        return new Publisher(folder, runId -> new SpoolWriter(new Spool(folder, runId)), clock);
+        LogFactory logs = runId -> {
+            Spool spool = new Spool(folder, runId);
+            listener.accept(spool);
+            return new SpoolWriter(spool, address);
+        };
+        return new Publisher(folder, logs, clock);
     }
 
     /** Writes the first run to this file, and further ones beside it: out.avro, out-2.avro and so on. */

@@ -12,7 +12,8 @@ import java.util.Optional;
 
 /**
  * One run's events on disk, until the run is safe elsewhere: an append-only Avro container whose records hold
- * Kafka values. Its writer holds the lock file beside it.
+ * Kafka values. Its writer holds the lock file beside it. Another file holds its address, and whoever sends or
+ * redirects the spool holds the lock on that one.
  */
 public record Spool(Path folder, String runId) {
 
@@ -37,14 +38,14 @@ public record Spool(Path folder, String runId) {
         return folder.resolve(runId + EXTENSION);
     }
 
-    /** Whether its run still waits to be safe. */
+    /** Whether its run still waits to be safe. A disk that does not answer is no proof that it has gone. */
     public boolean exists() {
-        return Files.exists(file());
+        return !Files.notExists(file());
     }
 
     /** Whether a live process may still append to it. */
     public boolean hasWriter() throws IOException {
-        if (!Files.exists(lockFile())) {
+        if (Files.notExists(lockFile())) {
             return false;
         }
         Optional<ProcessLock> lock = ProcessLock.tryAcquire(lockFile());
@@ -53,6 +54,33 @@ public record Spool(Path folder, String runId) {
             lock.get().close();
         }
         return lock.isEmpty();
+    }
+
+    public SpoolAddress address() throws IOException {
+        return SpoolAddress.parse(ProcessLock.noteIn(addressFile()));
+    }
+
+    /** The sole right to send it, which also keeps its address as it is. Empty if that is taken or the spool is gone. */
+    public Optional<ProcessLock> claim() throws IOException {
+        Optional<ProcessLock> claim = ProcessLock.tryAcquire(addressFile());
+        if (claim.isEmpty() || exists()) {
+            return claim;
+        }
+        try (ProcessLock useless = claim.get()) {
+            Files.deleteIfExists(addressFile());
+        }
+        return Optional.empty();
+    }
+
+    /** Gives it another address. False if it is being sent, or is gone. */
+    public boolean redirect(SpoolAddress address) throws IOException {
+        try (ProcessLock claim = claim().orElse(null)) {
+            if (claim != null) {
+                claim.write(address.line());
+                claim.sync();
+            }
+            return claim != null;
+        }
     }
 
     /** Lets all its evidence leave the machine, whichever process sends it. */
@@ -67,6 +95,7 @@ public record Spool(Path folder, String runId) {
     public void delete() throws IOException {
         Files.deleteIfExists(lockFile());
         Files.deleteIfExists(file());
+        Files.deleteIfExists(addressFile());
         Files.deleteIfExists(consentFile());
     }
 
@@ -74,7 +103,13 @@ public record Spool(Path folder, String runId) {
     public Path setAside() throws IOException {
         Files.deleteIfExists(lockFile());
         Files.deleteIfExists(consentFile());
-        return Files.move(file(), folder.resolve(runId + ".damaged"), StandardCopyOption.REPLACE_EXISTING);
+        Path kept = Files.move(file(), folder.resolve(runId + ".damaged"), StandardCopyOption.REPLACE_EXISTING);
+        Files.deleteIfExists(addressFile());
+        return kept;
+    }
+
+    Path addressFile() {
+        return folder.resolve(runId + ".to");
     }
 
     Path lockFile() {

@@ -1,22 +1,24 @@
 package io.clpulse.ingest.publish;
 
-import java.io.EOFException;
 import java.io.IOException;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
+import java.nio.ByteBuffer;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.Callable;
 import org.apache.avro.file.DataFileConstants;
 import org.apache.avro.file.DataFileReader;
-import org.apache.avro.file.SeekableFileInput;
+import org.apache.avro.file.SeekableByteArrayInput;
 import org.apache.avro.io.BinaryDecoder;
-import org.apache.avro.io.Decoder;
 import org.apache.avro.io.DecoderFactory;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Whole blocks from a spool that may still be growing.
+ * Whole blocks from a spool that may still be growing. Bytes are read first and parsed afterwards, so that a disk which
+ * fails to give them is never taken for the spool's end.
  *
  * @param events Kafka values, in order
  * @param end the position to read from next
@@ -26,43 +28,87 @@ public record SpoolBatch(List<byte[]> events, long end, boolean isFull) {
     private static final Logger LOG = LoggerFactory.getLogger(SpoolBatch.class);
     private static final int TARGET_BYTES = 512 * 1024;
     private static final int LARGEST_BLOCK_BYTES = 2 * SpoolEntries.LARGEST_VALUE_BYTES;
+    private static final int LARGEST_HEADER_BYTES = 4096;
+    private static final int LARGEST_FRAME_BYTES = 20;
 
-    /** Reads from 0 or from an earlier batch's end. Stops before a block that is half written or damaged. */
+    /**
+     * Reads from 0 or from an earlier batch's end. Stops before a block that is half written or damaged, and throws if
+     * the file cannot be read.
+     */
     public static SpoolBatch read(Spool spool, long start) throws IOException {
+        try (SeekableByteChannel file = Files.newByteChannel(spool.file())) {
+            return read(file, start);
+        }
+    }
+
+    static SpoolBatch read(SeekableByteChannel file, long start) throws IOException {
         List<byte[]> events = new ArrayList<>();
         long end = start;
-        FileChannel file = FileChannel.open(spool.file());
-        try (file) {
-            end = start > 0 ? start : firstBlock(spool);
-            file.position(end);
-            while (end - start < TARGET_BYTES && end < file.size()) {
-                events.addAll(readBlock(file));
-                end = file.position();
+        try {
+            if (start == 0) {
+                byte[] header = bytesAt(file, 0, LARGEST_HEADER_BYTES);
+                end = parse(() -> headerSize(header));
             }
-        } catch (IOException | RuntimeException e) {
-            LOG.debug("{} has no whole block after byte {}", spool.file(), end, e);
+            while (end - start < TARGET_BYTES && end < file.size()) {
+                end = readBlock(file, end, events);
+            }
+        } catch (NotWholeException e) {
+            LOG.debug("A spool has no whole block after byte {}", end, e);
         }
         return new SpoolBatch(events, end, end - start >= TARGET_BYTES);
     }
 
-    private static long firstBlock(Spool spool) throws IOException {
-        try (SeekableFileInput input = new SeekableFileInput(spool.file().toFile());
-                DataFileReader<byte[]> header = new DataFileReader<>(input, new SpoolEntries())) {
+    /** Returns the block's end. Avro's own reader believes a damaged block's frame, and would allocate any size. */
+    private static long readBlock(SeekableByteChannel file, long start, List<byte[]> events)
+            throws IOException, NotWholeException {
+        byte[] opening = bytesAt(file, start, LARGEST_FRAME_BYTES);
+        Frame frame = parse(() -> frame(opening));
+        long end = start + frame.ownBytes() + frame.contentBytes() + DataFileConstants.SYNC_SIZE;
+        if (end > file.size()) {
+            throw new NotWholeException(new IOException("a block claims to end at byte " + end));
+        }
+        byte[] content = bytesAt(file, start + frame.ownBytes(), frame.contentBytes());
+        events.addAll(parse(() -> entries(content, frame.events())));
+        return end;
+    }
+
+    /** Fewer where the file ends. */
+    private static byte[] bytesAt(SeekableByteChannel file, long position, int count) throws IOException {
+        ByteBuffer bytes = ByteBuffer.allocate(count);
+        file.position(position);
+        for (int read = 0; read >= 0 && bytes.hasRemaining(); ) {
+            read = file.read(bytes);
+        }
+        return bytes.hasRemaining() ? Arrays.copyOf(bytes.array(), bytes.position()) : bytes.array();
+    }
+
+    private static <T> T parse(Callable<T> parser) throws NotWholeException {
+        try {
+            return parser.call();
+        } catch (Exception e) {
+            throw new NotWholeException(e);
+        }
+    }
+
+    private static long headerSize(byte[] opening) throws IOException {
+        try (DataFileReader<byte[]> header =
+                new DataFileReader<>(new SeekableByteArrayInput(opening), new SpoolEntries())) {
             return header.previousSync();
         }
     }
 
-    /** Avro's own reader believes a damaged block's header, and would allocate any size. */
-    private static List<byte[]> readBlock(FileChannel file) throws IOException {
-        Decoder framing = DecoderFactory.get().directBinaryDecoder(Channels.newInputStream(file), null);
-        long count = framing.readLong();
-        long size = framing.readLong();
-        if (size < 1 || size > Math.min(LARGEST_BLOCK_BYTES, file.size() - file.position())) {
-            throw new EOFException("a block claims " + size + " bytes");
+    private static Frame frame(byte[] opening) throws IOException {
+        BinaryDecoder frame = DecoderFactory.get().binaryDecoder(opening, null);
+        long count = frame.readLong();
+        long size = frame.readLong();
+        if (size < 1 || size > LARGEST_BLOCK_BYTES) {
+            throw new IOException("a block claims " + size + " bytes");
         }
-        byte[] block = new byte[(int) size + DataFileConstants.SYNC_SIZE];
-        framing.readFixed(block);
-        BinaryDecoder content = DecoderFactory.get().binaryDecoder(block, 0, (int) size, null);
+        return new Frame(opening.length - frame.inputStream().available(), count, (int) size);
+    }
+
+    private static List<byte[]> entries(byte[] block, long count) throws IOException {
+        BinaryDecoder content = DecoderFactory.get().binaryDecoder(block, null);
         SpoolEntries entries = new SpoolEntries();
         List<byte[]> events = new ArrayList<>();
         while (!content.isEnd()) {
@@ -72,5 +118,16 @@ public record SpoolBatch(List<byte[]> events, long end, boolean isFull) {
             throw new IOException("a block claims %d events and has %d".formatted(count, events.size()));
         }
         return events;
+    }
+
+    private record Frame(int ownBytes, long events, int contentBytes) {}
+
+    /** The bytes were read, and are half written or damaged. */
+    private static final class NotWholeException extends Exception {
+        private static final long serialVersionUID = 1;
+
+        NotWholeException(Exception cause) {
+            super(cause);
+        }
     }
 }

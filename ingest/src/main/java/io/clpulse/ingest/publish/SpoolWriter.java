@@ -1,5 +1,9 @@
 package io.clpulse.ingest.publish;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.DSYNC;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import io.clpulse.schemas.Codec;
 import io.clpulse.schemas.avro.Event;
 import java.io.IOException;
@@ -13,11 +17,15 @@ final class SpoolWriter implements EventLog {
     private final Codec<Event> codec = Codec.events();
     private final DataFileWriter<byte[]> writer = new DataFileWriter<>(new SpoolEntries());
 
-    SpoolWriter(Spool spool) throws IOException {
+    SpoolWriter(Spool spool, SpoolAddress address) throws IOException {
         this.spool = spool;
         this.lock = ProcessLock.tryAcquire(spool.lockFile())
                 .orElseThrow(() -> new IOException("another process writes " + spool.file()));
         try {
+            // The address comes first, or another process could take the spool for one that goes anywhere.
+            if (!address.equals(SpoolAddress.NONE)) {
+                Files.writeString(spool.addressFile(), address.line(), CREATE, WRITE, DSYNC);
+            }
             writer.create(SpoolEntries.SCHEMA, spool.file().toFile());
         } catch (IOException e) {
             spool.delete();

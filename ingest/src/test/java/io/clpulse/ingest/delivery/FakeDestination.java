@@ -5,6 +5,7 @@ import io.clpulse.schemas.UndecodableException;
 import io.clpulse.schemas.avro.Event;
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.schemas.problem.InputException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -17,6 +18,11 @@ final class FakeDestination implements Destination {
     boolean down;
     boolean local;
     boolean archiving = true;
+    boolean seesJudgements = true;
+    boolean lost;
+    /** The last event of a run that was judged lost. */
+    long judgedUpTo = -1;
+
     String refusedRun;
     int incarnation;
     int questions;
@@ -46,7 +52,17 @@ final class FakeDestination implements Destination {
     public boolean isSafe(String runId, long lastSeq) {
         checkUp();
         questions++;
-        return archiving;
+        return archiving || lastSeq <= judgedUpTo;
+    }
+
+    @Override
+    public boolean seesJudgements() {
+        return seesJudgements;
+    }
+
+    @Override
+    public boolean hasLost(String runId, long lastSeq, Duration waited) {
+        return lost;
     }
 
     @Override

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.clpulse.ingest.publish.OpenRun;
 import io.clpulse.ingest.publish.Publisher;
 import io.clpulse.ingest.publish.Spool;
+import io.clpulse.ingest.publish.SpoolAddress;
 import io.clpulse.ingest.publish.SteppedClock;
 import io.clpulse.schemas.Payloads;
 import io.clpulse.schemas.UndecodableException;
@@ -23,9 +24,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -38,6 +41,8 @@ class ShipperTest {
     /** So many of the test's events fill more than one batch. */
     private static final int MANY = 100;
 
+    private static final SpoolAddress HERE = SpoolAddress.kafka("here:9092");
+
     @TempDir
     Path folder;
 
@@ -48,13 +53,14 @@ class ShipperTest {
 
     @BeforeEach
     void start() {
-        publisher = Publisher.spooling(folder, new SteppedClock());
-        shipper = new Shipper(folder, destination, clock);
+        publisher = Publisher.spooling(folder, new SteppedClock(), HERE, spool -> {});
+        shipper = shipper(HERE, destination);
     }
 
     @AfterEach
     void stop() {
         publisher.close();
+        shipper.close();
     }
 
     @Test
@@ -129,7 +135,8 @@ class ShipperTest {
     }
 
     @Test
-    void runIsSentFromItsStartAfterASilence() throws Exception {
+    void runIsSentFromItsStartAfterASilenceIfNoJudgementCanBeSeen() throws Exception {
+        destination.seesJudgements = false;
         OpenRun run = open();
         ship(2);
         clock.advance(Shipment.LONGEST_SILENCE.plusSeconds(1));
@@ -141,6 +148,7 @@ class ShipperTest {
 
     @Test
     void silenceCountsWhileAnAnswerWaitsUnread() throws Exception {
+        destination.seesJudgements = false;
         OpenRun run = open();
         ship(1);
         clock.advance(Duration.ofHours(1));
@@ -151,16 +159,110 @@ class ShipperTest {
     }
 
     @Test
-    void runThatNeverBecomesSafeIsSentAgainEverLessOften() throws Exception {
+    void openRunIsSentAgainAfterASilenceOnlyOnceItIsJudgedLost() throws Exception {
         destination.archiving = false;
-        Spool spool = finished(0);
-        for (int second = 0; second < 8 * Shipment.FIRST_PATIENCE.toSeconds(); second++) {
-            ship(2);
-            clock.advance(Duration.ofSeconds(1));
+        OpenRun run = open();
+        ship(2);
+        clock.advance(Duration.ofHours(1));
+        emit(run, 1);
+        shipFor(Duration.ofMinutes(2));
+        assertThat(destination.seqs(run.id())).containsExactly(0L, 1L);
+
+        destination.judgedUpTo = 0;
+        shipFor(Duration.ofMinutes(2));
+        assertThat(destination.seqs(run.id())).containsExactly(0L, 1L, 0L, 1L);
+        assertThat(shipper.resends()).isOne();
+    }
+
+    @Test
+    void slowDestinationIsSentEachEventOnce() throws Exception {
+        destination.archiving = false;
+        Spool spool = finished(3 * MANY);
+        for (int answer = 0; answer < 10; answer++) {
+            ship(1);
+            clock.advance(Shipment.LONGEST_SILENCE.multipliedBy(2));
         }
+        shipFor(Duration.ofMinutes(8));
+        assertThat(destination.questions).isLessThan(11 * 60);
+        destination.archiving = true;
+        ship(1);
+
+        assertThat(destination.seqs(spool.runId())).hasSize(3 * MANY + 2).doesNotHaveDuplicates();
+        assertThat(shipper.resends()).isZero();
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void runThatIsLostEachTimeIsSentAgainEverLessOften() throws Exception {
+        destination.archiving = false;
+        destination.lost = true;
+        Spool spool = finished(0);
+        shipFor(Shipment.FIRST_PATIENCE.multipliedBy(10));
 
         assertThat(destination.seqs(spool.runId())).filteredOn(seq -> seq == 0).hasSize(4);
-        assertThat(destination.questions).isLessThan(9 * (int) Shipment.FIRST_PATIENCE.toSeconds());
+        assertThat(shipper.resends()).isEqualTo(3);
+    }
+
+    @Test
+    void spoolGoesOnlyToItsAddressUntilItIsRedirected() throws Exception {
+        Spool spool = finished(1);
+        assertThat(spool.redirect(SpoolAddress.LOCAL)).isTrue();
+        ship(3);
+        assertThat(destination.topic).isEmpty();
+        assertThat(WaitingSpools.in(folder).notTakenBy(HERE::takes)).isEqualTo(Map.of(SpoolAddress.LOCAL, 1));
+
+        assertThat(spool.redirect(HERE)).isTrue();
+        shipFor(Duration.ofSeconds(3));
+        assertThat(destination.seqs(spool.runId())).containsExactly(0L, 1L, 2L);
+        assertThat(spool.redirect(HERE)).isFalse();
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void spoolWithoutAnAddressHasOneSenderAndCannotBeRedirectedUnderIt() throws Exception {
+        publisher.close();
+        publisher = Publisher.spooling(folder, new SteppedClock());
+        destination.archiving = false;
+        Spool spool = finished(1);
+        FakeDestination other = new FakeDestination();
+        try (Shipper second = shipper(SpoolAddress.LOCAL, other)) {
+            ship(2);
+            second.step();
+            other.answer(1);
+            assertThat(destination.topic).hasSize(3);
+            assertThat(other.topic).isEmpty();
+            assertThat(spool.redirect(SpoolAddress.LOCAL)).isFalse();
+
+            shipper.close();
+            clock.advance(Shipper.RETRY_PAUSE);
+            second.step();
+            other.answer(1);
+            assertThat(other.topic).hasSize(3);
+        }
+    }
+
+    @Test
+    void spoolThatCannotBeReadIsNeitherEndedAsLostNorSetAside() throws Exception {
+        OpenRun run = open();
+        ship(2);
+        run.finish(Ending.COMPLETED);
+        Spool spool = new Spool(folder, run.id());
+        // A folder opens as a file does, and fails each read. Its entries give it a size past the first block.
+        Path away = Files.move(spool.file(), folder.resolve("away"));
+        Files.createDirectory(spool.file());
+        for (int entry = 0; entry < 50; entry++) {
+            Files.createFile(spool.file().resolve("x".repeat(100) + entry));
+        }
+        ship(3);
+        assertThat(shipper.refusal()).get().asString().contains("cannot send " + spool.file());
+        assertThat(destination.seqs(run.id())).containsExactly(0L);
+
+        PathUtils.deleteDirectory(spool.file());
+        Files.move(away, spool.file());
+        clock.advance(Shipper.REFUSAL_PAUSE);
+        ship(3);
+        assertThat(destination.topic).last().extracting(Event::getPayload).isEqualTo(new RunFinished(Ending.COMPLETED));
+        assertThat(folder).isEmptyDirectory();
     }
 
     @Test
@@ -249,7 +351,8 @@ class ShipperTest {
             if (troubled && random.nextInt(60) == 0) {
                 destination.recreate();
             } else if (troubled && random.nextInt(60) == 0) {
-                shipper = new Shipper(folder, destination, clock);
+                shipper.close();
+                shipper = shipper(HERE, destination);
             }
             clock.advance(Duration.ofMillis(random.nextInt(1500)));
             shipper.step();
@@ -272,6 +375,17 @@ class ShipperTest {
             shipper.step();
             destination.answer(1);
         }
+    }
+
+    private void shipFor(Duration time) throws UndecodableException {
+        for (int second = 0; second < time.toSeconds(); second++) {
+            ship(2);
+            clock.advance(Duration.ofSeconds(1));
+        }
+    }
+
+    private Shipper shipper(SpoolAddress address, Destination to) {
+        return new Shipper(folder, (spool, its) -> address.takes(its), to, clock);
     }
 
     private OpenRun open() {

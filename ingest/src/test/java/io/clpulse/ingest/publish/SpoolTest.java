@@ -1,6 +1,7 @@
 package io.clpulse.ingest.publish;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import com.sun.management.ThreadMXBean;
 import io.clpulse.schemas.Codec;
@@ -9,6 +10,8 @@ import io.clpulse.schemas.avro.Event;
 import io.clpulse.schemas.avro.Severity;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.lang.reflect.Proxy;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -19,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import org.apache.avro.file.DataFileConstants;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -76,6 +80,33 @@ class SpoolTest {
     }
 
     @Test
+    void readErrorAtAnyByteIsThrownAndNeverTakenForTheEnd() throws IOException {
+        Spool spool = write(new Random(6), 4, 20);
+        for (long place = 0; place < Files.size(spool.file()) - DataFileConstants.SYNC_SIZE; place++) {
+            try (SeekableByteChannel file = failingAt(place, Files.newByteChannel(spool.file()))) {
+                long start = place < flushed.higherKey(0L) ? 0 : flushed.higherKey(0L);
+                if (flushed.higherKey(place) - place > DataFileConstants.SYNC_SIZE) {
+                    assertThatIOException()
+                            .as("at %d", place)
+                            .isThrownBy(() -> SpoolBatch.read(file, start))
+                            .withMessage("Input/output error");
+                }
+            }
+        }
+    }
+
+    @Test
+    void spoolInAFolderThatCannotBeReadHasNotGone() throws IOException {
+        Path loop = folder.resolve("loop");
+        Files.createSymbolicLink(loop, loop);
+        Spool spool = new Spool(loop, "run");
+
+        assertThat(spool.exists()).isTrue();
+        assertThatIOException().isThrownBy(spool::hasWriter);
+        assertThatIOException().isThrownBy(spool::address);
+    }
+
+    @Test
     void largeSpoolComesInBoundedBatches() throws IOException {
         Spool spool = write(new Random(4), 100, 20_000);
 
@@ -86,7 +117,7 @@ class SpoolTest {
     @Test
     void spoolHasAWriterUntilItIsClosed() throws IOException {
         Spool spool = new Spool(folder, "run");
-        try (SpoolWriter writer = new SpoolWriter(spool)) {
+        try (SpoolWriter writer = new SpoolWriter(spool, SpoolAddress.LOCAL)) {
             assertThat(writer.file()).exists();
             assertThat(spool.hasWriter()).isTrue();
         }
@@ -106,7 +137,7 @@ class SpoolTest {
     private Spool write(Random random, int blocks, int longestMessage) throws IOException {
         Spool spool = new Spool(folder, "run");
         Codec<Event> codec = Codec.events();
-        try (SpoolWriter writer = new SpoolWriter(spool)) {
+        try (SpoolWriter writer = new SpoolWriter(spool, SpoolAddress.LOCAL)) {
             for (int block = 0; block < blocks; block++) {
                 for (int left = random.nextInt(3); left >= 0; left--) {
                     Event event = new Event(
@@ -122,6 +153,20 @@ class SpoolTest {
             }
         }
         return spool;
+    }
+
+    private static SeekableByteChannel failingAt(long place, SeekableByteChannel file) {
+        return (SeekableByteChannel) Proxy.newProxyInstance(
+                SpoolTest.class.getClassLoader(),
+                new Class<?>[] {SeekableByteChannel.class},
+                (proxy, method, arguments) -> {
+                    long before = file.position();
+                    Object result = method.invoke(file, arguments);
+                    if (method.getName().equals("read") && before <= place && place < file.position()) {
+                        throw new IOException("Input/output error");
+                    }
+                    return result;
+                });
     }
 
     private static List<byte[]> readAll(Spool spool) throws IOException {

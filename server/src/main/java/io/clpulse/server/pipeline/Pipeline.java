@@ -2,9 +2,11 @@ package io.clpulse.server.pipeline;
 
 import io.clpulse.ingest.delivery.DataFolder;
 import io.clpulse.ingest.delivery.Receipt;
+import io.clpulse.ingest.delivery.WaitingSpools;
 import io.clpulse.ingest.kafka.KafkaAccess;
 import io.clpulse.ingest.publish.Publisher;
 import io.clpulse.ingest.publish.Spool;
+import io.clpulse.ingest.publish.SpoolAddress;
 import io.clpulse.query.amend.Amender;
 import io.clpulse.query.gate.RerunAdvice;
 import io.clpulse.storage.Archive;
@@ -16,6 +18,7 @@ import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
@@ -30,6 +33,7 @@ public final class Pipeline implements AutoCloseable {
     private final ShutdownStack started;
     private final DataFolder folder;
     private final PrometheusMeterRegistry metrics = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    private final FolderLock lock;
     private final PipelineCore core;
     private final Database database;
     private final Amender amender;
@@ -44,11 +48,11 @@ public final class Pipeline implements AutoCloseable {
         this.folder = settings.folder();
         folder.prepare();
         metrics.config().meterFilter(new MetricHelp());
-        ServingLock lock = started.add(new ServingLock(settings));
+        lock = started.add(FolderLock.takeOver(folder, settings.address()));
         KafkaAccess kafka = PipelineCore.connect(settings, started);
         StageCluster cluster =
                 settings.kafka().isEmpty() ? StageCluster.embedded(kafka) : StageCluster.served(kafka, folder);
-        core = PipelineCore.start(settings, cluster, metrics, lock::tryHold, started);
+        core = PipelineCore.start(settings, cluster, metrics, lock, started);
         database = started.add(Database.open(folder.archive()));
         amender = new Amender(core.archive(), database, settings.labelRules());
         rerunAdvice = new RerunAdvice(database, settings.labelRules());
@@ -56,7 +60,14 @@ public final class Pipeline implements AutoCloseable {
         started.add(new Chore("search for judged runs", Duration.ZERO, settlements::check));
         probes = started.add(new Chore("readiness probe", PROBE_INTERVAL, () -> ReadinessChecks.check(kafka, folder)));
         started.add(this::drain);
-        publisher = started.add(Publisher.spooling(folder.spools(), Clock.systemUTC()));
+        publisher =
+                started.add(Publisher.spooling(folder.spools(), Clock.systemUTC(), settings.address(), spool -> {}));
+        elsewhere()
+                .forEach((address, runs) -> LOG.warn(
+                        "{} in {}. Send what waits with 'clpulse flush'.",
+                        WaitingSpools.describe(runs, address),
+                        folder.spools()));
+        PipelineMetrics.registerDelivery(metrics, core.shipper(), this::elsewhere);
         PipelineMetrics.register(
                 metrics,
                 core.archive().counters(),
@@ -141,10 +152,20 @@ public final class Pipeline implements AutoCloseable {
         return settlements.find(runId, lastSeq);
     }
 
+    /** Whether there is proof that a run, which Kafka has had whole for so long, will never be archived. It blocks. */
+    public boolean hasLost(String runId, long lastSeq, Duration waited) {
+        return core.destination().hasLost(runId, lastSeq, waited);
+    }
+
     @Override
     public void close() {
         closing = true;
         started.close();
+    }
+
+    /** How many runs in the folder wait for each destination that this server is not. */
+    private Map<SpoolAddress, Integer> elsewhere() {
+        return WaitingSpools.in(folder.spools()).notTakenBy(lock.self()::takes);
     }
 
     /** Gives up as soon as something is broken: what is left is safe in the spools and in Kafka. */
@@ -152,7 +173,9 @@ public final class Pipeline implements AutoCloseable {
         Deadline deadline =
                 Deadline.after(LONGEST_DRAIN).orWhen(() -> probes.problem().isPresent());
         for (Spool spool : Spool.list(folder.spools())) {
-            if (!spool.hasWriter() && !deadline.await(acknowledged(spool.runId())::isDone)) {
+            if (!spool.hasWriter()
+                    && lock.self().takes(spool.address())
+                    && !deadline.await(acknowledged(spool.runId())::isDone)) {
                 LOG.warn("Run {} stays in {} for the next start", spool.runId(), folder.spools());
             }
         }

@@ -1,8 +1,8 @@
 package io.clpulse.server.pipeline;
 
+import io.clpulse.ingest.delivery.Destination;
 import io.clpulse.ingest.delivery.Shipper;
 import io.clpulse.ingest.kafka.KafkaAccess;
-import io.clpulse.ingest.kafka.KafkaDestination;
 import io.clpulse.ingest.kafka.KafkaSettings;
 import io.clpulse.ingest.publish.Ticker;
 import io.clpulse.query.amend.Amended;
@@ -23,7 +23,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** What a server and a command both run: the stages, the shipper of the folder's spools, and compaction. */
-record PipelineCore(KafkaAccess kafka, Archive archive, Vertx vertx, Stages stages, Shipper shipper) {
+record PipelineCore(
+        KafkaAccess kafka, Archive archive, Vertx vertx, Stages stages, Shipper shipper, Destination destination) {
     private static final Logger LOG = LoggerFactory.getLogger(PipelineCore.class);
     private static final Duration LONGEST_REPLAY = Duration.ofMinutes(2);
     private static final Duration COMPACTION_INTERVAL = Duration.ofSeconds(15);
@@ -45,24 +46,26 @@ record PipelineCore(KafkaAccess kafka, Archive archive, Vertx vertx, Stages stag
         return started.add(new KafkaAccess(kafka));
     }
 
-    /** Sends the folder's spools while this process holds its lock. A spool stays until its run is in the archive. */
+    /** Sends this pipeline's spools while this process holds the folder's lock. A spool stays until its run is in the archive. */
     static PipelineCore start(
             PipelineSettings settings,
             StageCluster cluster,
             MeterRegistry metrics,
-            BooleanSupplier holdsFolder,
+            FolderLock lock,
             ShutdownStack started) {
         Archive archive = Archive.open(settings.folder().archive());
         BooleanSupplier lanesAreReady = applyAliases(settings, archive);
         Vertx vertx = Vertx.vertx(new VertxOptions().setUseDaemonThread(true));
         started.add(() -> vertx.close().await(LONGEST_STOP.toSeconds(), TimeUnit.SECONDS));
-        Shipper shipper = new Shipper(
+        Destination destination =
+                new PipelineDestination(cluster, archive, settings.kafka().isEmpty());
+        Shipper shipper = started.add(new Shipper(
                 settings.folder().spools(),
-                new KafkaDestination(
-                        cluster.kafka(), archive::isSettled, settings.kafka().isEmpty()),
-                Clock.systemUTC());
+                (spool, address) -> lock.self().takes(address),
+                destination,
+                Clock.systemUTC()));
         started.add(Ticker.start("shipper", () -> {
-            if (holdsFolder.getAsBoolean() && lanesAreReady.getAsBoolean()) {
+            if (lock.tryHold() && lanesAreReady.getAsBoolean()) {
                 return shipper.step();
             }
             shipper.watch();
@@ -72,7 +75,7 @@ record PipelineCore(KafkaAccess kafka, Archive archive, Vertx vertx, Stages stag
         if (settings.roles().contains(Role.ARCHIVER)) {
             started.add(new Chore("compaction", COMPACTION_INTERVAL, archive::compact));
         }
-        return new PipelineCore(cluster.kafka(), archive, vertx, stages, shipper);
+        return new PipelineCore(cluster.kafka(), archive, vertx, stages, shipper, destination);
     }
 
     /** Moves stored runs to the lanes that their aliases name. New runs wait a while for the history that this brings. */

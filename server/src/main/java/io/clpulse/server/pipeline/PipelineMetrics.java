@@ -1,6 +1,8 @@
 package io.clpulse.server.pipeline;
 
+import io.clpulse.ingest.delivery.Shipper;
 import io.clpulse.ingest.publish.Spool;
+import io.clpulse.ingest.publish.SpoolAddress;
 import io.clpulse.storage.ArchiveCounters;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
@@ -10,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 
 /** The meters that no stage registers for itself. */
@@ -29,6 +32,18 @@ final class PipelineMetrics {
         Gauge.builder("clpulse.spools", () -> count(spools)).register(metrics);
         Gauge.builder("clpulse.ready", () -> ready.getAsBoolean() ? 1 : 0).register(metrics);
         new JvmMemoryMetrics().bindTo(metrics);
+    }
+
+    static void registerDelivery(
+            MeterRegistry metrics, Shipper shipper, Supplier<Map<SpoolAddress, Integer>> elsewhere) {
+        FunctionCounter.builder("clpulse.spools.resends", shipper, Shipper::resends)
+                .register(metrics);
+        Gauge.builder(
+                        "clpulse.spools.elsewhere",
+                        () -> elsewhere.get().values().stream()
+                                .mapToInt(Integer::intValue)
+                                .sum())
+                .register(metrics);
     }
 
     private static double count(Path spools) {

@@ -1,8 +1,8 @@
 package io.clpulse.server.pipeline;
 
 import io.clpulse.ingest.delivery.DataFolder;
-import io.clpulse.ingest.delivery.FolderLock.Holder;
 import io.clpulse.ingest.kafka.KafkaSettings;
+import io.clpulse.ingest.publish.SpoolAddress;
 import io.clpulse.processors.notify.NotifyConfig;
 import io.clpulse.processors.run.LabelRules;
 import java.time.Duration;
@@ -48,8 +48,8 @@ public record PipelineSettings(
         return new PipelineSettings(folder, kafka, EnumSet.allOf(Role.class), DEFAULT_LOST_AFTER, notifications);
     }
 
-    /** The broker, as the folder's lock names it. */
-    public String destination() {
-        return kafka.map(KafkaSettings::bootstrapServers).orElse(Holder.EMBEDDED);
+    /** Of the spools that are written for this pipeline. */
+    public SpoolAddress address() {
+        return kafka.map(KafkaSettings::address).orElse(SpoolAddress.LOCAL);
     }
 }

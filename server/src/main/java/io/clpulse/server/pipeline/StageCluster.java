@@ -7,6 +7,7 @@ import io.clpulse.ingest.kafka.KafkaAccess;
 import io.clpulse.ingest.kafka.Topics;
 import io.clpulse.processors.kafka.Cluster;
 import io.clpulse.schemas.Topic;
+import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.schemas.problem.Problems;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,14 +16,18 @@ import java.util.UUID;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.producer.Producer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A cluster, and the consumer groups that this process's stages belong to there. */
 record StageCluster(KafkaAccess kafka, String groupPrefix, boolean isShared) implements Cluster {
+    private static final Logger LOG = LoggerFactory.getLogger(StageCluster.class);
+
     static StageCluster embedded(KafkaAccess kafka) {
         return new StageCluster(kafka, "clpulse.embedded.", false);
     }
 
-    /** Shares the partitions with every other server, and notes that this data folder is one of theirs. */
+    /** Shares the partitions with every other server, and marks the cluster and this data folder as theirs. */
     static StageCluster served(KafkaAccess kafka, DataFolder folder) {
         Path mark = mark(kafka, folder);
         try {
@@ -30,7 +35,15 @@ record StageCluster(KafkaAccess kafka, String groupPrefix, boolean isShared) imp
         } catch (IOException e) {
             throw Problems.cannotWrite(mark, e);
         }
-        return new StageCluster(kafka, Topics.SERVER_GROUP_PREFIX, true);
+        try {
+            kafka.topics().markServed();
+        } catch (EnvironmentException e) {
+            LOG.warn(
+                    "Create the topic {}, or commands with --kafka will run pipelines of their own: {}",
+                    Topics.SERVED_MARK,
+                    e.getMessage());
+        }
+        return new StageCluster(kafka, "clpulse.serve.", true);
     }
 
     /** Takes all partitions, for a command on a cluster that no server has used. */

@@ -26,6 +26,9 @@ import org.slf4j.LoggerFactory;
 
 /** The stages of this process's roles, deployed as verticles. */
 final class Stages implements AutoCloseable {
+    static final String RUNS = "runs";
+    static final String HISTORY = "history";
+
     private static final Logger LOG = LoggerFactory.getLogger(Stages.class);
     private static final String NOTIFIER = "notifier";
     private static final String EVENT_ARCHIVER = "archive-events";
@@ -103,11 +106,11 @@ final class Stages implements AutoCloseable {
         List<Stage> stages = new ArrayList<>();
         if (settings.roles().contains(Role.PROCESSOR)) {
             stages.add(new Stage(
-                    "runs",
+                    RUNS,
                     Topic.EVENTS,
                     partition -> new RunProcessor(
                             partition, settings.lostAfter(), settings.labelRules(), System::nanoTime, metrics)));
-            stages.add(new Stage("history", Topic.SUMMARIES, HistoryRole.handlers(archive, metrics)));
+            stages.add(new Stage(HISTORY, Topic.SUMMARIES, HistoryRole.handlers(archive, metrics)));
         }
         if (settings.roles().contains(Role.ARCHIVER)) {
             for (Topic topic : Topic.values()) {

@@ -21,6 +21,7 @@ import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.BodyHandler;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +50,7 @@ public final class RelayRoutes {
 
     private RelayRoutes(Pipeline pipeline) {
         this.pipeline = pipeline;
-        this.kafka = KafkaDestination.replicated(pipeline.kafka());
+        this.kafka = new KafkaDestination(pipeline::kafka);
         this.questions = pipeline.vertx().createSharedWorkerExecutor("clpulse-reruns", QUESTIONS_AT_ONCE);
     }
 
@@ -111,9 +112,11 @@ public final class RelayRoutes {
         if (!lastSeq.matches("\\d{1,18}")) {
             throw new InputException("last_seq must be the seq of the run's last event");
         }
-        return request.vertx()
-                .executeBlocking(() -> pipeline.receipt(runId, Long.parseLong(lastSeq)), false)
-                .map(receipt -> answer(request, receipt));
+        String waitedMs = request.queryParams().get("waited_ms");
+        if (waitedMs != null && !waitedMs.matches("\\d{1,18}")) {
+            throw new InputException("waited_ms must be the milliseconds since the run's last event was taken");
+        }
+        return request.vertx().executeBlocking(() -> receipt(request, runId, Long.parseLong(lastSeq), waitedMs), false);
     }
 
     private Future<JsonObject> marks(RoutingContext request) {
@@ -127,12 +130,15 @@ public final class RelayRoutes {
                 false);
     }
 
-    private static JsonObject answer(RoutingContext request, Optional<Receipt> receipt) {
-        if (receipt.isEmpty()) {
-            request.response().setStatusCode(NOT_YET);
-            return new JsonObject();
+    private JsonObject receipt(RoutingContext request, String runId, long lastSeq, @Nullable String waitedMs) {
+        Optional<Receipt> receipt = pipeline.receipt(runId, lastSeq);
+        if (receipt.isPresent()) {
+            return json(receipt.get());
         }
-        return json(receipt.get());
+        request.response().setStatusCode(NOT_YET);
+        return waitedMs == null
+                ? new JsonObject()
+                : JsonObject.of("lost", pipeline.hasLost(runId, lastSeq, Duration.ofMillis(Long.parseLong(waitedMs))));
     }
 
     private static JsonObject json(Object answer) {

@@ -707,7 +707,12 @@ paths:
     parameters: [{$ref: "#/components/parameters/runId"}]
     get:
       summary: Whether a run is judged and archived
-      parameters: [{name: last_seq, in: query, required: true, schema: {type: integer}}]
+      parameters:
+        - {name: last_seq, in: query, required: true, schema: {type: integer}}
+        - name: waited_ms
+          in: query
+          description: How long ago the run's last event was taken. It asks whether the run is lost.
+          schema: {type: integer}
       responses:
         "200":
           description: It is.
@@ -724,7 +729,16 @@ paths:
                   marks: {$ref: "#/components/schemas/MarkedFailures"}
                   notes: {type: array, items: {type: string}}
                   base: {$ref: "#/components/schemas/CitedRun"}
-        "202": {description: Not yet.}
+        "202":
+          description: Not yet.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  lost:
+                    type: boolean
+                    description: With waited_ms. True if the pipeline has passed the run, which must be sent again.
         default: {$ref: "#/components/responses/Error"}
   /api/v1/relay/runs/{id}/marks:
     parameters: [{$ref: "#/components/parameters/runId"}]

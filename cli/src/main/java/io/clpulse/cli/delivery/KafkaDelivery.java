@@ -4,7 +4,6 @@ import io.clpulse.ingest.delivery.Courier;
 import io.clpulse.ingest.delivery.DataFolder;
 import io.clpulse.ingest.delivery.Receipt;
 import io.clpulse.ingest.delivery.Receipt.MarkedFailure;
-import io.clpulse.ingest.delivery.ShippingCourier;
 import io.clpulse.ingest.kafka.JudgementFollower;
 import io.clpulse.ingest.kafka.KafkaAccess;
 import io.clpulse.ingest.kafka.KafkaDestination;
@@ -21,28 +20,27 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Straight to a cluster whose servers run elsewhere. A spool goes once the cluster's replicas have its run. */
-final class KafkaRoute implements Route {
+final class KafkaDelivery extends SpooledDelivery {
     private final KafkaSettings settings;
     private final Instant began = Instant.now();
+    /** A monitor of its own, since a broker that does not answer must not keep a run from opening. */
+    private final Object connecting = new Object();
+
     private @Nullable KafkaAccess kafka;
     private @Nullable JudgementFollower follower;
 
-    KafkaRoute(KafkaSettings settings) {
+    KafkaDelivery(DataFolder folder, KafkaSettings settings, Duration patience) {
+        super(folder, settings.address(), patience);
         this.settings = settings;
     }
 
     @Override
-    public String destination() {
-        return settings.bootstrapServers();
+    Courier newCourier() {
+        return shipperTo(new KafkaDestination(this::kafka));
     }
 
     @Override
-    public Courier startCourier(DataFolder folder) {
-        return new ShippingCourier(folder.spools(), KafkaDestination.replicated(kafka()));
-    }
-
-    @Override
-    public String place(String runId) {
+    String place(String runId) {
         return "Sent to Kafka at " + settings.bootstrapServers() + ", whose servers archive it";
     }
 
@@ -53,7 +51,7 @@ final class KafkaRoute implements Route {
     }
 
     @Override
-    public void forEachMark(String runId, long lastSeq, Duration patience, Consumer<MarkedFailure> action) {
+    public void forEachMark(String runId, long lastSeq, Consumer<MarkedFailure> action) {
         try (JudgementFollower again = new JudgementFollower(kafka(), began, (judgedId, part) -> {
             if (judgedId.equals(runId)) {
                 part.getMarks().stream().map(Receipt::failure).forEach(action);
@@ -69,8 +67,8 @@ final class KafkaRoute implements Route {
     }
 
     @Override
-    public Optional<Receipt> receipt(String runId, long lastSeq, Duration patience) {
-        if (patience.isZero()) {
+    public Optional<Receipt> receipt(String runId, long lastSeq, boolean needed) {
+        if (!needed) {
             return Optional.empty();
         }
         if (follower == null) {
@@ -83,19 +81,24 @@ final class KafkaRoute implements Route {
     }
 
     @Override
-    public synchronized void close() {
+    public void close() {
+        super.close();
         if (follower != null) {
             follower.close();
         }
-        if (kafka != null) {
-            kafka.close();
+        synchronized (connecting) {
+            if (kafka != null) {
+                kafka.close();
+            }
         }
     }
 
-    private synchronized KafkaAccess kafka() {
-        if (kafka == null) {
-            kafka = new KafkaAccess(settings);
+    private KafkaAccess kafka() {
+        synchronized (connecting) {
+            if (kafka == null) {
+                kafka = new KafkaAccess(settings);
+            }
+            return kafka;
         }
-        return kafka;
     }
 }

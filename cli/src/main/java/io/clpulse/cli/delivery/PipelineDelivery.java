@@ -30,35 +30,53 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Through the data folder's own pipeline, which this process starts unless another has. */
-final class PipelineRoute implements Route {
+final class PipelineDelivery extends SpooledDelivery {
     private final PipelineSettings settings;
-    /** For a cluster that turns out to have servers of its own. */
-    private final Optional<KafkaRoute> cluster;
+    /** Only asked, and only on a cluster that turns out to have servers of its own. */
+    private final Optional<KafkaDelivery> cluster;
 
     private @Nullable Database database;
     private @Nullable Set<String> fingerprints;
+    private boolean late;
 
-    PipelineRoute(DataFolder folder, Optional<KafkaSettings> kafka, ConfigFile config) {
-        this.settings = PipelineSettings.whole(folder, kafka, config.notifications(Terminal::warn))
-                .with(config.labelRules());
-        this.cluster = kafka.map(KafkaRoute::new);
+    private PipelineDelivery(PipelineSettings settings, Duration patience) {
+        super(settings.folder(), settings.address(), patience);
+        this.settings = settings;
+        this.cluster = settings.kafka().map(kafka -> new KafkaDelivery(folder, kafka, patience));
+    }
+
+    /** Its type lets the slim executor load the caller without this class. */
+    static SpooledDelivery open(
+            DataFolder folder, Optional<KafkaSettings> kafka, ConfigFile config, Duration patience) {
         Logging.echoDeliveryWarnings();
+        return new PipelineDelivery(
+                PipelineSettings.whole(folder, kafka, config.notifications(Terminal::warn))
+                        .with(config.labelRules()),
+                patience);
     }
 
     @Override
-    public String destination() {
-        return settings.destination();
+    public void startLate() {
+        late = cluster.isEmpty();
     }
 
     @Override
-    public Courier startCourier(DataFolder folder) {
+    void prepare() {
+        CommandPipeline.checkFolder(settings);
+        if (!late) {
+            super.prepare();
+        }
+    }
+
+    @Override
+    Courier newCourier() {
         return new CommandPipeline(settings);
     }
 
     @Override
-    public String place(String runId) {
-        return cluster.filter(route -> recall(runId).isEmpty())
-                .map(route -> route.place(runId))
+    String place(String runId) {
+        return cluster.filter(kafka -> archived(runId, 0).isEmpty())
+                .map(kafka -> kafka.place(runId))
                 .orElse("Stored in " + settings.folder().archive());
     }
 
@@ -66,35 +84,40 @@ final class PipelineRoute implements Route {
     public Reruns reruns(List<Summary> parts) {
         return database()
                 .map(archive -> new RerunAdvice(archive, settings.labelRules()).of(parts))
-                .or(() -> cluster.map(route -> route.reruns(parts)))
+                .or(() -> cluster.map(kafka -> kafka.reruns(parts)))
                 .orElse(Reruns.NONE);
     }
 
     @Override
-    public void forEachMark(String runId, long lastSeq, Duration patience, Consumer<MarkedFailure> action) {
+    public void forEachMark(String runId, long lastSeq, Consumer<MarkedFailure> action) {
         if (archived(runId, lastSeq).isPresent()) {
             Receipts receipts = new Receipts(database().orElseThrow());
-            Route.forEachInPages(offset -> receipts.marks(runId, offset), action);
+            forEachInPages(offset -> receipts.marks(runId, offset), action);
         } else {
-            cluster.ifPresent(route -> route.forEachMark(runId, lastSeq, patience, action));
+            cluster.ifPresent(kafka -> kafka.forEachMark(runId, lastSeq, action));
         }
     }
 
     @Override
-    public Optional<Receipt> receipt(String runId, long lastSeq, Duration patience) {
-        return archived(runId, lastSeq).or(() -> cluster.flatMap(route -> route.receipt(runId, lastSeq, patience)));
+    public Optional<Receipt> receipt(String runId, long lastSeq, boolean needed) {
+        return archived(runId, lastSeq).or(() -> cluster.flatMap(kafka -> kafka.receipt(runId, lastSeq, needed)));
     }
 
     @Override
     public Map<String, Duration> durations(Lane lane) {
         String device = settings.labelRules().deviceAliases().getOrDefault(lane.device(), lane.device());
-        return database()
-                .map(archive -> LatestDurations.of(new ArchiveQuestions(archive), new Scope(lane.suite(), device)))
+        return askAboutThePast(() -> database()
+                        .map(archive ->
+                                LatestDurations.of(new ArchiveQuestions(archive), new Scope(lane.suite(), device))))
                 .orElse(Map.of());
     }
 
     @Override
     public Optional<IngestedRun> ingested(String fingerprint) {
+        return askAboutThePast(() -> runWith(fingerprint));
+    }
+
+    private Optional<IngestedRun> runWith(String fingerprint) {
         Optional<IngestedRuns> stored = database().map(IngestedRuns::new);
         if (fingerprints == null) {
             fingerprints = stored.map(IngestedRuns::fingerprints).orElse(Set.of());
@@ -104,15 +127,16 @@ final class PipelineRoute implements Route {
 
     @Override
     public Optional<Receipt> recall(String runId) {
-        return archived(runId, 0);
+        return askAboutThePast(() -> archived(runId, 0));
     }
 
     @Override
     public synchronized void close() {
+        super.close();
         if (database != null) {
             database.close();
         }
-        cluster.ifPresent(KafkaRoute::close);
+        cluster.ifPresent(KafkaDelivery::close);
     }
 
     private Optional<Receipt> archived(String runId, long lastSeq) {

@@ -7,7 +7,6 @@ import io.clpulse.ingest.delivery.IngestedRun;
 import io.clpulse.ingest.delivery.Receipt;
 import io.clpulse.ingest.delivery.Receipt.MarkedFailure;
 import io.clpulse.ingest.delivery.ServerDestination;
-import io.clpulse.ingest.delivery.ShippingCourier;
 import io.clpulse.processors.history.Reruns;
 import io.clpulse.schemas.Codec;
 import io.clpulse.schemas.avro.Summary;
@@ -18,19 +17,21 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Through a server's HTTP API. A spool goes once the server has judged and archived its run. */
-record ServerRoute(ServerDestination server) implements Route {
-    @Override
-    public String destination() {
-        return server.identity();
+final class ServerDelivery extends SpooledDelivery {
+    private final ServerDestination server;
+
+    ServerDelivery(DataFolder folder, ServerDestination server, Duration patience) {
+        super(folder, server.address(), patience);
+        this.server = server;
     }
 
     @Override
-    public Courier startCourier(DataFolder folder) {
-        return new ShippingCourier(folder.spools(), server);
+    Courier newCourier() {
+        return shipperTo(server);
     }
 
     @Override
-    public String place(String runId) {
+    String place(String runId) {
         return "Stored by " + server.identity();
     }
 
@@ -49,23 +50,23 @@ record ServerRoute(ServerDestination server) implements Route {
     }
 
     @Override
-    public void forEachMark(String runId, long lastSeq, Duration patience, Consumer<MarkedFailure> action) {
-        Route.forEachInPages(offset -> server.marks(runId, offset), action);
+    public void forEachMark(String runId, long lastSeq, Consumer<MarkedFailure> action) {
+        forEachInPages(offset -> server.marks(runId, offset), action);
     }
 
     @Override
-    public Optional<Receipt> receipt(String runId, long lastSeq, Duration patience) {
+    public Optional<Receipt> receipt(String runId, long lastSeq, boolean needed) {
         return server.receipt(runId, lastSeq);
     }
 
     @Override
     public Optional<IngestedRun> ingested(String fingerprint) {
-        return server.runWith(fingerprint);
+        return askAboutThePast(() -> server.runWith(fingerprint));
     }
 
     @Override
     public Optional<Receipt> recall(String runId) {
-        return server.receipt(runId, 0);
+        return askAboutThePast(() -> server.receipt(runId, 0));
     }
 
     private static List<byte[]> encoded(List<Summary> parts) {
