@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 final class ServerApi {
     static final ObjectMapper JSON = new ObjectMapper();
 
-
     /** The server writes something every ten seconds. */
     private static final Duration SILENCE = Duration.ofSeconds(35);
 

@@ -27,7 +27,9 @@ final class ArrivingBody extends InputStream implements HttpResponse.BodySubscri
     private Arrival latest = new Arrival(List.of(), false, null);
 
     private record Arrival(
-            List<ByteBuffer> buffers, boolean last, @Nullable Throwable failure) {}
+            List<ByteBuffer> buffers,
+            boolean last,
+            @Nullable Throwable failure) {}
 
     ArrivingBody(Duration silence) {
         this.silence = silence;

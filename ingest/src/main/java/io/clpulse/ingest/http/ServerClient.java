@@ -66,7 +66,7 @@ public final class ServerClient {
         return token == null ? request : request.header("Authorization", "Bearer " + token);
     }
 
-    /** @param silence how long the server may send nothing, before its answer or within it */
+    /** Fails if the server sends nothing for the time of silence, before its answer or within it. */
     public ServerReply send(HttpRequest.Builder request, Duration silence) throws IOException {
         Future<HttpResponse<InputStream>> pending;
         try {

@@ -20,7 +20,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param authorization the value of the Proxy-Authorization header
  */
-record HttpProxy(String variable, InetSocketAddress address, @Nullable String authorization) {
+record HttpProxy(
+        String variable,
+        InetSocketAddress address,
+        @Nullable String authorization) {
     // Not java.net.URI, which refuses an underscore in a host and much of what people put in passwords.
     private static final Pattern FORM = Pattern.compile(
             "(?i)(?:(?<scheme>[a-z][a-z0-9+]*+)://)?+(?:(?<user>.*)@)?(?<host>[\\w.-]+|\\[[0-9a-f:.]+])(?::(?<port>\\d{1,5}))?/?");
@@ -35,7 +38,8 @@ record HttpProxy(String variable, InetSocketAddress address, @Nullable String au
         if (variable.isEmpty() || HostPatterns.match(exceptions, target)) {
             return Optional.empty();
         }
-        Matcher parts = FORM.matcher(environment.getOrDefault(variable.get(), "").strip());
+        Matcher parts =
+                FORM.matcher(environment.getOrDefault(variable.get(), "").strip());
         boolean usable = parts.matches()
                 && (parts.group("scheme") == null || parts.group("scheme").equalsIgnoreCase("http"))
                 && port(parts) <= LAST_PORT;

@@ -24,7 +24,8 @@ class HttpProxyTest {
         assertThat(proxy(LAB, both).orElseThrow()).hasToString("the proxy a:1 (https_proxy)");
         assertThat(proxy("http://ci", both).orElseThrow()).hasToString("the proxy c_d:80 (HTTP_PROXY)");
         assertThat(proxy("http://ci", Map.of("HTTPS_PROXY", "b:2"))).isEmpty();
-        assertThat(proxy(LAB, Map.of("https_proxy", "", "HTTPS_PROXY", "[::1]:2")).orElseThrow())
+        assertThat(proxy(LAB, Map.of("https_proxy", "", "HTTPS_PROXY", "[::1]:2"))
+                        .orElseThrow())
                 .hasToString("the proxy [::1]:2 (HTTPS_PROXY)");
     }
 
@@ -61,7 +62,8 @@ class HttpProxyTest {
     @ValueSource(strings = {"http://localhost:8470", "http://127.0.0.1:8470", "http://[::1]:8470"})
     void thisMachineIsReachedOnlyThroughAProxyOnIt(String target) {
         assertThat(proxy(target, Map.of("HTTP_PROXY", "proxy:3128"))).isEmpty();
-        assertThat(proxy(target, Map.of("HTTP_PROXY", "socks5://localhost:1080"))).isEmpty();
+        assertThat(proxy(target, Map.of("HTTP_PROXY", "socks5://localhost:1080")))
+                .isEmpty();
         assertThat(proxy(target, Map.of("HTTP_PROXY", "127.0.0.1:3128"))).isPresent();
     }
 
@@ -83,7 +85,8 @@ class HttpProxyTest {
                 .isInstanceOf(InputException.class)
                 .hasMessageStartingWith("HTTPS_PROXY must be http://")
                 .hasMessageNotContaining("secret");
-        assertThat(proxy(LAB, Map.of("HTTPS_PROXY", value, "NO_PROXY", "example"))).isEmpty();
+        assertThat(proxy(LAB, Map.of("HTTPS_PROXY", value, "NO_PROXY", "example")))
+                .isEmpty();
     }
 
     private static Optional<HttpProxy> proxy(String target, Map<String, String> environment) {
