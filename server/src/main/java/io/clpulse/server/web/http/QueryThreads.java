@@ -54,6 +54,7 @@ public final class QueryThreads implements AutoCloseable {
     }
 
     /** Call on the request's event loop. The work may be interrupted at any point, so it must only read. */
+    @SuppressWarnings("CollectionUndefinedEquality") // An answer is removed by its identity.
     public <T> Future<T> ask(RoutingContext request, Cost cost, Callable<T> work) {
         ThreadPoolExecutor pool = requireNonNull(pools.get(cost));
         if (request.response().closed()) {
