@@ -81,7 +81,7 @@ final class KafkaDelivery extends SpooledDelivery {
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
         super.close();
         if (follower != null) {
             follower.close();
