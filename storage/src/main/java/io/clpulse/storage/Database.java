@@ -73,6 +73,10 @@ public final class Database implements AutoCloseable {
         return new Database(this, selection.ofLane(suite, device));
     }
 
+    public DigestStore digests() {
+        return new DigestStore(log);
+    }
+
     /** The files beside the tables. */
     public EvidenceStore evidence() {
         return new EvidenceStore(log.folder());

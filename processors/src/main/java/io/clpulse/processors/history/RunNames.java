@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out which runs a word stands for, as a side of a diff or as the base of a change. */
 public final class RunNames {
-    private static final int SHORTEST_PREFIX = 4;
+    /** A shorter word never stands for a part of an id or a revision. */
+    public static final int SHORTEST_PREFIX = 4;
 
     private final List<LaneRun> runs;
 

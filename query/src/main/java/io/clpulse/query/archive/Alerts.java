@@ -63,8 +63,8 @@ final class Alerts {
             int offset,
             int mostTests) {
         Set<AlertKind> wanted = kinds.isEmpty() ? EnumSet.allOf(AlertKind.class) : kinds;
-        List<Row> rows = database.list(
-                ALERTS, row -> row, scope.suite(), scope.device(), states, wanted, id, limit, offset, mostTests);
+        List<Row> rows = StoredRuns.narrowed(database, scope)
+                .list(ALERTS, row -> row, scope.suite(), scope.device(), states, wanted, id, limit, offset, mostTests);
         List<StoredAlert> alerts = rows.stream()
                 .collect(groupingBy(row -> row.text("alert_id"), LinkedHashMap::new, toList()))
                 .values()

@@ -48,7 +48,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers from an archive. It is thread-safe. */
 public final class ArchiveQuestions implements Questions {
-    private static final Sql LANE_NAMES = load("lane-names.sql");
+    private static final Sql JOB_RUNS = load("job-runs.sql");
+    private static final Sql ALERT_RUNS = load("alert-runs.sql");
     private static final Sql JOBS = load("jobs.sql");
     private static final Sql SUMMARY = load("run.sql");
     private static final Sql TESTS = load("tests.sql");
@@ -79,7 +80,7 @@ public final class ArchiveQuestions implements Questions {
 
     @Override
     public List<ListedRun> runs(RunFilter filter, Slice slice) {
-        return StoredRuns.list(database, filter, slice);
+        return new RunSearch(database).list(filter, slice);
     }
 
     @Override
@@ -89,17 +90,18 @@ public final class ArchiveQuestions implements Questions {
 
     @Override
     public List<Lane> laneNames() {
-        return database.list(LANE_NAMES, row -> new Lane(row.text("suite"), row.text("device")));
+        return new LaneDigests(database).lanes(Scope.ALL);
     }
 
     @Override
     public Table jobs(Slice slice) {
-        return page(JOBS, slice);
+        return database.ofRuns(database.list(JOB_RUNS, StoredRuns::id, paged(slice)))
+                .query(JOBS);
     }
 
     @Override
     public Run findRun(String reference, Scope scope) {
-        return StoredRuns.atLeastOne(database, scope).find(reference);
+        return new RunSearch(database).find(reference, scope);
     }
 
     @Override
@@ -109,27 +111,27 @@ public final class ArchiveQuestions implements Questions {
 
     @Override
     public Table summary(String runId) {
-        return database.query(SUMMARY, runId);
+        return ofRun(runId).query(SUMMARY, runId);
     }
 
     @Override
     public RunDetails details(Run run) {
-        return new RunReports(database).details(run);
+        return new RunReports(ofRun(run.runId())).details(run);
     }
 
     @Override
     public void forEachResult(Run run, int limit, Consumer<TestResult> action) {
-        new RunReports(database).forEachResult(run, limit, action);
+        new RunReports(ofRun(run.runId())).forEachResult(run, limit, action);
     }
 
     @Override
     public Map<TestResult.Standing, Long> resultCounts(Run run) {
-        return new RunReports(database).standings(run);
+        return new RunReports(ofRun(run.runId())).standings(run);
     }
 
     @Override
     public RunTimings timings(Run run, int limit) {
-        return new RunReports(database).timings(run, limit);
+        return new RunReports(ofRun(run.runId())).timings(run, limit);
     }
 
     @Override
@@ -170,8 +172,8 @@ public final class ArchiveQuestions implements Questions {
         return PrunedRuns.either(
                 database,
                 runId,
-                () -> database.query(EXECUTION, runId, test, subtest, iteration, WORST_FIRST, PASSES, FAILURES),
-                () -> database.query(PRUNED_EXECUTION, runId, test, subtest, iteration));
+                () -> ofRun(runId).query(EXECUTION, runId, test, subtest, iteration, WORST_FIRST, PASSES, FAILURES),
+                () -> ofRun(runId).query(PRUNED_EXECUTION, runId, test, subtest, iteration));
     }
 
     @Override
@@ -185,7 +187,14 @@ public final class ArchiveQuestions implements Questions {
         List<LaneRun> runs = run(runId)
                 .map(run -> StoredRuns.in(database, Scope.of(run.lane())).mainAndBranchOf(run))
                 .orElse(List.of());
-        return page(PAST_RESULTS, slice, StoredRuns.ids(runs), test, subtest);
+        List<String> ids = StoredRuns.ids(runs);
+        // Most tests are in most runs, so the latest runs are tried first.
+        long enough = (long) slice.offset() + slice.limit();
+        List<String> latest = ids.subList((int) Math.max(0, ids.size() - enough - enough / 4), ids.size());
+        Table results = database.ofRuns(latest).query(PAST_RESULTS, paged(slice, latest, test, subtest));
+        return results.rows().size() == slice.limit() || latest.size() == ids.size()
+                ? results
+                : database.ofRuns(ids).query(PAST_RESULTS, paged(slice, ids, test, subtest));
     }
 
     @Override
@@ -200,27 +209,27 @@ public final class ArchiveQuestions implements Questions {
 
     @Override
     public Found<StoredFinding> findings(String runId, @Nullable String test, Slice slice) {
-        return new RunEvidence(database).findings(runId, test, slice);
+        return new RunEvidence(ofRun(runId)).findings(runId, test, slice);
     }
 
     @Override
     public Found<StoredBuild> builds(String runId, ExecutionFilter executions, StoredBuild.Which which, Slice slice) {
-        return new RunEvidence(database).builds(runId, executions, which, slice);
+        return new RunEvidence(ofRun(runId)).builds(runId, executions, which, slice);
     }
 
     @Override
     public Found<StoredApiError> apiErrors(String runId, ExecutionFilter executions, Slice slice) {
-        return new RunEvidence(database).apiErrors(runId, executions, slice);
+        return new RunEvidence(ofRun(runId)).apiErrors(runId, executions, slice);
     }
 
     @Override
     public Found<StoredStack> stacks(String runId, ExecutionFilter executions, Slice slice) {
-        return new RunEvidence(database).stacks(runId, executions, slice);
+        return new RunEvidence(ofRun(runId)).stacks(runId, executions, slice);
     }
 
     @Override
     public List<EvidencePiece> pieces(String runId, String hashStart) {
-        return new RunEvidence(database).startingWith(runId, hashStart);
+        return new RunEvidence(ofRun(runId)).startingWith(runId, hashStart);
     }
 
     @Override
@@ -232,12 +241,12 @@ public final class ArchiveQuestions implements Questions {
 
     @Override
     public List<LogPiece> logAfter(String runId, long seq, int limit) {
-        return database.list(LOG, ArchiveQuestions::piece, runId, seq, Long.MAX_VALUE, false, limit);
+        return ofRun(runId).list(LOG, ArchiveQuestions::piece, runId, seq, Long.MAX_VALUE, false, limit);
     }
 
     @Override
     public List<LogPiece> logBefore(String runId, long seq, int limit) {
-        return database.list(LOG, ArchiveQuestions::piece, runId, -1L, seq, true, limit);
+        return ofRun(runId).list(LOG, ArchiveQuestions::piece, runId, -1L, seq, true, limit);
     }
 
     @Override
@@ -247,14 +256,12 @@ public final class ArchiveQuestions implements Questions {
 
     @Override
     public ClassifiedTests classes(Scope scope, Set<TestClass> classes, @Nullable String nameContains, int limit) {
-        StoredRuns runs = StoredRuns.in(database, scope);
-        return new TestClasses(database, runs).over(runs.windows(), classes, nameContains, limit);
+        return new LabClasses(database, classes, nameContains, limit).in(scope);
     }
 
     @Override
     public ClassifiedTests classesWithin(Run run, Set<TestClass> classes, @Nullable String nameContains, int limit) {
-        StoredRuns runs = StoredRuns.in(database, Scope.of(run.lane()));
-        return new TestClasses(database, runs).over(List.of(List.of(runs.facts(run))), classes, nameContains, limit);
+        return new LabClasses(database, classes, nameContains, limit).within(run);
     }
 
     @Override
@@ -264,7 +271,7 @@ public final class ArchiveQuestions implements Questions {
 
     @Override
     public Found<Trend> trends(Scope scope, @Nullable String nameContains, int limit) {
-        return new Trends(database).in(scope, nameContains, limit);
+        return new Trends(database, nameContains, limit).in(scope);
     }
 
     @Override
@@ -284,12 +291,13 @@ public final class ArchiveQuestions implements Questions {
 
     @Override
     public Table alertTests(String alertId, Slice slice) {
-        return page(ALERT_TESTS, slice, alertId);
+        return database.query(ALERT_TESTS, paged(slice, alertId));
     }
 
     @Override
     public Found<StoredFinding> alertFindings(String alertId, Slice slice) {
-        return new RunEvidence(database).alertFindings(alertId, slice);
+        return new RunEvidence(database.ofRuns(database.list(ALERT_RUNS, StoredRuns::id, alertId)))
+                .alertFindings(alertId, slice);
     }
 
     @Override
@@ -297,8 +305,15 @@ public final class ArchiveQuestions implements Questions {
         database.close();
     }
 
-    private Table page(Sql sql, Slice slice, @Nullable Object... parameters) {
-        return database.query(sql, paged(slice, parameters));
+    private Database ofRun(String runId) {
+        return database.ofRuns(List.of(runId));
+    }
+
+    /** The run's id is $3. */
+    private Table page(Sql sql, Slice slice, String runId, @Nullable Object... parameters) {
+        List<@Nullable Object> all = new ArrayList<>(List.of(runId));
+        all.addAll(Arrays.asList(parameters));
+        return ofRun(runId).query(sql, paged(slice, all.toArray()));
     }
 
     /** The slice is $1 and $2; the other parameters follow. */

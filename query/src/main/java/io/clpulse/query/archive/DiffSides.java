@@ -3,6 +3,9 @@ package io.clpulse.query.archive;
 import io.clpulse.processors.history.Build;
 import io.clpulse.processors.history.LaneRun;
 import io.clpulse.processors.history.RunNames;
+import io.clpulse.query.questions.Run;
+import io.clpulse.query.questions.Scope;
+import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.schemas.problem.InputException;
 import io.clpulse.storage.Database;
@@ -17,69 +20,87 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses the runs to compare. */
+/** Chooses the runs to compare. It holds the runs of one lane at a time. */
 final class DiffSides {
     private static final Sql BASES = Sql.load(DiffSides.class, "bases.sql");
 
     private final Database database;
-    private final StoredRuns runs;
+    private final Map<String, Run> chosen = new HashMap<>();
+    private final Map<Lane, StoredRuns> held = new HashMap<>();
 
-    DiffSides(Database database, StoredRuns runs) {
+    DiffSides(Database database) {
         this.database = database;
-        this.runs = runs;
     }
 
     /** The latest run stands for its build, but for those of its runs that the other side has. */
-    List<LaneRun> named(String word, List<LaneRun> otherSide) {
+    List<LaneRun> named(String word, Scope scope, List<LaneRun> otherSide) {
+        RunSearch search = new RunSearch(database);
+        if (word.equals("latest")) {
+            Run latest = search.latest(scope);
+            StoredRuns runs = runsOf(latest.lane());
+            return choose(
+                    runs,
+                    buildOf(runs.facts(latest.runId()), runs.ofLane(latest.lane())).stream()
+                            .filter(run -> run.runId().equals(latest.runId()) || !otherSide.contains(run))
+                            .toList());
+        }
+        StoredRuns runs = search.candidates(word, scope);
         List<LaneRun> named = new RunNames(runs.all()).select(word);
         if (named.isEmpty()) {
+            search.requireARun(scope);
             throw new InputException(word
                     + " is no run, revision, device, job, position or branch in the archive; clpulse runs lists them");
         }
-        if (!word.equals("latest")) {
-            return named;
-        }
-        LaneRun latest = named.get(0);
-        return buildOf(latest, runs.ofLane(latest.lane())).stream()
-                .filter(run -> run.equals(latest) || !otherSide.contains(run))
-                .toList();
+        return choose(runs, named);
     }
 
     /** For each lane among these runs, a change's base or else the build before. Empty if no lane has one. */
     List<LaneRun> before(List<LaneRun> later) {
         Map<String, String> bases = judgedBases(later);
         List<LaneRun> earlier = new ArrayList<>();
-        runs.byLane().forEach((lane, ofLane) -> {
-            List<LaneRun> own = later.stream()
-                    .filter(run -> run.lane().equals(lane))
-                    .sorted(LaneRun.ORDER)
-                    .toList();
-            if (!own.isEmpty()) {
-                // A revision can name both a change and the build that merged it.
-                List<LaneRun> main = own.stream().filter(run -> !run.isChange()).toList();
-                LaneRun last = last(own);
-                List<LaneRun> build = main.isEmpty()
-                        ? baseOf(last, bases.get(last.runId()), ofLane)
-                        : buildBefore(main.get(0), ofLane);
-                earlier.addAll(own.containsAll(buildOf(last, ofLane)) ? build : counterparts(own, build));
-            }
+        StoredRuns.byLane(later).forEach((lane, named) -> {
+            StoredRuns runs = runsOf(lane);
+            List<LaneRun> ofLane = runs.ofLane(lane);
+            List<LaneRun> own =
+                    named.stream().map(run -> runs.facts(run.runId())).toList();
+            // A revision can name both a change and the build that merged it.
+            List<LaneRun> main = own.stream().filter(run -> !run.isChange()).toList();
+            LaneRun last = last(own);
+            List<LaneRun> build = main.isEmpty()
+                    ? baseOf(last, runs.cited(bases.get(last.runId())), ofLane)
+                    : buildBefore(main.get(0), ofLane);
+            earlier.addAll(choose(runs, own.containsAll(buildOf(last, ofLane)) ? build : counterparts(own, build)));
         });
         return earlier;
+    }
+
+    /** For a run that was chosen here. */
+    Run shown(LaneRun run) {
+        return Objects.requireNonNull(chosen.get(run.runId()));
+    }
+
+    StoredRuns runsOf(Lane lane) {
+        held.keySet().retainAll(List.of(lane));
+        return held.computeIfAbsent(lane, absent -> StoredRuns.in(database, Scope.of(lane)));
+    }
+
+    private List<LaneRun> choose(StoredRuns runs, List<LaneRun> side) {
+        side.forEach(run -> chosen.put(run.runId(), runs.shown(run)));
+        return side;
     }
 
     private Map<String, String> judgedBases(List<LaneRun> later) {
         List<LaneRun> changes = later.stream().filter(LaneRun::isChange).toList();
         Map<String, String> bases = new HashMap<>();
         if (!changes.isEmpty()) {
-            database.forEach(
-                    BASES, row -> bases.put(row.text("run_id"), row.text("base_run_id")), StoredRuns.ids(changes));
+            List<String> ids = StoredRuns.ids(changes);
+            database.ofRuns(ids).forEach(BASES, row -> bases.put(row.text("run_id"), row.text("base_run_id")), ids);
         }
         return bases;
     }
 
     /** A branch's run whose judgement names no base follows its position or, with none, all that had started. */
-    private List<LaneRun> baseOf(LaneRun change, @Nullable String judgedBase, List<LaneRun> lane) {
-        Optional<LaneRun> base = runs.cited(judgedBase).filter(lane::contains);
+    private static List<LaneRun> baseOf(LaneRun change, Optional<LaneRun> base, List<LaneRun> lane) {
         if (base.isPresent()) {
             return Build.of(base.get(), history(lane, run -> true));
         }

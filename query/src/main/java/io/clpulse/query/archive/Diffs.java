@@ -1,7 +1,6 @@
 package io.clpulse.query.archive;
 
 import static java.util.Comparator.comparing;
-import static java.util.stream.Collectors.toSet;
 
 import io.clpulse.processors.history.LaneRun;
 import io.clpulse.query.questions.Diff;
@@ -20,7 +19,6 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,11 +34,12 @@ final class Diffs {
     }
 
     Diff compare(@Nullable String beforeWord, String afterWord, Scope scope, double threshold, Slice slice) {
-        StoredRuns runs = StoredRuns.atLeastOne(database, scope);
-        DiffSides sides = new DiffSides(database, runs);
-        List<LaneRun> after =
-                sides.named(afterWord, beforeWord == null ? List.of() : sides.named(beforeWord, List.of()));
-        List<LaneRun> before = beforeWord == null ? sides.before(after) : sides.named(beforeWord, after);
+        DiffSides sides = new DiffSides(database);
+        List<LaneRun> first = beforeWord == null ? List.of() : sides.named(beforeWord, scope, List.of());
+        List<LaneRun> after = sides.named(afterWord, scope, first);
+        List<LaneRun> before = beforeWord == null
+                ? sides.before(after)
+                : beforeWord.equals("latest") ? sides.named(beforeWord, scope, after) : first;
         if (before.isEmpty()) {
             throw new InputException((after.stream().anyMatch(run -> run.info().getBase() != null)
                             ? "the change has no base in the archive, or is not judged yet"
@@ -48,14 +47,19 @@ final class Diffs {
                     + "; name both sides of the diff");
         }
         List<Run> earlier =
-                before.stream().map(runs::shown).map(Run::requireEnded).toList();
-        List<Run> later = after.stream().map(runs::shown).map(Run::requireEnded).toList();
+                before.stream().map(sides::shown).map(Run::requireEnded).toList();
+        List<Run> later =
+                after.stream().map(sides::shown).map(Run::requireEnded).toList();
         Pairing pairing = new Pairing(before, after);
         Map<Kind, Long> totals = new EnumMap<>(Kind.class);
         List<Change> changes = new ArrayList<>();
-        Set<Lane> lanes =
-                Stream.concat(earlier.stream(), later.stream()).map(Run::lane).collect(toSet());
-        for (Row row : rows(pairing, pairing.history(runs.windows(lanes::contains)), threshold, slice)) {
+        List<List<LaneRun>> windows = Stream.concat(earlier.stream(), later.stream())
+                .map(Run::lane)
+                .distinct()
+                .map(lane -> sides.runsOf(lane).window(lane))
+                .filter(window -> !window.isEmpty())
+                .toList();
+        for (Row row : rows(pairing, pairing.history(windows), threshold, slice)) {
             Kind kind = Names.parse(Kind.class, row.text("change"));
             totals.put(kind, row.number("total"));
             if (row.number("place") > slice.offset() && slice.limit() > 0) {
@@ -69,26 +73,31 @@ final class Diffs {
     private List<Row> rows(Pairing pairing, Pairing.Lists history, double threshold, Slice slice) {
         Pairing.Lists own = pairing.own();
         Pairing.Lists timed = pairing.matching();
-        List<Row> rows = new ArrayList<>(database.list(
-                RESULTS,
-                row -> row,
-                own.ids(),
-                own.sides(),
-                own.pairs(),
-                slice.limit(),
-                slice.offset(),
-                pairing.unrecorded()));
-        rows.addAll(database.list(
-                TIMING,
-                row -> row,
-                timed.ids(),
-                timed.sides(),
-                timed.pairs(),
-                slice.limit(),
-                slice.offset(),
-                threshold,
-                history.ids(),
-                history.pairs()));
+        List<Row> rows = new ArrayList<>(database.ofRuns(own.ids())
+                .list(
+                        RESULTS,
+                        row -> row,
+                        own.ids(),
+                        own.sides(),
+                        own.pairs(),
+                        slice.limit(),
+                        slice.offset(),
+                        pairing.unrecorded()));
+        List<String> read = Stream.concat(timed.ids().stream(), history.ids().stream())
+                .distinct()
+                .toList();
+        rows.addAll(database.ofRuns(read)
+                .list(
+                        TIMING,
+                        row -> row,
+                        timed.ids(),
+                        timed.sides(),
+                        timed.pairs(),
+                        slice.limit(),
+                        slice.offset(),
+                        threshold,
+                        history.ids(),
+                        history.pairs()));
         return rows;
     }
 

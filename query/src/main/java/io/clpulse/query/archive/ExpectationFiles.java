@@ -10,6 +10,7 @@ import io.clpulse.query.questions.ClassifiedTest;
 import io.clpulse.query.questions.ClassifiedTest.LastFailure;
 import io.clpulse.query.questions.ExpectationFile;
 import io.clpulse.query.questions.Scope;
+import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.Names;
 import io.clpulse.schemas.Statuses;
 import io.clpulse.schemas.avro.Status;
@@ -28,37 +29,46 @@ import java.util.stream.Stream;
 /** The lines of Mesa's expectation files for one lane, from its history. */
 final class ExpectationFiles {
     private static final Sql UNTRIED = Sql.load(ExpectationFiles.class, "untried.sql");
+    private static final Sql KINDS = Sql.load(ExpectationFiles.class, "run-kinds.sql");
     private static final Sql ENTRIES = Sql.load(ExpectationFiles.class, "entries.sql");
     private static final List<String> MILDEST_FIRST = List.of("Fail", "Timeout", "Crash");
 
-    private final Database database;
-    private final StoredRuns runs;
-    private final List<LaneRun> window;
+    private final LaneWindow window;
 
-    private ExpectationFiles(Database database, StoredRuns runs, List<LaneRun> window) {
-        this.runs = runs;
-        this.database = database;
+    private ExpectationFiles(LaneWindow window) {
         this.window = window;
     }
 
     /** Throws an InputException unless the scope holds one lane with a history. */
     static ExpectationFiles of(Database database, Scope scope) {
-        StoredRuns runs = StoredRuns.atLeastOne(database, scope);
-        List<List<LaneRun>> windows = runs.windows();
-        if (windows.isEmpty()) {
-            throw new InputException("no run on the main branch has ended yet, so there is no history to write from");
-        }
-        if (windows.size() > 1) {
-            List<String> lanes = windows.stream()
+        List<Lane> lanes = scope.lane().map(List::of).orElseGet(() -> withHistory(database, scope));
+        if (lanes.size() > 1) {
+            List<String> names = lanes.stream()
                     .limit(5)
-                    .map(window -> window.get(0).lane())
                     .map(lane -> lane.suite() + " on " + lane.device())
                     .toList();
             throw new InputException(
                     "an expectation file is for one suite on one device; choose with --suite and --device among "
-                            + windows.size() + ": " + String.join("; ", lanes));
+                            + lanes.size() + ": " + String.join("; ", names));
         }
-        return new ExpectationFiles(database, runs, windows.get(0));
+        return new ExpectationFiles(lanes.stream()
+                .map(lane -> LaneWindow.of(database, lane))
+                .filter(window -> !window.runs().isEmpty())
+                .findAny()
+                .orElseThrow(() -> {
+                    new RunSearch(database).requireARun(scope);
+                    return new InputException(
+                            "no run on the main branch has ended yet, so there is no history to write from");
+                }));
+    }
+
+    /** A run of each kind tells whether its lane has a history. */
+    private static List<Lane> withHistory(Database database, Scope scope) {
+        List<LaneRun> runs = StoredRuns.among(database, database.list(KINDS, StoredRuns::id), scope)
+                .all();
+        return List.copyOf(
+                StoredRuns.byLane(runs.stream().filter(LaneRun::isHistory).toList())
+                        .keySet());
     }
 
     ExpectationFile write(ExpectationFile.Kind kind) {
@@ -68,18 +78,19 @@ final class ExpectationFiles {
                     case FLAKES -> flakes();
                     case SKIPS -> skips();
                 };
-        return new ExpectationFile(window.get(0).lane(), window.size(), lines);
+        return new ExpectationFile(window.lane(), window.runs().size(), lines);
     }
 
     /** Broken tests, and the subtests that they never reach. One that has been skipped since is left out. */
     private List<String> fails() {
         List<ClassifiedTest> broken = classed(TestClass.BROKEN);
         Map<TestName, Status> untried = new HashMap<>();
-        database.forEach(
-                UNTRIED,
-                row -> untried.put(TestName.of(row), Names.parse(Status.class, row.text("status"))),
-                StoredRuns.ids(window),
-                broken.stream().map(ClassifiedTest::test).distinct().toList());
+        window.database()
+                .forEach(
+                        UNTRIED,
+                        row -> untried.put(TestName.of(row), Names.parse(Status.class, row.text("status"))),
+                        window.ids(),
+                        broken.stream().map(ClassifiedTest::test).distinct().toList());
         Map<String, String> statuses = new TreeMap<>();
         for (ClassifiedTest test : broken) {
             Status latest = untried.get(new TestName(test.test(), test.subtest()));
@@ -102,19 +113,20 @@ final class ExpectationFiles {
 
     /** To deqp-runner an entry is a test too, which ends as the worst of those in it. */
     private void addEntries(List<ClassifiedTest> broken, Map<String, String> statuses) {
-        database.forEach(
-                ENTRIES,
-                row -> {
-                    String word = statuses.get(ExpectationLines.name(row.text("test"), null));
-                    if (word != null && MILDEST_FIRST.contains(word)) {
-                        statuses.merge(
-                                ExpectationLines.name(row.text("entry"), null),
-                                word,
-                                BinaryOperator.maxBy(comparing(MILDEST_FIRST::indexOf)));
-                    }
-                },
-                StoredRuns.ids(window),
-                broken.stream().map(ClassifiedTest::test).distinct().toList());
+        window.database()
+                .forEach(
+                        ENTRIES,
+                        row -> {
+                            String word = statuses.get(ExpectationLines.name(row.text("test"), null));
+                            if (word != null && MILDEST_FIRST.contains(word)) {
+                                statuses.merge(
+                                        ExpectationLines.name(row.text("entry"), null),
+                                        word,
+                                        BinaryOperator.maxBy(comparing(MILDEST_FIRST::indexOf)));
+                            }
+                        },
+                        window.ids(),
+                        broken.stream().map(ClassifiedTest::test).distinct().toList());
     }
 
     /** A test's pattern would excuse all of its subtests, so the flaky ones among them stand for it. */
@@ -136,9 +148,7 @@ final class ExpectationFiles {
     }
 
     private List<ClassifiedTest> classed(TestClass testClass) {
-        return new TestClasses(database, runs)
-                .over(List.of(window), Set.of(testClass), null, Integer.MAX_VALUE)
-                .tests();
+        return new TestClasses(window, false, null).first(List.of(testClass), Integer.MAX_VALUE);
     }
 
     private static String word(ClassifiedTest test) {

@@ -10,7 +10,6 @@ import io.clpulse.query.questions.FailureGroup;
 import io.clpulse.query.questions.FailureGroup.FailedTest;
 import io.clpulse.query.questions.Found;
 import io.clpulse.query.questions.Run;
-import io.clpulse.query.questions.Scope;
 import io.clpulse.schemas.avro.FailureMark;
 import io.clpulse.schemas.avro.Mark;
 import io.clpulse.schemas.avro.RunReference;
@@ -129,12 +128,6 @@ final class FailureGroups {
     }
 
     private Found<FailureGroup> grouped(Run run, Set<Status> statuses, List<FailureMark> marks, int limit) {
-        StoredRuns lane = StoredRuns.in(database, Scope.of(run.lane()));
-        String runBefore = new DiffSides(database, lane)
-                .before(List.of(lane.facts(run))).stream()
-                        .max(LaneRun.ORDER)
-                        .map(LaneRun::runId)
-                        .orElse(null);
         List<FailureMark> excused =
                 marks.stream().filter(mark -> mark.getMark() != Mark.NEW).toList();
         Object[] parameters = {
@@ -147,10 +140,19 @@ final class FailureGroups {
                     .toList()
         };
         List<Row> rows = PrunedRuns.aboutFailures(
-                database, run.runId(), FAILURES, sql -> database.list(sql, row -> row, parameters));
+                database,
+                run.runId(),
+                FAILURES,
+                sql -> database.ofRuns(List.of(run.runId())).list(sql, row -> row, parameters));
         if (rows.isEmpty()) {
             return new Found<>(List.of(), 0);
         }
+        DiffSides sides = new DiffSides(database);
+        StoredRuns lane = sides.runsOf(run.lane());
+        String runBefore = sides.before(List.of(lane.facts(run.runId()))).stream()
+                .max(LaneRun.ORDER)
+                .map(LaneRun::runId)
+                .orElse(null);
         Map<TestName, FailureMark> marksByName = new HashMap<>();
         marks.forEach(mark -> marksByName.put(new TestName(mark.getTest(), mark.getSubtest()), mark));
         Map<Cause, Members> causes = new LinkedHashMap<>();

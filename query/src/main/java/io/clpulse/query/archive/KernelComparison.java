@@ -41,8 +41,8 @@ record KernelComparison(long failures, long passes, List<Kernel> kernels) {
         List<KernelComparison> comparisons = new ArrayList<>();
         Map<String, List<WorkSize>> sizes = new HashMap<>();
         List<Kernel> kernels = new ArrayList<>();
-        for (Row row :
-                database.list(KERNELS, row -> row, run.runId(), runBefore, numbers, tests, subtests, iterations)) {
+        Database runs = database.ofRuns(runBefore == null ? List.of(run.runId()) : List.of(run.runId(), runBefore));
+        for (Row row : runs.list(KERNELS, row -> row, run.runId(), runBefore, numbers, tests, subtests, iterations)) {
             long failing = row.number("failing_executions");
             long passing = row.number("passing_executions");
             if (row.number("level") == SIZE_LEVEL) {

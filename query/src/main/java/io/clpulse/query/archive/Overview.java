@@ -2,9 +2,11 @@ package io.clpulse.query.archive;
 
 import static java.util.Comparator.comparing;
 
+import io.clpulse.processors.history.Branches;
 import io.clpulse.processors.history.Build;
 import io.clpulse.processors.history.LaneRun;
 import io.clpulse.query.questions.LaneState;
+import io.clpulse.query.questions.Run;
 import io.clpulse.query.questions.Scope;
 import io.clpulse.query.questions.Slice;
 import io.clpulse.query.questions.StoredAlert;
@@ -27,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Says how each lane stands after its latest build. */
 final class Overview {
+    private static final Sql ENDS = Sql.load(Overview.class, "lane-ends.sql");
     private static final Sql RERUNS = Sql.load(Overview.class, "reruns.sql");
     private static final List<Outcome> WORST_FIRST =
             List.of(Outcome.FAILED, Outcome.INCOMPLETE, Outcome.RUNNING, Outcome.PASSED);
@@ -37,11 +40,12 @@ final class Overview {
 
     Overview(Database database) {
         this.database = database;
-        this.runs = StoredRuns.in(database, Scope.ALL);
+        List<String> ids = database.list(ENDS, StoredRuns::id, String.join("|", Branches.DEFAULT_NAMES), RUNS_SHOWN);
+        this.runs = StoredRuns.among(database, ids, Scope.ALL);
     }
 
     List<LaneState> lanes(Slice slice) {
-        List<List<LaneRun>> lanes = runs.byLane().values().stream()
+        List<List<LaneRun>> lanes = StoredRuns.byLane(runs.all()).values().stream()
                 .map(Overview::shown)
                 .filter(lane -> !lane.isEmpty())
                 .skip(slice.offset())
@@ -54,11 +58,15 @@ final class Overview {
                 .in(Scope.ALL, StoredAlert.UNRESOLVED, Set.of(AlertKind.UNPLACED_RUN), Slice.ALL)
                 .listed()
                 .forEach(alert -> unplaced.putIfAbsent(new Lane(alert.suite(), alert.device()), alert));
+        List<String> raised =
+                unplaced.values().stream().map(alert -> alert.raised().runId()).toList();
+        StoredRuns cited = raised.isEmpty() ? runs : StoredRuns.among(database, raised, Scope.ALL);
         return IntStream.range(0, lanes.size())
                 .mapToObj(at -> state(
                         lanes.get(at),
-                        worst(builds.get(at), replaced),
-                        unplaced.get(lanes.get(at).get(0).lane())))
+                        runs.shown(worst(builds.get(at), replaced)),
+                        unplaced.get(lanes.get(at).get(0).lane()),
+                        cited))
                 .toList();
     }
 
@@ -78,11 +86,11 @@ final class Overview {
                 .orElseThrow();
     }
 
-    private LaneState state(List<LaneRun> lane, LaneRun worst, @Nullable StoredAlert unplaced) {
-        LaneRun cited = worst;
+    private LaneState state(List<LaneRun> lane, Run worst, @Nullable StoredAlert unplaced, StoredRuns raised) {
+        Run cited = worst;
         Outcome outcome = outcome(worst);
         if (unplaced != null && outcome != Outcome.FAILED) {
-            cited = runs.cited(unplaced.raised().runId()).orElse(worst);
+            cited = raised.cited(unplaced.raised().runId()).map(raised::shown).orElse(worst);
             outcome = outcome(cited) == Outcome.FAILED ? Outcome.FAILED : Outcome.INCOMPLETE;
         }
         List<LaneState.Recent> recent = lane.stream()
@@ -139,15 +147,16 @@ final class Overview {
             numbers.addAll(Collections.nCopies(builds.get(at).size(), (long) at));
         }
         List<LaneRun> wrong = members.stream().filter(this::wentWrong).toList();
-        database.forEach(
-                RERUNS,
-                row -> retried.put(row.text("run_id"), AnswerRows.texts(row, "reruns")),
-                StoredRuns.ids(members),
-                numbers,
-                StoredRuns.ids(wrong),
-                StoredRuns.ids(wrong.stream()
-                        .filter(run -> !run.completed() || run.failedOutsideTests())
-                        .toList()));
+        database.ofRuns(StoredRuns.ids(members))
+                .forEach(
+                        RERUNS,
+                        row -> retried.put(row.text("run_id"), AnswerRows.texts(row, "reruns")),
+                        StoredRuns.ids(members),
+                        numbers,
+                        StoredRuns.ids(wrong),
+                        StoredRuns.ids(wrong.stream()
+                                .filter(run -> !run.completed() || run.failedOutsideTests())
+                                .toList()));
         return retried;
     }
 
@@ -163,6 +172,10 @@ final class Overview {
     }
 
     private Outcome outcome(LaneRun run) {
-        return Names.parse(Outcome.class, runs.shown(run).outcome());
+        return outcome(runs.shown(run));
+    }
+
+    private static Outcome outcome(Run run) {
+        return Names.parse(Outcome.class, run.outcome());
     }
 }

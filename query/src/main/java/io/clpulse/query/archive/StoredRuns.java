@@ -5,15 +5,10 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import io.clpulse.processors.history.LaneRun;
-import io.clpulse.processors.history.RunNames;
-import io.clpulse.query.history.RunRows;
 import io.clpulse.query.history.StoredRun;
 import io.clpulse.query.history.WindowReader;
-import io.clpulse.query.questions.ListedRun;
 import io.clpulse.query.questions.Run;
-import io.clpulse.query.questions.RunFilter;
 import io.clpulse.query.questions.Scope;
-import io.clpulse.query.questions.Slice;
 import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.Names;
 import io.clpulse.schemas.avro.RunInfo;
@@ -25,7 +20,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -69,25 +63,34 @@ final class StoredRuns {
         runs.forEach(run -> byId.put(run.facts().runId(), Entry.of(run)));
     }
 
-    static StoredRuns in(Database database, Scope scope) {
-        return new StoredRuns(database, StoredRun.in(database, scope.suite(), scope.device()));
+    /** The database with only the scope's lane, if it has just one. */
+    static Database narrowed(Database database, Scope scope) {
+        return scope.lane()
+                .map(lane -> database.ofLane(lane.suite(), lane.device()))
+                .orElse(database);
     }
 
-    /** As {@link #in}, but an InputException says why when there is none. */
-    static StoredRuns atLeastOne(Database database, Scope scope) {
-        StoredRuns runs = in(database, scope);
-        if (runs.byId.isEmpty()) {
-            throw scope.withoutRuns();
-        }
-        return runs;
+    static StoredRuns in(Database database, Scope scope) {
+        return new StoredRuns(database, StoredRun.in(narrowed(database, scope), scope.suite(), scope.device()));
+    }
+
+    /** Those of these runs that are in the scope. */
+    static StoredRuns among(Database database, List<String> runIds, Scope scope) {
+        return new StoredRuns(
+                database,
+                StoredRun.in(database.ofRuns(runIds), null, null).stream()
+                        .filter(run -> scope.holds(run.facts().lane()))
+                        .toList());
     }
 
     static Optional<Run> withId(Database database, String runId) {
-        return StoredRun.byId(database, runId).map(Entry::of).map(Entry::run);
+        return StoredRun.byId(database.ofRuns(List.of(runId)), runId)
+                .map(Entry::of)
+                .map(Entry::run);
     }
 
-    static List<ListedRun> list(Database database, RunFilter filter, Slice slice) {
-        return RunRows.list(database, StoredRuns::listed, filter, null, slice);
+    static String id(Row row) {
+        return row.text("run_id");
     }
 
     static List<String> ids(List<LaneRun> runs) {
@@ -100,8 +103,8 @@ final class StoredRuns {
     }
 
     /** Each lane's runs in its order; the lanes by suite and device. */
-    Map<Lane, List<LaneRun>> byLane() {
-        return all().stream()
+    static Map<Lane, List<LaneRun>> byLane(List<LaneRun> runs) {
+        return runs.stream()
                 .sorted(LaneRun.ORDER)
                 .collect(groupingBy(LaneRun::lane, () -> new TreeMap<>(comparing(Lane::key)), toList()));
     }
@@ -114,23 +117,14 @@ final class StoredRuns {
                 .toList();
     }
 
-    /** The runs in the window of each lane that has a history, oldest first. */
-    List<List<LaneRun>> windows() {
-        return windows(lane -> true);
-    }
-
-    /** Each window costs a query. */
-    List<List<LaneRun>> windows(Predicate<Lane> wanted) {
-        return byLane().values().stream()
-                .filter(runs -> wanted.test(runs.get(0).lane()))
-                .map(new WindowReader(database)::latest)
-                .filter(window -> !window.isEmpty())
-                .toList();
+    /** The runs in a lane's window, oldest first. */
+    List<LaneRun> window(Lane lane) {
+        return new WindowReader(database).latest(ofLane(lane));
     }
 
     /** The main runs of its lane, itself, and the other changes on its branch; oldest first. */
     List<LaneRun> mainAndBranchOf(Run run) {
-        boolean onBranch = facts(run).isChange() && run.branch() != null;
+        boolean onBranch = facts(run.runId()).isChange() && run.branch() != null;
         return ofLane(run.lane()).stream()
                 .filter(other -> !other.isChange()
                         || other.runId().equals(run.runId())
@@ -139,21 +133,13 @@ final class StoredRuns {
                 .toList();
     }
 
-    /** Takes an id, the start or the end of one, or {@code latest}. */
-    Run find(String reference) {
-        RunNames names = new RunNames(all());
-        Optional<LaneRun> found =
-                reference.equals("latest") ? names.select(reference).stream().findAny() : names.withId(reference);
-        return shown(found.orElseThrow(() -> noSuchRun(reference)));
-    }
-
     /** Empty for a run that was removed, or moved to another lane, after it was cited. */
     Optional<LaneRun> cited(@Nullable String runId) {
         return Optional.ofNullable(runId).map(byId::get).map(Entry::facts);
     }
 
-    LaneRun facts(Run run) {
-        return require(run.runId()).facts();
+    LaneRun facts(String runId) {
+        return require(runId).facts();
     }
 
     Run shown(LaneRun run) {
@@ -168,31 +154,7 @@ final class StoredRuns {
         return entry;
     }
 
-    private static InputException noSuchRun(String reference) {
+    static InputException noSuchRun(String reference) {
         return new InputException("no run has the id " + reference + "; clpulse runs lists them");
-    }
-
-    private static ListedRun listed(Row row) {
-        return new ListedRun(
-                row.text("run_id"),
-                row.textOrNull("source"),
-                row.textOrNull("job"),
-                row.text("suite"),
-                row.textOrNull("host"),
-                row.text("device"),
-                row.textOrNull("driver_version"),
-                row.textOrNull("revision"),
-                row.numberOrNull("position"),
-                row.textOrNull("branch"),
-                row.textOrNull("base"),
-                row.textOrNull("selection"),
-                row.instantOrNull("started_at"),
-                row.instant("last_event_at"),
-                row.text("outcome"),
-                row.textOrNull("ending"),
-                row.numberOrNull("planned_tests"),
-                AnswerRows.counts(row, "test_counts"),
-                row.number("flaky_tests"),
-                row.numberOrNull("traced_launches"));
     }
 }

@@ -3,6 +3,8 @@ package io.clpulse.query.archive;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.naturalOrder;
 import static java.util.Comparator.nullsFirst;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 
 import io.clpulse.processors.flakiness.TestClass;
 import io.clpulse.processors.history.LaneRun;
@@ -14,10 +16,10 @@ import io.clpulse.query.questions.ClassifiedTests;
 import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.Names;
 import io.clpulse.schemas.avro.Status;
-import io.clpulse.storage.Database;
 import io.clpulse.storage.Row;
 import io.clpulse.storage.Sql;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -26,54 +28,68 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Lists the classes that the judgement gives tests. */
+/** Lists the classes that the judgement gives the tests of one window. */
 final class TestClasses {
     private static final Sql LAST_FAILURES = Sql.load(TestClasses.class, "last-failures.sql");
     private static final Sql COUNT = Sql.load(TestClasses.class, "test-count.sql");
     private static final List<TestClass> CLASS_ORDER =
             List.of(TestClass.FLAKY, TestClass.BROKEN, TestClass.FIXED, TestClass.STABLE);
-    private static final Comparator<TestStanding> ORDER = comparing((TestStanding test) ->
-                    CLASS_ORDER.indexOf(test.classification().testClass()))
-            .thenComparing(test -> -test.classification().rate().low())
-            .thenComparing(test -> test.since().lane().key())
-            .thenComparing(test -> name(test).test())
-            .thenComparing(test -> test.subject().subtest(), nullsFirst(naturalOrder()));
 
-    private final Database database;
-    private final StoredRuns runs;
+    static final Comparator<ClassifiedTest> ORDER = comparing(
+                    (ClassifiedTest test) -> CLASS_ORDER.indexOf(test.testClass()))
+            .thenComparingDouble(test -> -test.rate().low())
+            .thenComparing(ClassifiedTest::suite)
+            .thenComparing(ClassifiedTest::device)
+            .thenComparing(ClassifiedTest::test)
+            .thenComparing(ClassifiedTest::subtest, nullsFirst(naturalOrder()));
+
+    private final LaneWindow window;
+    private final @Nullable String nameContains;
+    private final List<TestStanding> standings;
+
+    /** The counts of {@link ClassifiedTests} for one window. Only those by class count subtests too. */
+    record Tally(Map<TestClass, Long> byClass, long flakyTests, long brokenTests, long allTests, int runs) {
+        long inClasses(Collection<TestClass> classes) {
+            return classes.stream()
+                    .mapToLong(testClass -> byClass.getOrDefault(testClass, 0L))
+                    .sum();
+        }
+    }
 
     private record Failed(String runId, TestName name) {}
 
-    TestClasses(Database database, StoredRuns runs) {
-        this.database = database;
-        this.runs = runs;
+    TestClasses(LaneWindow window, boolean withStable, @Nullable String nameContains) {
+        this.window = window;
+        this.nameContains = nameContains;
+        this.standings = new Histories(window.database())
+                .standings(window.runs(), withStable, nameContains).stream()
+                        .filter(test -> test.subject().test() != null)
+                        .toList();
     }
 
-    /** Each window holds runs of one lane. */
-    ClassifiedTests over(
-            List<List<LaneRun>> windows, Set<TestClass> classes, @Nullable String nameContains, int limit) {
-        List<TestStanding> all = new ArrayList<>();
-        long allTests = 0;
-        for (List<LaneRun> window : windows) {
-            new Histories(database)
-                    .standings(window, classes.contains(TestClass.STABLE), nameContains).stream()
-                            .filter(test -> test.subject().test() != null)
-                            .forEach(all::add);
-            allTests += database.list(COUNT, row -> row.number("tests"), StoredRuns.ids(window), nameContains)
-                    .get(0);
-        }
-        List<TestStanding> matching = all.stream()
+    Tally tally() {
+        return new Tally(
+                standings.stream()
+                        .collect(groupingBy(test -> test.classification().testClass(), counting())),
+                countTests(standings, TestClass.FLAKY),
+                countTests(standings, TestClass.BROKEN),
+                window.database()
+                        .list(COUNT, row -> row.number("tests"), window.ids(), nameContains)
+                        .get(0),
+                window.runs().size());
+    }
+
+    /** In their order. */
+    List<ClassifiedTest> first(Collection<TestClass> classes, int limit) {
+        List<TestStanding> listed = standings.stream()
                 .filter(test -> classes.contains(test.classification().testClass()))
+                .map(test -> Map.entry(classified(test, Map.of()), test))
+                .sorted(Map.Entry.comparingByKey(ORDER))
+                .limit(limit)
+                .map(Map.Entry::getValue)
                 .toList();
-        List<TestStanding> listed = matching.stream().sorted(ORDER).limit(limit).toList();
         Map<Failed, Row> failures = lastFailures(listed);
-        return new ClassifiedTests(
-                listed.stream().map(test -> classified(test, failures)).toList(),
-                matching.size(),
-                countTests(all, TestClass.FLAKY),
-                countTests(all, TestClass.BROKEN),
-                allTests,
-                windows.stream().mapToInt(List::size).sum());
+        return listed.stream().map(test -> classified(test, failures)).toList();
     }
 
     private Map<Failed, Row> lastFailures(List<TestStanding> tests) {
@@ -87,7 +103,9 @@ final class TestClasses {
         }
         Map<Failed, Row> failures = new HashMap<>();
         if (!runIds.isEmpty()) {
-            database.list(LAST_FAILURES, row -> row, runIds, names)
+            window.database()
+                    .ofRuns(Set.copyOf(runIds))
+                    .list(LAST_FAILURES, row -> row, runIds, names)
                     .forEach(row -> failures.put(new Failed(row.text("run_id"), TestName.of(row)), row));
         }
         return failures;
@@ -100,7 +118,7 @@ final class TestClasses {
         LastFailure lastFailure = failed == null || row == null
                 ? null
                 : new LastFailure(
-                        runs.shown(failed),
+                        window.stored().shown(failed),
                         Names.parse(Status.class, row.text("status")),
                         AnswerRows.integers(row, "failed_iterations"),
                         row.textOrNull("message"),
@@ -112,7 +130,7 @@ final class TestClasses {
                 name.test(),
                 name.subtest(),
                 test.classification().testClass(),
-                runs.shown(test.since()),
+                window.stored().shown(test.since()),
                 test.classification().rate(),
                 test.runs(),
                 test.failedRuns(),

@@ -32,7 +32,8 @@ public final class Receipts {
 
     /** The latest judgement of the ended run. Empty until one that covers this event is archived. A removed run has a red one. */
     public Optional<Receipt> find(String runId, long lastSeq) {
-        return database.list(RECEIPT, Receipts::receipt, runId, RunVersions.endedAt(lastSeq)).stream()
+        Database run = database.ofRuns(List.of(runId));
+        return run.list(RECEIPT, Receipts::receipt, runId, RunVersions.endedAt(lastSeq)).stream()
                 .findFirst()
                 .or(() ->
                         database
@@ -43,7 +44,7 @@ public final class Receipts {
 
     /** A page of a judged run's marks, by name. It is empty past the last. */
     public List<MarkedFailure> marks(String runId, long offset) {
-        return database.list(MARKS, Receipts::mark, runId, MARKS_ON_A_PAGE, offset);
+        return database.ofRuns(List.of(runId)).list(MARKS, Receipts::mark, runId, MARKS_ON_A_PAGE, offset);
     }
 
     private static MarkedFailure mark(Row row) {

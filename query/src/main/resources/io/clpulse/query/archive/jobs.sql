@@ -1,6 +1,10 @@
--- Jobs, the one with the newest run first, each with its first 40 runs, worst first.
+-- The jobs of the runs in sight, the one with the newest run first, each with its first 40 runs, worst first.
 with members as materialized (
-    select *, list_position(['failed', 'incomplete', 'running', 'passed'], outcome) as urgency from runs where job is not null
+    select
+        run_id, job, suite, device, selection, outcome, started_at, test_counts,
+        list_position(['failed', 'incomplete', 'running', 'passed'], outcome) as urgency
+    from runs
+    where job is not null
 ), counts as (
     select job, map_from_entries(list((status, total))) as test_counts
     from (
@@ -23,4 +27,3 @@ with members as materialized (
 select job, outcome, run_count, running, started_at, coalesce(test_counts, map {}) as test_counts, "runs"
 from jobs left join counts using (job)
 order by newest desc
-limit $1 offset $2

@@ -12,5 +12,5 @@ select *, (select count(*) from series) as total
 from (
     select * from named where coalesce(test, '') in (select unnest($3::varchar[]))
     union
-    (select * from named order by lone, source <> 'launch', unit <> 'ns', latest desc, test, name limit $4::bigint)
+    (select * from named order by lone, source <> 'launch', unit <> 'ns', latest desc, id limit $4::bigint)
 )

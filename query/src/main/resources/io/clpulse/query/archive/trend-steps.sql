@@ -3,3 +3,4 @@ select test, series, before, after, first_bad_run_id, kind <> 'speedup' as slowe
 from alert_versions
 where suite = $1 and device = $2 and kind in ('slowdown', 'device_slowdown', 'speedup') and before > 0 and after > 0
 qualify version = max(version) over (partition by alert_id) and not withdrawn
+order by alert_id

@@ -11,6 +11,7 @@ import java.io.Writer;
 import java.math.BigDecimal;
 import java.util.EnumMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -38,7 +39,7 @@ public final class TraceWriter {
         json.writeEndObject();
         json.writeArrayFieldStart("traceEvents");
         try {
-            database.forEach(SLICES, new TraceWriter(json)::add, runId);
+            database.ofRuns(List.of(runId)).forEach(SLICES, new TraceWriter(json)::add, runId);
         } catch (UncheckedIOException e) {
             throw new IOException(e);
         }
