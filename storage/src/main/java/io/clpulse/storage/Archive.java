@@ -15,6 +15,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -33,6 +35,7 @@ public final class Archive {
     private final CommitLog log;
     private final Clock clock;
     private final ArchiveCounters counters = new ArchiveCounters();
+    private volatile String compactedState = "";
 
     private Archive(CommitLog log, Clock clock) {
         this.log = log;
@@ -113,13 +116,26 @@ public final class Archive {
         return new AmendmentLog(log, clock);
     }
 
-    /** Merges small files and clears leftovers. With nothing to do it is quick, and does not start DuckDB. */
+    /** Merges and orders files, and clears leftovers. With nothing to do it is quick, and does not start DuckDB. */
     public void compact() {
+        compact(() -> false);
+    }
+
+    /** Returns early once it is told to stop, and leaves the rest to the next call. */
+    public void compact(BooleanSupplier stopping) {
+        boolean succeeded = false;
         try {
             new Staging(log).sweep(clock.instant().minus(Staging.LIFETIME));
-            new Compaction(log, clock).run();
+            // A plan follows from the commits and the day alone.
+            String state = log.refresh().commits() + " " + LocalDate.ofInstant(clock.instant(), ZoneOffset.UTC);
+            if (!state.equals(compactedState) && !new Compaction(log, clock, stopping).run()) {
+                compactedState = state;
+            }
+            succeeded = true;
         } catch (IOException e) {
             throw log.folder().writeFailure(e);
+        } finally {
+            counters.compacted(succeeded);
         }
     }
 

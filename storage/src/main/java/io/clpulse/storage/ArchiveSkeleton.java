@@ -7,10 +7,12 @@ import io.clpulse.storage.commit.Folder;
 import io.clpulse.storage.parquet.ParquetFile;
 import io.clpulse.storage.tables.StoredTable;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.Locale;
 import java.util.UUID;
 
 /** Creates what an archive holds before its first row. Several processes may do so at once. */
@@ -49,7 +51,8 @@ final class ArchiveSkeleton {
     /** A file with no rows gives readers the columns of a table that is empty, or whose files are all older. */
     static Path emptyFile(Folder folder, StoredTable table) {
         return folder.partition(table.tableName(), LocalDate.EPOCH)
-                .resolve("empty-" + table.columns().size() + ".parquet");
+                .resolve(String.format(
+                        Locale.ROOT, "empty-0%d.parquet", table.columns().size()));
     }
 
     private static void addEmptyFile(Folder folder, StoredTable table) throws IOException {
@@ -61,6 +64,18 @@ final class ArchiveSkeleton {
             }
             Files.createDirectories(folder.partition(table.tableName(), LocalDate.EPOCH));
             put(draft, path);
+        }
+        // Release 0.1.0 wrote no leading zero, and times in milliseconds.
+        try (DirectoryStream<Path> empties =
+                Files.newDirectoryStream(folder.partition(table.tableName(), LocalDate.EPOCH), "empty-*.parquet")) {
+            for (Path other : empties) {
+                String columns = other.getFileName().toString().replaceAll("\\D", "");
+                if (!other.equals(path)
+                        && columns.matches("\\d{1,9}")
+                        && Integer.parseInt(columns) <= table.columns().size()) {
+                    Files.deleteIfExists(other);
+                }
+            }
         }
     }
 

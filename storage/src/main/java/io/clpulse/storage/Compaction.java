@@ -2,65 +2,68 @@ package io.clpulse.storage;
 
 import static java.util.stream.Collectors.groupingBy;
 
+import io.clpulse.storage.commit.Bounds;
 import io.clpulse.storage.commit.Change;
 import io.clpulse.storage.commit.CommitLog;
 import io.clpulse.storage.commit.DataFile;
-import io.clpulse.storage.commit.Staging;
+import io.clpulse.storage.commit.RunSet;
 import io.clpulse.storage.tables.StoredTable;
 import java.io.IOException;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Merges the small files of a table and day. While the day lasts, only files of like size are merged, so a row is
- * rewritten a few times and not at every pass. Afterwards all that is small becomes one file.
+ * One pass that brings an archive's files into shape. First the files without bounds get them, which is quick. Then
+ * come the merges of the {@link MergePlan}, the newest days first.
  */
 final class Compaction {
     private static final Logger LOG = LoggerFactory.getLogger(Compaction.class);
-    private static final Sql MERGE = Sql.load(Compaction.class, "merge.sql");
-    // An open run gets a version every few seconds, and only the last of them is ever shown.
-    private static final Sql WITHOUT_OLD_PROGRESS = Sql.load(Compaction.class, "without-old-progress.sql");
-    private static final int MIN_FILES = 8;
-    private static final int MAX_FILES = 512;
-    private static final long SMALL_ROWS = 500_000;
-    private static final long BURST_ROWS = 50_000;
-    private static final long SMALL_BYTES = 8 << 20;
+    private static final int DESCRIBED_FILES = 256;
+    // While a year of old files is rewritten, those that arrive meanwhile must get their turn.
+    private static final Duration PLAN_LIFETIME = Duration.ofSeconds(15);
 
     private final CommitLog log;
     private final Clock clock;
+    private final BooleanSupplier stopping;
+    // One damaged file must not keep the others from being merged.
+    private final Set<String> setAside = new HashSet<>();
+    private @Nullable IOException failure;
 
-    Compaction(CommitLog log, Clock clock) {
+    Compaction(CommitLog log, Clock clock, BooleanSupplier stopping) {
         this.log = log;
         this.clock = clock;
+        this.stopping = stopping;
     }
 
-    void run() throws IOException {
-        List<List<DataFile>> merges = plan(log.refresh().files(), LocalDate.ofInstant(clock.instant(), ZoneOffset.UTC));
-        if (merges.isEmpty()) {
-            return;
+    /** False when there was nothing to do. */
+    boolean run() throws IOException {
+        List<DataFile> unbounded = withoutBounds();
+        if (unbounded.isEmpty() && plan().isEmpty()) {
+            return false;
         }
-        IOException failure = null;
         try (Connection connection = DuckDb.start(Map.of("threads", "1", "memory_limit", "512MB"))) {
-            for (List<DataFile> files : merges) {
-                try {
-                    merge(connection, files);
-                } catch (IOException e) {
-                    // One damaged file must not keep the other days from being merged.
-                    failure = e;
-                }
+            for (int from = 0; from < unbounded.size() && !stopping.getAsBoolean(); from += DESCRIBED_FILES) {
+                describe(connection, unbounded.subList(from, Math.min(unbounded.size(), from + DESCRIBED_FILES)));
+            }
+            boolean more = true;
+            while (more && !stopping.getAsBoolean()) {
+                more = follow(connection, plan());
             }
         } catch (SQLException e) {
             throw new IOException(DuckDb.firstLine(e), e);
@@ -68,101 +71,121 @@ final class Compaction {
         if (failure != null) {
             throw failure;
         }
+        return true;
     }
 
-    static List<List<DataFile>> plan(List<DataFile> files, LocalDate today) {
-        List<List<DataFile>> merges = new ArrayList<>();
-        files.stream()
-                .filter(file -> isSmall(file, today))
-                .sorted(Comparator.comparingLong(DataFile::rows))
-                .collect(groupingBy(file -> file.table() + file.date()))
-                .values()
-                .forEach(day -> planDay(day, day.get(0).date().isBefore(today), merges));
+    private Map<String, List<DataFile>> filesByTable() {
+        return log.refresh().files().stream()
+                .filter(file -> !setAside.contains(file.name()))
+                .collect(groupingBy(DataFile::table));
+    }
+
+    private List<DataFile> withoutBounds() {
+        Map<String, List<DataFile>> files = filesByTable();
+        return Stream.of(StoredTable.values())
+                .filter(Layout::isOfRuns)
+                .flatMap(table -> files.getOrDefault(table.tableName(), List.of()).stream())
+                .filter(file -> file.bounds().runs() == null)
+                .sorted(Comparator.comparing(DataFile::date).reversed())
+                .toList();
+    }
+
+    /** Today's merges, then the tables that history is read from, and last the bulk of the events. */
+    private List<Merge> plan() {
+        LocalDate today = LocalDate.ofInstant(clock.instant(), ZoneOffset.UTC);
+        Map<String, List<DataFile>> files = filesByTable();
+        List<Merge> merges = new ArrayList<>();
+        for (StoredTable table : StoredTable.values()) {
+            for (List<DataFile> group : MergePlan.of(table, files.getOrDefault(table.tableName(), List.of()), today)) {
+                merges.add(
+                        new Merge(group, Layout.of(table), group.get(0).date().isBefore(today)));
+            }
+        }
+        merges.sort(Comparator.comparing(Merge::dayIsOver)
+                .thenComparing(merge -> merge.layout == Layout.BY_DAY)
+                .thenComparing(merge -> merge.files.get(0).date(), Comparator.reverseOrder()));
         return merges;
     }
 
-    /** Merging what a burst of launches wrote would halve the archiver's speed, so that waits for the day's end. */
-    private static boolean isSmall(DataFile file, LocalDate today) {
-        return file.bytes() < SMALL_BYTES && file.rows() < (file.date().isBefore(today) ? SMALL_ROWS : BURST_ROWS);
-    }
+    private record Merge(List<DataFile> files, Layout layout, boolean dayIsOver) {}
 
-    private static void planDay(List<DataFile> smallestFirst, boolean dayIsOver, List<List<DataFile>> merges) {
-        List<DataFile> group = new ArrayList<>();
-        long rows = 0;
-        long bytes = 0;
-        for (DataFile file : smallestFirst) {
-            boolean full = rows >= SMALL_ROWS || bytes >= SMALL_BYTES || group.size() == MAX_FILES;
-            boolean muchLarger = !dayIsOver && file.rows() > Math.max(2 * rows, 1000);
-            if (full || muchLarger) {
-                addIfWorthwhile(group, full || dayIsOver, merges);
-                group = new ArrayList<>();
-                rows = 0;
-                bytes = 0;
+    /** True when it is worth making another plan. */
+    private boolean follow(Connection connection, List<Merge> plan) {
+        long startNs = System.nanoTime();
+        boolean more = false;
+        for (Merge merge : plan) {
+            if (stopping.getAsBoolean() || System.nanoTime() - startNs > PLAN_LIFETIME.toNanos()) {
+                return true;
             }
-            group.add(file);
-            rows += file.rows();
-            bytes += file.bytes();
-        }
-        addIfWorthwhile(group, dayIsOver, merges);
-    }
-
-    private static void addIfWorthwhile(List<DataFile> group, boolean lastMerge, List<List<DataFile>> merges) {
-        if (group.size() >= (lastMerge ? 2 : MIN_FILES)) {
-            merges.add(group);
-        }
-    }
-
-    /** Another process that merges or prunes the same files first, or cancels this change, causes no failure. */
-    private void merge(Connection connection, List<DataFile> files) throws IOException {
-        if (!log.refresh().holdsAll(files)) {
-            return;
-        }
-        try (Change change = new Change(log, clock.instant())) {
             try {
-                replace(connection, files, change);
-            } catch (SQLException e) {
-                if (log.refresh().holdsAll(files) && !change.isAbandoned()) {
-                    throw new IOException(DuckDb.firstLine(e), e);
+                Rewrite rewrite = new Rewrite(log, clock, connection, merge.files);
+                boolean byLane = merge.layout == Layout.BY_LANE && merge.dayIsOver;
+                if (byLane ? rewrite.shareOutByLane(stopping) : rewrite.merge()) {
+                    LOG.debug(
+                            "Rewrote {} files of {}",
+                            merge.files.size(),
+                            merge.files.get(0).table());
+                    more |= merge.dayIsOver;
                 }
-            } catch (NoSuchFileException e) {
-                if (!change.isAbandoned()) {
-                    throw e;
-                }
+            } catch (IOException e) {
+                fail(e);
+                more |= setAsideTheDamaged(connection, merge.files);
+            }
+        }
+        return more;
+    }
+
+    /** The first failure is the one that is reported. */
+    private void fail(IOException cause) {
+        if (failure == null) {
+            failure = cause;
+        }
+        LOG.debug("Compaction goes on without some files", cause);
+    }
+
+    /** False when none is damaged, as on a full disk. Then all of them wait for the next pass. */
+    private boolean setAsideTheDamaged(Connection connection, List<DataFile> files) {
+        int before = setAside.size();
+        files.forEach(file -> runsOf(connection, file));
+        if (setAside.size() > before) {
+            return true;
+        }
+        files.forEach(file -> setAside.add(file.name()));
+        return false;
+    }
+
+    private void describe(Connection connection, List<DataFile> files) throws IOException {
+        Map<DataFile, Bounds> found = new LinkedHashMap<>();
+        for (DataFile file : files) {
+            RunSet runs = stopping.getAsBoolean() ? null : runsOf(connection, file);
+            if (runs != null) {
+                found.put(
+                        file,
+                        new Bounds(file.bounds().columns(), runs, file.bounds().byLane()));
+            }
+        }
+        found.keySet().removeIf(file -> !log.refresh().holdsAll(List.of(file)));
+        if (!found.isEmpty()) {
+            try (Change change = new Change(log, clock.instant())) {
+                found.forEach(change::describe);
+                change.commit();
             }
         }
     }
 
-    private void replace(Connection connection, List<DataFile> files, Change change) throws IOException, SQLException {
-        DataFile first = files.get(0);
-        Staging staging = new Staging(log);
-        List<Path> inputs = files.stream()
-                .map(file -> staging.locate(file, clock.instant())
-                        .orElse(log.folder().published(file)))
-                .toList();
-        Path output = change.stage(first.table(), first.date());
-        try (Statement statement = connection.createStatement()) {
-            String scan = DuckDb.scan(inputs);
-            requireCommittedRows(statement, scan, files);
-            boolean holdsProgress = first.table().equals(StoredTable.RUN_VERSIONS.tableName());
-            String source = holdsProgress ? WITHOUT_OLD_PROGRESS.text().formatted(scan) : scan;
-            long rows = statement.executeLargeUpdate(MERGE.text().formatted(source, DuckDb.literal(output.toString())));
-            change.add(output, rows);
-        }
-        change.remove(files);
-        if (change.commit()) {
-            LOG.debug("Merged {} files of {} on {}", files.size(), first.table(), first.date());
-        }
-    }
-
-    private static void requireCommittedRows(Statement statement, String scan, List<DataFile> files)
-            throws IOException, SQLException {
-        long committed = files.stream().mapToLong(DataFile::rows).sum();
-        try (ResultSet count = statement.executeQuery("SELECT count(*) FROM " + scan)) {
-            if (!count.next() || count.getLong(1) != committed) {
-                throw new IOException("%d files of %s on %s do not hold the %d rows that were committed"
-                        .formatted(
-                                files.size(), files.get(0).table(), files.get(0).date(), committed));
+    /** Null for a file that is gone, or damaged and so set aside. */
+    private @Nullable RunSet runsOf(Connection connection, DataFile file) {
+        try {
+            return RunSet.of(new Rewrite(log, clock, connection, List.of(file))
+                    .rowsByRun()
+                    .keySet());
+        } catch (IOException | SQLException e) {
+            if (log.refresh().holdsAll(List.of(file))) {
+                setAside.add(file.name());
+                String reason = e instanceof SQLException query ? DuckDb.firstLine(query) : e.getMessage();
+                fail(new IOException("%s is damaged (%s)".formatted(log.folder().published(file), reason), e));
             }
+            return null;
         }
     }
 }

@@ -6,22 +6,26 @@ import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The part of an archive that a database shows: all of it, some runs, or a lane. */
+/**
+ * The part of an archive that a database shows: all of it, some runs, or a lane.
+ *
+ * @param lane its suite and its device
+ */
 record Selection(
         CommitLog log,
+        LaneRuns laneRuns,
         @Nullable List<String> runIds,
-        @Nullable String suite,
-        @Nullable String device) {
+        @Nullable List<String> lane) {
     static Selection everything(CommitLog log) {
-        return new Selection(log, null, null, null);
+        return new Selection(log, new LaneRuns(), null, null);
     }
 
     Selection ofRuns(Collection<String> ids) {
-        return new Selection(log, List.copyOf(ids), null, null);
+        return new Selection(log, laneRuns, List.copyOf(ids), null);
     }
 
-    Selection ofLane(String laneSuite, String laneDevice) {
-        return new Selection(log, null, laneSuite, laneDevice);
+    Selection ofLane(String suite, String device) {
+        return new Selection(log, laneRuns, null, List.of(suite, device));
     }
 
     Snapshot snapshot(Instant now) {

@@ -1,12 +1,13 @@
 package io.clpulse.storage;
 
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import io.clpulse.schemas.Names;
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.storage.commit.CommitLog;
 import io.clpulse.storage.commit.DataFile;
-import io.clpulse.storage.commit.Folder;
+import io.clpulse.storage.commit.RunSet;
 import io.clpulse.storage.commit.Staging;
 import io.clpulse.storage.tables.StoredTable;
 import java.nio.file.Files;
@@ -18,74 +19,91 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The files of some tables as of one commit. It comes from the manifests, never from listing a folder. */
+/**
+ * The files that can hold a selection's rows, as of one commit. They come from the manifests, never from listing a
+ * folder, and no other file is touched.
+ */
 final class Snapshot {
+    private static final Sql LANE_CANDIDATES = Sql.load(Snapshot.class, "lane-candidates.sql");
     private static final Sql LANE_RUNS = Sql.load(Snapshot.class, "lane-runs.sql");
+    private static final Views CANDIDATE_VIEWS = Views.neededBy(LANE_CANDIDATES);
+    private static final Views LANE_VIEWS = Views.neededBy(LANE_RUNS);
 
     private final Selection selection;
     private final CommitLog log;
-    private final Folder folder;
     private final Instant now;
-    private final Map<String, List<Path>> files = new LinkedHashMap<>();
+    private final List<Path> read = new ArrayList<>();
+    private Map<String, List<DataFile>> files = Map.of();
 
     Snapshot(Selection selection, Instant now) {
         this.selection = selection;
         this.log = selection.log();
-        this.folder = log.folder();
         this.now = now;
     }
 
     /** The views are temporary, so each connection has its own. */
     void createViews(Connection connection, Views views) throws SQLException {
-        take();
-        List<String> runIds = selection.runIds();
-        if (selection.suite() != null) {
-            runIds = new ArrayList<>();
-            create(connection, Views.neededBy(LANE_RUNS), null);
-            try (PreparedStatement statement = connection.prepareStatement(LANE_RUNS.text())) {
-                statement.setString(1, selection.suite());
-                statement.setString(2, selection.device());
-                try (ResultSet result = statement.executeQuery()) {
-                    while (result.next()) {
-                        runIds.add(result.getString(1));
-                    }
+        files = log.refresh().files().stream().collect(groupingBy(DataFile::table));
+        List<String> lane = selection.lane();
+        boolean needsLane = views.tables().stream().map(Snapshot::table).anyMatch(Layout::isOfRuns);
+        create(connection, views, lane != null && needsLane ? runsOf(lane, connection) : selection.runIds());
+    }
+
+    /** Whether compaction or pruning has taken a file away since, so that a failed query is worth another try. */
+    boolean lostAFile() {
+        return read.stream().anyMatch(Files::notExists);
+    }
+
+    /** Three columns tell which runs were ever in the lane, so the latest versions are picked among those alone. */
+    private List<String> runsOf(List<String> lane, Connection connection) throws SQLException {
+        List<DataFile> sources = LANE_VIEWS.tables().stream()
+                .flatMap(name -> filesOf(name).stream())
+                .toList();
+        List<String> runIds = selection.laneRuns().get(lane, sources);
+        if (runIds == null) {
+            create(connection, CANDIDATE_VIEWS, null);
+            create(connection, LANE_VIEWS, ask(connection, LANE_CANDIDATES, lane));
+            runIds = ask(connection, LANE_RUNS, lane);
+            selection.laneRuns().put(lane, sources, runIds);
+        }
+        return runIds;
+    }
+
+    private static List<String> ask(Connection connection, Sql sql, List<String> lane) throws SQLException {
+        List<String> runIds = new ArrayList<>();
+        try (PreparedStatement statement = connection.prepareStatement(sql.text())) {
+            statement.setString(1, lane.get(0));
+            statement.setString(2, lane.get(1));
+            try (ResultSet result = statement.executeQuery()) {
+                while (result.next()) {
+                    runIds.add(result.getString(1));
                 }
             }
         }
-        create(connection, views, runIds);
-    }
-
-    private void take() {
-        Staging staging = new Staging(log);
-        files.clear();
-        for (DataFile file : log.refresh().files()) {
-            Optional<Path> path = staging.locate(file, now).or(() -> staging.locate(file, now));
-            if (path.isPresent()) {
-                files.computeIfAbsent(file.table(), table -> new ArrayList<>()).add(path.get());
-            } else if (log.refresh().holdsAll(List.of(file))) {
-                throw new EnvironmentException("%s is missing from the archive; restore it from a copy"
-                        .formatted(log.folder().published(file)));
-            } else {
-                take();
-                return;
-            }
-        }
+        return runIds;
     }
 
     private void create(Connection connection, Views views, @Nullable List<String> runIds) throws SQLException {
+        RunSet runs = runIds == null ? null : RunSet.of(runIds);
+        List<String> lane = selection.lane();
         try (Statement statement = connection.createStatement()) {
             for (String name : views.tables()) {
-                StoredTable table = Names.parse(StoredTable.class, name);
-                String rows = rowsOf(table, files.getOrDefault(name, List.of()));
-                statement.execute("CREATE OR REPLACE TEMP VIEW %s%s AS FROM (%s) WHERE %s"
-                        .formatted(Views.STORED, name, rows, filter(table, runIds)));
+                StoredTable table = table(name);
+                List<DataFile> needed = filesOf(name);
+                String filter = "true";
+                if (runIds != null && runs != null && Layout.isOfRuns(table)) {
+                    needed = runIds.isEmpty() ? List.of() : runs.filesAmong(needed);
+                    filter = needed.isEmpty() ? "false" : isAmong(runIds);
+                } else if (lane != null && table == StoredTable.ALERT_VERSIONS) {
+                    filter = "suite = %s AND device = %s".formatted(text(lane.get(0)), text(lane.get(1)));
+                }
+                statement.execute("CREATE OR REPLACE TEMP VIEW %s%s AS FROM %s WHERE %s"
+                        .formatted(Views.STORED, name, scan(table, needed), filter));
             }
             for (String view : views.statements()) {
                 statement.execute(view);
@@ -93,41 +111,39 @@ final class Snapshot {
         }
     }
 
-    private String filter(StoredTable table, @Nullable List<String> runIds) {
-        String suite = selection.suite();
-        String device = selection.device();
-        if (table == StoredTable.ALERT_VERSIONS) {
-            return suite == null || device == null
-                    ? "true"
-                    : "suite = %s AND device = %s".formatted(DuckDb.literal(suite), DuckDb.literal(device));
-        }
-        if (runIds == null || !table.columns().get(0).name().equals("run_id")) {
-            return "true";
-        }
-        return runIds.isEmpty()
-                ? "false"
-                : runIds.stream().map(DuckDb::literal).collect(joining(", ", "run_id IN (", ")"));
+    private static String isAmong(List<String> runIds) {
+        return runIds.stream().map(Snapshot::text).collect(joining(", ", "run_id IN (", ")"));
     }
 
-    /**
-     * An archive that only an earlier release has written to lacks the newer tables and columns, which read as null. A
-     * table without rows opens no file, and the planner drops the joins with it.
-     */
-    private String rowsOf(StoredTable table, List<Path> paths) {
-        Path empty = ArchiveSkeleton.emptyFile(folder, table);
-        if (!paths.isEmpty() && Files.exists(empty)) {
-            return "FROM "
-                    + DuckDb.scan(
-                            Stream.concat(Stream.of(empty), paths.stream()).toList());
-        }
-        String columns = table.columns().stream()
-                .map(column -> "NULL::%s AS \"%s\"".formatted(DuckDb.typeOf(column.kind()), column.name()))
-                .collect(joining(", ", "SELECT ", " WHERE false"));
-        return paths.isEmpty() ? columns : columns + " UNION ALL BY NAME FROM " + DuckDb.scan(paths);
+    /** A literal ends at a zero byte. */
+    private static String text(String value) {
+        return DuckDb.literal(value).replace("\0", "' || chr(0) || '");
     }
 
-    /** Whether compaction or pruning has taken a file away since, so that a failed query is worth another try. */
-    boolean lostAFile() {
-        return files.values().stream().flatMap(List::stream).anyMatch(Files::notExists);
+    private String scan(StoredTable table, List<DataFile> needed) {
+        List<Path> paths = needed.stream().map(this::locate).toList();
+        read.addAll(paths);
+        int columns = table.columns().size();
+        boolean oneSchema = needed.stream().allMatch(file -> file.bounds().columns() == columns);
+        return oneSchema && !paths.isEmpty() ? TableScan.ofOneSchema(paths) : TableScan.withEveryColumn(table, paths);
+    }
+
+    /** A file that was replaced a moment ago fails the query, which then starts again. */
+    private Path locate(DataFile file) {
+        Staging staging = new Staging(log);
+        Optional<Path> path = staging.locate(file, now).or(() -> staging.locate(file, now));
+        if (path.isEmpty() && log.refresh().holdsAll(List.of(file))) {
+            throw new EnvironmentException("%s is missing from the archive; restore it from a copy"
+                    .formatted(log.folder().published(file)));
+        }
+        return path.orElseGet(() -> log.folder().published(file));
+    }
+
+    private List<DataFile> filesOf(String table) {
+        return files.getOrDefault(table, List.of());
+    }
+
+    private static StoredTable table(String name) {
+        return Names.parse(StoredTable.class, name);
     }
 }

@@ -7,9 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.clpulse.schemas.problem.EnvironmentException;
+import io.clpulse.storage.commit.Bounds;
 import io.clpulse.storage.commit.CommitLog;
 import io.clpulse.storage.commit.DataFile;
 import io.clpulse.storage.commit.Folder;
+import io.clpulse.storage.tables.StoredTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,6 +28,9 @@ import org.junit.jupiter.api.io.TempDir;
 
 class CompactionTest {
     private static final LocalDate TODAY = LocalDate.of(2025, 3, 4);
+
+    private static final Bounds CURRENT =
+            new Bounds(StoredTable.LAUNCHES.columns().size(), null, false);
 
     @TempDir
     private Path directory;
@@ -108,11 +113,12 @@ class CompactionTest {
         long written = 0;
         int mostSmallFiles = 0;
         for (int batch = 0; batch < 20_000; batch++) {
-            files.add(new DataFile("launches", TODAY, "batch" + batch, 100, 1000));
-            for (List<DataFile> merge : batch % 8 == 0 ? Compaction.plan(files, TODAY) : List.<List<DataFile>>of()) {
+            files.add(new DataFile("launches", TODAY, "batch" + batch, 100, 1000, CURRENT));
+            for (List<DataFile> merge :
+                    batch % 8 == 0 ? MergePlan.of(StoredTable.LAUNCHES, files, TODAY) : List.<List<DataFile>>of()) {
                 long rows = merge.stream().mapToLong(DataFile::rows).sum();
                 files.removeAll(merge);
-                files.add(new DataFile("launches", TODAY, batch + "." + rows, rows, 10 * rows));
+                files.add(new DataFile("launches", TODAY, batch + "." + rows, rows, 10 * rows, CURRENT));
                 written += rows;
             }
             mostSmallFiles = Math.max(mostSmallFiles, files.size());

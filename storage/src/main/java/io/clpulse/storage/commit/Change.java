@@ -3,6 +3,7 @@ package io.clpulse.storage.commit;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.clpulse.storage.commit.Manifest.Advance;
+import io.clpulse.storage.parquet.ParquetFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -40,11 +41,27 @@ public final class Change implements AutoCloseable {
         return path;
     }
 
-    /** Adds a staged file that is complete. */
+    /** Adds a staged file that is finished. */
+    public void add(Path path, ParquetFile file) throws IOException {
+        RunSet runs = file.runIds().map(RunSet::of).orElse(null);
+        add(path, file.rows(), new Bounds(file.columns(), runs, false));
+    }
+
+    /** Adds a staged file without bounds, which compaction will rewrite. */
     public void add(Path path, long rows) throws IOException {
+        add(path, rows, Bounds.UNKNOWN);
+    }
+
+    public void add(Path path, long rows, Bounds bounds) throws IOException {
         Folder.sync(path);
         DataFile file = Folder.stagedAt(path).orElseThrow();
-        manifest.added().add(new DataFile(file.table(), file.date(), file.name(), rows, Files.size(path)));
+        manifest.added().add(new DataFile(file.table(), file.date(), file.name(), rows, Files.size(path), bounds));
+    }
+
+    /** Gives a live file other bounds. It is removed and added again, so the commit fails if it has gone since. */
+    public void describe(DataFile file, Bounds bounds) {
+        manifest.removed().add(file);
+        manifest.added().add(file.with(bounds));
     }
 
     public void remove(List<DataFile> files) {

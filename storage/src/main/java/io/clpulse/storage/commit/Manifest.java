@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.net.URLEncoder;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,16 +53,35 @@ record Manifest(List<Advance> advances, List<DataFile> added, List<DataFile> rem
     String text() {
         StringBuilder text = new StringBuilder();
         advances.forEach(advance -> line(text, "offsets", advance.partition, advance.from, advance.to));
-        added.forEach(file -> line(text, "add", file.table(), file.date(), file.name(), file.rows(), file.bytes()));
-        removed.forEach(
-                file -> line(text, "remove", file.table(), file.date(), file.name(), file.rows(), file.bytes()));
+        added.forEach(file -> line(text, "add", words(file)));
+        removed.forEach(file -> line(text, "remove", words(file.with(Bounds.UNKNOWN))));
         claims.forEach((key, ranges) -> line(text, "holds", key, ranges));
         return text.append(END).toString();
     }
 
     private static DataFile parseFile(String[] words) {
         return new DataFile(
-                words[1], LocalDate.parse(words[2]), words[3], Long.parseLong(words[4]), Long.parseLong(words[5]));
+                words[1],
+                parseDate(words[2]),
+                words[3],
+                Long.parseLong(words[4]),
+                Long.parseLong(words[5]),
+                Bounds.parse(Arrays.asList(words).subList(6, words.length)));
+    }
+
+    /** A command that has just started would spend longer in LocalDate.parse than on all the rest of a checkpoint. */
+    private static LocalDate parseDate(String date) {
+        return LocalDate.of(
+                Integer.parseInt(date, 0, 4, 10),
+                Integer.parseInt(date, 5, 7, 10),
+                Integer.parseInt(date, 8, date.length(), 10));
+    }
+
+    private static Object[] words(DataFile file) {
+        List<Object> words =
+                new ArrayList<>(List.of(file.table(), file.date(), file.name(), file.rows(), file.bytes()));
+        words.addAll(file.bounds().words());
+        return words.toArray();
     }
 
     private static void line(StringBuilder text, String kind, Object... words) {

@@ -10,7 +10,7 @@ public record Column(String name, Kind kind) {
     // 9999-12-31T23:59:59.999Z. One time that a reader cannot represent would fail every query of the table.
     private static final long LAST_MILLISECOND = 253_402_300_799_999L;
 
-    /** What a column holds. A timestamp counts milliseconds since 1970 in UTC. */
+    /** What a column holds. A timestamp is given in milliseconds since 1970 in UTC, and stored in microseconds. */
     public enum Kind {
         BOOLEAN,
         INT,
@@ -26,16 +26,21 @@ public record Column(String name, Kind kind) {
         return Math.max(0, Math.min(LAST_MILLISECOND, epochMillis));
     }
 
+    public boolean isRunId() {
+        return name.equals("run_id");
+    }
+
+    /** As DuckDB declares it, which writes the merged files. */
     Type type() {
         Types.PrimitiveBuilder<? extends Type> type =
                 switch (kind) {
                     case BOOLEAN -> Types.optional(PrimitiveTypeName.BOOLEAN);
-                    case INT -> Types.optional(PrimitiveTypeName.INT32);
-                    case LONG -> Types.optional(PrimitiveTypeName.INT64);
+                    case INT -> Types.optional(PrimitiveTypeName.INT32).as(LogicalTypeAnnotation.intType(Integer.SIZE));
+                    case LONG -> Types.optional(PrimitiveTypeName.INT64).as(LogicalTypeAnnotation.intType(Long.SIZE));
                     case DOUBLE -> Types.optional(PrimitiveTypeName.DOUBLE);
                     case TIMESTAMP ->
                         Types.optional(PrimitiveTypeName.INT64)
-                                .as(LogicalTypeAnnotation.timestampType(true, LogicalTypeAnnotation.TimeUnit.MILLIS));
+                                .as(LogicalTypeAnnotation.timestampType(true, LogicalTypeAnnotation.TimeUnit.MICROS));
                     case TEXT -> Types.optional(PrimitiveTypeName.BINARY).as(LogicalTypeAnnotation.stringType());
                     case BYTES -> Types.optional(PrimitiveTypeName.BINARY);
                 };

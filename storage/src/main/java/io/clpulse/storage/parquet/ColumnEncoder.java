@@ -1,6 +1,7 @@
 package io.clpulse.storage.parquet;
 
 import java.io.IOException;
+import java.util.concurrent.TimeUnit;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Encoding;
@@ -9,6 +10,7 @@ import org.apache.parquet.column.page.PageWriter;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.column.values.ValuesWriter;
 import org.apache.parquet.column.values.rle.RunLengthBitPackingHybridEncoder;
+import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 
 /**
@@ -20,6 +22,7 @@ final class ColumnEncoder {
     private final PageWriter pages;
     private final RunLengthBitPackingHybridEncoder levels;
     private final ValuesWriter values;
+    private final long scale;
     private final Dictionary dictionary = new Dictionary();
 
     ColumnEncoder(ColumnDescriptor column, ParquetProperties properties, PageWriter pages) {
@@ -27,6 +30,8 @@ final class ColumnEncoder {
         this.pages = pages;
         this.levels = properties.newDefinitionLevelEncoder(column);
         this.values = properties.newValuesWriter(column);
+        boolean isTime = column.getPrimitiveType().getLogicalTypeAnnotation() instanceof TimestampLogicalTypeAnnotation;
+        this.scale = isTime ? TimeUnit.MILLISECONDS.toMicros(1) : 1;
     }
 
     void write(Page page) throws IOException {
@@ -97,8 +102,9 @@ final class ColumnEncoder {
 
     private void writeLongs(Page page, Statistics<?> statistics) {
         for (int index = 0; index < page.values(); index++) {
-            values.writeLong(page.number(index));
-            statistics.updateStats(page.number(index));
+            long value = scale * page.number(index);
+            values.writeLong(value);
+            statistics.updateStats(value);
         }
     }
 

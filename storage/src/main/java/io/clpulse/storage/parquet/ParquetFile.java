@@ -6,8 +6,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.stream.Stream;
@@ -28,6 +31,8 @@ public final class ParquetFile implements Closeable {
 
     private final MessageType schema;
     private final ParquetFileWriter file;
+    private final boolean beginsWithRunId;
+    private final Set<Binary> runIds = new HashSet<>();
     private RowGroup rowGroup;
     private final Map<Binary, Page[]> bySource = new HashMap<>();
     private Binary source = Binary.EMPTY;
@@ -39,6 +44,7 @@ public final class ParquetFile implements Closeable {
 
     public ParquetFile(Path path, List<Column> columns) throws IOException {
         schema = new MessageType("schema", columns.stream().map(Column::type).toList());
+        beginsWithRunId = columns.get(0).isRunId();
         rowGroup = new RowGroup(schema);
         filling = newPages(schema);
         encoding = newPages(schema);
@@ -80,6 +86,9 @@ public final class ParquetFile implements Closeable {
     public void addBinary(int column, Binary value) {
         if (filling[column].addBinary(value)) {
             binaryBytes += value.length();
+            if (column == 0 && beginsWithRunId) {
+                runIds.add(value);
+            }
         }
     }
 
@@ -92,6 +101,17 @@ public final class ParquetFile implements Closeable {
 
     public long rows() {
         return rows;
+    }
+
+    public int columns() {
+        return schema.getFieldCount();
+    }
+
+    /** The runs that it has rows of, if its first column names them. */
+    public Optional<List<String>> runIds() {
+        return beginsWithRunId
+                ? Optional.of(runIds.stream().map(Binary::toStringUsingUTF8).toList())
+                : Optional.empty();
     }
 
     /** Writes the footer and closes the file. The caller syncs it. */

@@ -138,7 +138,7 @@ public final class Batch implements AutoCloseable {
     private void finishFiles() throws IOException {
         for (Output output : outputs.values()) {
             output.file.finish();
-            change.add(output.path, output.file.rows());
+            change.add(output.path, output.file);
         }
         outputs.clear();
         lastOutputs.clear();

@@ -1,0 +1,1 @@
+SELECT %s, count(*) FROM %s GROUP BY 1
