@@ -9,13 +9,11 @@ import io.clpulse.storage.Prunings.Extent;
 import io.clpulse.storage.commit.Change;
 import io.clpulse.storage.commit.CommitLog;
 import io.clpulse.storage.commit.DataFile;
+import io.clpulse.storage.commit.RunSet;
 import io.clpulse.storage.commit.Staging;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Clock;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -33,7 +31,6 @@ import java.util.function.Predicate;
 final class Pruner {
     private static final Sql ENDED_RUNS = Sql.load(Pruner.class, "ended-runs.sql");
     private static final Sql REMOVED_RUNS = Sql.of("FROM removed_runs");
-    private static final Sql ROWS_BY_RUN = Sql.load(Pruner.class, "rows-by-run.sql");
 
     private final CommitLog log;
     private final Clock clock;
@@ -153,7 +150,7 @@ final class Pruner {
         try (Connection connection = DuckDb.start(Map.of("threads", "1", "memory_limit", "512MB"))) {
             for (boolean done = false; !done; ) {
                 done = true;
-                for (DataFile file : oldFiles(tables)) {
+                for (DataFile file : RunSet.of(runIds).filesAmong(oldFiles(tables))) {
                     if (stopping.getAsBoolean()) {
                         throw new CancellationException("pruning was stopped");
                     }
@@ -171,59 +168,28 @@ final class Pruner {
     /** False when it lost a race. */
     private boolean dropRuns(Connection connection, DataFile file, Set<String> runIds)
             throws IOException, SQLException {
-        Path path = new Staging(log)
-                .locate(file, clock.instant())
-                .orElse(log.folder().published(file));
-        List<String> keptRuns = new ArrayList<>();
-        long rows = 0;
+        Rewrite rewrite = new Rewrite(log, clock, connection, List.of(file));
+        Map<String, Long> kept;
         try {
-            try (Statement statement = connection.createStatement();
-                    ResultSet runs = statement.executeQuery(ROWS_BY_RUN.text().formatted(DuckDb.scan(List.of(path))))) {
-                while (runs.next()) {
-                    if (runIds.contains(runs.getString(1))) {
-                        rows += runs.getLong(2);
-                    } else {
-                        keptRuns.add(runs.getString(1));
-                    }
-                }
-            }
-            if (rows == 0) {
-                return true;
-            }
-            if (!dryRun && !(keptRuns.isEmpty() ? remove(List.of(file)) : keepOnly(connection, file, keptRuns))) {
-                return false;
-            }
+            kept = rewrite.rowsByRun();
         } catch (SQLException e) {
             if (log.refresh().holdsAll(List.of(file))) {
                 throw e;
             }
             return false;
         }
+        kept.keySet().removeIf(runIds::contains);
+        long rows =
+                file.rows() - kept.values().stream().mapToLong(Long::longValue).sum();
+        if (rows == 0) {
+            return true;
+        }
+        if (!dryRun && !(kept.isEmpty() ? remove(List.of(file)) : rewrite.keepOnly(kept.keySet()))) {
+            return false;
+        }
         losses.add(new Loss(file, rows));
         discard(List.of(file));
         return true;
-    }
-
-    private boolean keepOnly(Connection connection, DataFile file, List<String> runIds)
-            throws IOException, SQLException {
-        Path path = new Staging(log)
-                .locate(file, clock.instant())
-                .orElse(log.folder().published(file));
-        String rows = "(FROM %s WHERE run_id IN (%s))"
-                .formatted(
-                        DuckDb.scan(List.of(path)),
-                        String.join(", ", runIds.stream().map(DuckDb::literal).toList()));
-        try (Change change = new Change(log, clock.instant());
-                Statement statement = connection.createStatement()) {
-            Path output = change.stage(file.table(), file.date());
-            change.add(
-                    output,
-                    statement.executeLargeUpdate(Sql.load(Compaction.class, "merge.sql")
-                            .text()
-                            .formatted(rows, DuckDb.literal(output.toString()))));
-            change.remove(List.of(file));
-            return change.commit();
-        }
     }
 
     private boolean remove(List<DataFile> files) throws IOException {

@@ -110,7 +110,8 @@ class IntegrityCheckTest {
                 .findFirst()
                 .orElseThrow();
         try (Change change = new Change(log, Instant.now())) {
-            change.add(Files.copy(log.folder().published(file), change.stage(table, file.date())), file.rows());
+            Path copy = Files.copy(log.folder().published(file), change.stage(table, file.date()));
+            change.add(copy, file.rows(), file.bounds());
             assertThat(change.commit()).isTrue();
         }
 

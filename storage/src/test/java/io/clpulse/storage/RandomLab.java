@@ -80,7 +80,8 @@ final class RandomLab {
     }
 
     void pruneLaunches() {
-        archive.prune(new Retention(Set.of("launches"), LocalDate.ofInstant(timeOf(2), ZoneOffset.UTC)));
+        archive.prune(
+                new Retention(Set.of("launches"), LocalDate.ofInstant(timeOf(2), ZoneOffset.UTC), labels -> false));
     }
 
     void store(int day, List<Run> runs) {

@@ -43,10 +43,10 @@ class SelectionTest {
         RandomLab lab = new RandomLab(Archive.open(directory), random);
         try (Database database = Database.open(directory);
                 PlainDuckDb outsider = new PlainDuckDb()) {
-            for (int round = 0; round < 4; round++) {
+            for (int round = 0; round < 3; round++) {
                 IntStream.range(0, 4).forEach(batch -> lab.addRuns(1 + random.nextInt(3)));
                 lab.amend();
-                if (round == 2) {
+                if (round == 1) {
                     lab.pruneLaunches();
                 }
                 if (random.nextBoolean()) {

@@ -68,7 +68,7 @@ final class TableFile implements AutoCloseable {
 
     void finish() throws IOException {
         file.finish();
-        change.add(path, file.rows());
+        change.add(path, file);
     }
 
     @Override

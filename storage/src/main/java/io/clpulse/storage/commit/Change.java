@@ -47,11 +47,6 @@ public final class Change implements AutoCloseable {
         add(path, file.rows(), new Bounds(file.columns(), runs, false));
     }
 
-    /** Adds a staged file without bounds, which compaction will rewrite. */
-    public void add(Path path, long rows) throws IOException {
-        add(path, rows, Bounds.UNKNOWN);
-    }
-
     public void add(Path path, long rows, Bounds bounds) throws IOException {
         Folder.sync(path);
         DataFile file = Folder.stagedAt(path).orElseThrow();

@@ -1,1 +1,0 @@
-SELECT run_id, count(*) FROM %s GROUP BY run_id
