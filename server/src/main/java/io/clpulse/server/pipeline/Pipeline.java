@@ -8,6 +8,7 @@ import io.clpulse.ingest.publish.Publisher;
 import io.clpulse.ingest.publish.Spool;
 import io.clpulse.ingest.publish.SpoolAddress;
 import io.clpulse.query.amend.Amender;
+import io.clpulse.query.archive.DigestUpkeep;
 import io.clpulse.query.gate.RerunAdvice;
 import io.clpulse.storage.Archive;
 import io.clpulse.storage.Database;
@@ -54,6 +55,9 @@ public final class Pipeline implements AutoCloseable {
                 settings.kafka().isEmpty() ? StageCluster.embedded(kafka) : StageCluster.served(kafka, folder);
         core = PipelineCore.start(settings, cluster, metrics, lock, started);
         database = started.add(Database.open(folder.archive()));
+        if (settings.roles().contains(Role.ARCHIVER)) {
+            started.add(new Chore("lane digest", DigestUpkeep.INTERVAL, new DigestUpkeep(database, () -> closing)));
+        }
         amender = new Amender(core.archive(), database, settings.labelRules());
         rerunAdvice = new RerunAdvice(database, settings.labelRules());
         settlements = new Settlements(core.archive(), database);
