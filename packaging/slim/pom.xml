@@ -34,7 +34,7 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <!-- For the reports, which need the answers' types alone. -->
+    <!-- For the reports and the questions to a server, which need no archive. -->
     <dependency>
       <groupId>io.clpulse</groupId>
       <artifactId>clpulse-query</artifactId>

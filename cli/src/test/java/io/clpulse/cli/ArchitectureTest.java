@@ -1,5 +1,7 @@
 package io.clpulse.cli;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -10,6 +12,8 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.Architectures.LayeredArchitecture;
+import io.clpulse.cli.archive.ExportCommand;
+import io.clpulse.cli.archive.RunsCommand;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -81,7 +85,8 @@ class ArchitectureTest {
                         "io.clpulse.cli.session",
                         "io.clpulse.cli.suite",
                         "io.clpulse.cli.summary",
-                        "io.clpulse.cli.terminal")
+                        "io.clpulse.cli.terminal",
+                        "io.clpulse.cli.watch")
                 .and()
                 .doNotHaveSimpleName("PipelineDelivery")
                 .should()
@@ -91,13 +96,27 @@ class ArchitectureTest {
     }
 
     @Test
-    void questionsTheirAnswersAndACommandsReportsNeedNoArchive() {
+    void questionsAndReportsNeedNoArchiveSoTheSlimExecutorHasThem() {
         noClasses()
-                .that()
-                .resideInAnyPackage("io.clpulse.query.questions", "io.clpulse.cli.report")
+                .that(resideInAnyPackage(
+                                "io.clpulse.query.questions",
+                                "io.clpulse.query.remote",
+                                "io.clpulse.cli.questions..",
+                                "io.clpulse.cli.report",
+                                "io.clpulse.cli.source")
+                        .or(belongToAnyOf(RunsCommand.class, ExportCommand.class)))
+                .and()
+                .doNotHaveSimpleName("LocalArchive")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("io.clpulse.storage..", "io.clpulse.query.archive", "io.clpulse.query.history")
+                .resideInAnyPackage(
+                        "io.clpulse.server..",
+                        "io.clpulse.storage..",
+                        "io.clpulse.query.archive",
+                        "io.clpulse.query.gate",
+                        "io.clpulse.query.history",
+                        "io.vertx..",
+                        "io.micrometer..")
                 .check(CLASSES);
     }
 

@@ -4,6 +4,7 @@ import io.clpulse.cli.config.ConfigFile;
 import io.clpulse.cli.config.OptionDefaults;
 import io.clpulse.cli.options.DataOptions;
 import io.clpulse.cli.options.KafkaOptions;
+import io.clpulse.cli.options.ServerChoice;
 import io.clpulse.cli.terminal.Terminal;
 import io.clpulse.cli.terminal.TerminalText;
 import io.clpulse.ingest.http.ServerClient;
@@ -41,7 +42,7 @@ final class AmendOptions {
 
     @Option(names = "--server", paramLabel = "URL", description = "The clpulse server that has the runs.")
     @Nullable
-    URI server;
+    String server;
 
     @Option(
             names = "--token",
@@ -59,17 +60,17 @@ final class AmendOptions {
     void remove() {
         print(
                 "Removed",
-                server == null
-                        ? inFolder(amender -> amender.remove(runs))
-                        : on(server).remove(runs));
+                ServerChoice.of(command, server)
+                        .map(url -> on(url).remove(runs))
+                        .orElseGet(() -> inFolder(amender -> amender.remove(runs))));
     }
 
     void relabel(Relabelling change) {
         print(
                 "Relabelled",
-                server == null
-                        ? inFolder(amender -> amender.relabel(runs, change))
-                        : on(server).relabel(runs, change));
+                ServerChoice.of(command, server)
+                        .map(url -> on(url).relabel(runs, change))
+                        .orElseGet(() -> inFolder(amender -> amender.relabel(runs, change))));
     }
 
     private ServerAmendments on(URI url) {

@@ -1,18 +1,15 @@
 package io.clpulse.cli.archive;
 
-import io.clpulse.cli.options.DataOptions;
 import io.clpulse.cli.process.ExitStatus;
+import io.clpulse.cli.source.SourceOptions;
 import io.clpulse.cli.terminal.OutputFile;
 import io.clpulse.cli.terminal.TableFormat;
 import io.clpulse.cli.terminal.TerminalText;
-import io.clpulse.query.archive.ArchiveQuestions;
 import io.clpulse.query.questions.EvidenceContent;
 import io.clpulse.query.questions.EvidencePiece;
 import io.clpulse.query.questions.Questions;
 import io.clpulse.query.questions.Scope;
 import io.clpulse.schemas.problem.InputException;
-import io.clpulse.storage.Database;
-import io.clpulse.storage.trace.TraceWriter;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,7 +54,7 @@ public final class ExportCommand implements Callable<Integer> {
     Path out;
 
     @Mixin
-    DataOptions data = new DataOptions();
+    SourceOptions source = new SourceOptions();
 
     @Override
     public Integer call() {
@@ -68,25 +65,27 @@ public final class ExportCommand implements Callable<Integer> {
         if (hash != null && query != null) {
             throw new InputException("give --hash or --sql, not both.");
         }
-        try (Database database = Database.open(data.folder().archive())) {
+        if (query != null) {
+            exportAnswer(source.localArchive("--sql"), query);
+            return ExitStatus.OK;
+        }
+        try (Questions questions = source.open()) {
             if (hash != null) {
-                exportEvidence(new ArchiveQuestions(database), hash.toLowerCase(Locale.ROOT));
-            } else if (query == null) {
-                exportTrace(database);
+                exportEvidence(questions, hash.toLowerCase(Locale.ROOT));
             } else {
-                exportAnswer(database, UserQuery.of(query));
+                exportTrace(questions);
             }
         }
         return ExitStatus.OK;
     }
 
-    private void exportTrace(Database database) {
+    private void exportTrace(Questions questions) {
         if (out != null && !endsIn(out, ".json")) {
             throw new InputException(
                     "a trace goes to a .json file, not " + out + ". For CSV or Parquet, give a query with --sql.");
         }
-        String runId = runId(new ArchiveQuestions(database));
-        OutputFile.writeText(out, text -> TraceWriter.write(database, runId, text));
+        String runId = runId(questions);
+        OutputFile.writeText(out, text -> questions.trace(runId, text::write));
     }
 
     private void exportEvidence(Questions questions, String start) {
@@ -118,11 +117,12 @@ public final class ExportCommand implements Callable<Integer> {
         return questions.findRun(run == null ? "latest" : run, Scope.ALL).runId();
     }
 
-    private void exportAnswer(Database database, UserQuery parsed) {
+    private void exportAnswer(Path archive, String sql) {
+        UserQuery parsed = UserQuery.of(sql);
         if (out == null || endsIn(out, ".csv")) {
-            OutputFile.writeText(out, text -> parsed.print(database, TableFormat.CSV, text));
+            OutputFile.writeText(out, text -> parsed.print(archive, TableFormat.CSV, text));
         } else if (endsIn(out, ".parquet")) {
-            OutputFile.writeFile(out, draft -> parsed.copyToParquet(database, draft));
+            OutputFile.writeFile(out, draft -> parsed.copyToParquet(archive, draft));
         } else {
             throw new InputException("cannot tell the format of " + out + ". End its name in .csv or .parquet.");
         }

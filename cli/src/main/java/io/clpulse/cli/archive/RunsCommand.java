@@ -1,11 +1,10 @@
 package io.clpulse.cli.archive;
 
-import io.clpulse.cli.options.DataOptions;
 import io.clpulse.cli.options.FormatOption;
 import io.clpulse.cli.process.ExitStatus;
+import io.clpulse.cli.source.SourceOptions;
 import io.clpulse.cli.terminal.TableFormat;
 import io.clpulse.cli.terminal.Terminal;
-import io.clpulse.query.archive.ArchiveQuestions;
 import io.clpulse.query.questions.ListedRun;
 import io.clpulse.query.questions.Questions;
 import io.clpulse.query.questions.RunFilter;
@@ -17,7 +16,6 @@ import io.clpulse.schemas.Table;
 import io.clpulse.schemas.avro.Outcome;
 import io.clpulse.schemas.avro.Status;
 import io.clpulse.schemas.problem.InputException;
-import io.clpulse.storage.Database;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
@@ -85,7 +83,7 @@ public final class RunsCommand implements Callable<Integer> {
     Integer limit;
 
     @Mixin
-    DataOptions data = new DataOptions();
+    SourceOptions source = new SourceOptions();
 
     @Mixin
     FormatOption format = new FormatOption();
@@ -99,8 +97,7 @@ public final class RunsCommand implements Callable<Integer> {
         }
         RunFilter filter = new RunFilter(new Scope(suite, device), job, revision, branch, outcome, null);
         List<ListedRun> found;
-        try (Questions questions =
-                new ArchiveQuestions(Database.open(data.folder().archive()))) {
+        try (Questions questions = source.open()) {
             found = questions.runs(filter, shown == Integer.MAX_VALUE ? Slice.ALL : Slice.first(shown + 1));
         }
         Table runs = new Table(

@@ -32,9 +32,9 @@ record UserQuery(Sql sql) {
         return new UserQuery(Sql.of(text));
     }
 
-    void print(Database database, TableFormat format, PrintWriter out) throws IOException {
+    void print(Path archive, TableFormat format, PrintWriter out) throws IOException {
         Printing printing = new Printing(format, out);
-        try {
+        try (Database database = Database.open(archive)) {
             database.stream(sql, printing::start, printing::print);
         } catch (QueryException e) {
             throw explained(e);
@@ -44,8 +44,8 @@ record UserQuery(Sql sql) {
         printing.finish();
     }
 
-    void copyToParquet(Database database, Path file) {
-        try {
+    void copyToParquet(Path archive, Path file) {
+        try (Database database = Database.open(archive)) {
             database.copyToParquet(sql, file);
         } catch (QueryException e) {
             throw explained(e);

@@ -1,7 +1,9 @@
 package io.clpulse.cli.questions;
 
 import io.clpulse.cli.config.OptionDefaults;
+import io.clpulse.cli.options.ServerChoice;
 import io.clpulse.cli.process.ExitStatus;
+import io.clpulse.query.questions.AlertDecision;
 import io.clpulse.query.questions.Found;
 import io.clpulse.query.questions.Questions;
 import io.clpulse.query.questions.Slice;
@@ -10,8 +12,6 @@ import io.clpulse.query.questions.StoredAlert.State;
 import io.clpulse.schemas.Names;
 import io.clpulse.schemas.avro.AlertKind;
 import io.clpulse.schemas.problem.InputException;
-import io.clpulse.storage.AlertAction;
-import io.clpulse.storage.Archive;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -110,9 +110,9 @@ public final class AlertsCommand implements Callable<Integer> {
 
             switch (action) {
                 case SHOW -> show(questions);
-                case ACK -> act(questions, AlertAction.ACK, null);
-                case MUTE -> act(questions, AlertAction.MUTE, muteEnd());
-                case CLEAR -> act(questions, AlertAction.CLEAR, null);
+                case ACK -> act(questions, AlertDecision.Kind.ACK, null);
+                case MUTE -> act(questions, AlertDecision.Kind.MUTE, muteEnd());
+                case CLEAR -> act(questions, AlertDecision.Kind.CLEAR, null);
                 default ->
                     print(questions.alerts(
                             query.scope(questions), wantedStates(), kinds, Slice.first(answer.limit(ROWS_SHOWN))));
@@ -130,6 +130,10 @@ public final class AlertsCommand implements Callable<Integer> {
         }
         if (action != Action.MUTE && spec.commandLine().getParseResult().hasMatchedOption("--until")) {
             throw new InputException("only a mute ends at a given time; use clpulse alerts mute ID --until WHEN");
+        }
+        if (action == Action.TEST && ServerChoice.isFlag(spec)) {
+            throw new InputException(
+                    "test sends from this machine to the receivers of its config file; run it on the server's, without --server");
         }
         if (kinds.contains(AlertKind.SPEEDUP)) {
             throw new InputException("a speed-up is no alert; clpulse timing shows them");
@@ -156,16 +160,16 @@ public final class AlertsCommand implements Callable<Integer> {
     }
 
     /** Changes nothing unless every id is right. */
-    private void act(Questions questions, AlertAction taken, @Nullable Instant end) {
+    private void act(Questions questions, AlertDecision.Kind taken, @Nullable Instant end) {
         List<StoredAlert> found = find(questions, 0);
         for (StoredAlert alert : found) {
-            if (taken == AlertAction.ACK && alert.state() == State.RESOLVED) {
+            if (taken == AlertDecision.Kind.ACK && alert.state() == State.RESOLVED) {
                 throw new InputException(
                         "alert " + alert.alertId() + " is resolved, so there is nothing to acknowledge");
             }
         }
-        Archive archive = Archive.open(query.archive());
-        found.forEach(alert -> archive.recordAlertAction(alert.alertId(), taken, end, note));
+        query.source.store(
+                new AlertDecision(found.stream().map(StoredAlert::alertId).toList(), taken, end, note));
         print(new Found<>(find(questions, 0), found.size()));
     }
 

@@ -197,7 +197,7 @@ final class EvidenceView {
     private void addCommand(String title, String runId, EvidencePiece piece, String file) {
         List<String> words =
                 new ArrayList<>(List.of(Installation.launcher(), "export", runId, "--hash", piece.shortHash()));
-        words.addAll(query.data.asGiven());
+        words.addAll(query.source.asGiven());
         words.addAll(List.of("--out", file));
         addText(title, ShellWords.join(words));
     }

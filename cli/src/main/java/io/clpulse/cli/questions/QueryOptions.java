@@ -2,14 +2,11 @@ package io.clpulse.cli.questions;
 
 import static io.clpulse.cli.terminal.TerminalText.count;
 
-import io.clpulse.cli.options.DataOptions;
-import io.clpulse.query.archive.ArchiveQuestions;
+import io.clpulse.cli.source.SourceOptions;
 import io.clpulse.query.questions.Questions;
 import io.clpulse.query.questions.Scope;
 import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.problem.InputException;
-import io.clpulse.storage.Database;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
@@ -17,12 +14,12 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The archive, and the lanes in it, that a question is about. */
+/** The archive or server, and the lanes in it, that a question is about. */
 final class QueryOptions {
     private static final int NAMES_SHOWN = 8;
 
     @Mixin
-    DataOptions data = new DataOptions();
+    SourceOptions source = new SourceOptions();
 
     @Option(names = "--suite", paramLabel = "NAME", description = "Only this suite. Part of the name will do.")
     @Nullable
@@ -32,12 +29,8 @@ final class QueryOptions {
     @Nullable
     String device;
 
-    Path archive() {
-        return data.folder().archive();
-    }
-
     Questions open() {
-        return new ArchiveQuestions(Database.open(archive()));
+        return source.open();
     }
 
     /** A name that fits no run is refused, so that a typing error cannot pass for good news. */

@@ -301,6 +301,11 @@ public final class ArchiveQuestions implements Questions {
     }
 
     @Override
+    public void trace(String runId, Consumer<String> text) {
+        RunTraces.write(database, runId, text);
+    }
+
+    @Override
     public void close() {
         database.close();
     }

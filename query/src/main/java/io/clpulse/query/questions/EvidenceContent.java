@@ -16,8 +16,14 @@ import java.util.Optional;
 public final class EvidenceContent {
     private static final int TELLING_BYTES = 1024;
     private static final int TEXT_BYTES = 2 << 20;
+    private static final int COPIED_AT_ONCE_BYTES = 4 << 20;
 
-    private final Path file;
+    private final Bytes bytes;
+
+    /** Where they are. */
+    public interface Bytes {
+        byte[] read(long firstByte, int mostBytes);
+    }
 
     /** What the first bytes say. An IL is binary. */
     public enum Encoding {
@@ -27,7 +33,11 @@ public final class EvidenceContent {
     }
 
     public EvidenceContent(Path file) {
-        this.file = file;
+        this((firstByte, mostBytes) -> read(file, firstByte, mostBytes));
+    }
+
+    public EvidenceContent(Bytes bytes) {
+        this.bytes = bytes;
     }
 
     public Encoding encoding() {
@@ -50,14 +60,24 @@ public final class EvidenceContent {
 
     /** Fewer bytes at the end, and none at its very end or past it. */
     public byte[] read(long firstByte, int mostBytes) {
+        return bytes.read(firstByte, mostBytes);
+    }
+
+    public void copyTo(OutputStream target) throws IOException {
+        long copied = 0;
+        byte[] part;
+        do {
+            part = read(copied, COPIED_AT_ONCE_BYTES);
+            target.write(part);
+            copied += part.length;
+        } while (part.length == COPIED_AT_ONCE_BYTES);
+    }
+
+    private static byte[] read(Path file, long firstByte, int mostBytes) {
         try (InputStream content = Files.newInputStream(file)) {
             return content.skip(firstByte) < firstByte ? new byte[0] : content.readNBytes(mostBytes);
         } catch (IOException e) {
             throw new EnvironmentException("cannot read the evidence %s: %s".formatted(file, Problems.reason(e)), e);
         }
-    }
-
-    public void copyTo(OutputStream target) throws IOException {
-        Files.copy(file, target);
     }
 }

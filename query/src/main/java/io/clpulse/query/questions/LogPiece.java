@@ -1,5 +1,7 @@
 package io.clpulse.query.questions;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,10 +13,14 @@ public final class LogPiece {
     /** Far above what an executor writes. */
     private static final int LARGEST_BYTES = 8 << 20;
 
+    @JsonProperty
     private final long seq;
+
+    @JsonProperty
     private final byte[] gzip;
 
-    public LogPiece(long seq, byte[] gzip) {
+    @JsonCreator
+    public LogPiece(@JsonProperty("seq") long seq, @JsonProperty("gzip") byte[] gzip) {
         this.seq = seq;
         this.gzip = gzip;
     }

@@ -90,6 +90,9 @@ public interface Questions extends AutoCloseable {
     /** Empty if it is missing, or no longer fits its hash. */
     Optional<EvidenceContent> content(EvidencePiece piece);
 
+    /** The run in the JSON Trace Event Format, a piece at a time. */
+    void trace(String runId, Consumer<String> text);
+
     /** The first pieces after this event, oldest first. */
     List<LogPiece> logAfter(String runId, long seq, int limit);
 

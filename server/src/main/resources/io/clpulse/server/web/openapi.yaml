@@ -798,6 +798,36 @@ paths:
             application/json:
               schema: {type: object, properties: {run_id: {type: [string, "null"]}, outcome: {$ref: "#/components/schemas/Outcome"}}}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/relay/questions/{name}:
+    parameters: [{name: name, in: path, required: true, schema: {type: string}}]
+    get:
+      summary: Answer a command's question whole, as for `report --server`
+      description: |
+        For clpulse's own commands; other programs should use the routes above. A name that the server does not know is
+        a 404, arguments that it cannot read are a 422, and what the archive refuses is a 400.
+      parameters:
+        - {name: with, in: query, required: true, schema: {type: string}, description: The arguments as a JSON object.}
+      responses:
+        "200": {description: "The answer's parts, one JSON value after another.", content: {application/gzip: {}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/relay/alert-decisions:
+    post:
+      summary: Acknowledge, mute or clear several alerts, as `alerts --server` does
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [alert_ids, kind]
+              properties:
+                alert_ids: {type: array, items: {type: string}}
+                kind: {enum: [ACK, MUTE, CLEAR]}
+                until: {type: [string, "null"], format: date-time}
+                note: {type: [string, "null"]}
+      responses:
+        "204": {description: It is stored. One wrong id changes no alert.}
+        default: {$ref: "#/components/responses/Error"}
 
 components:
   securitySchemes:

@@ -31,6 +31,7 @@ public final class ArchiveApi {
     private final EvidenceRoutes evidence;
     private final QuestionRoutes questions;
     private final AlertRoutes alerts;
+    private final RelayedQuestions relayed;
 
     public ArchiveApi(Pipeline pipeline, RecentRuns recent, ServerLimits limits, QueryThreads queries) {
         Questions archived = new ArchiveQuestions(pipeline.database());
@@ -42,6 +43,7 @@ public final class ArchiveApi {
         this.evidence = new EvidenceRoutes(archived);
         this.questions = new QuestionRoutes(archived);
         this.alerts = new AlertRoutes(archived, pipeline.archive());
+        this.relayed = new RelayedQuestions(archived, pipeline, queries, limits);
     }
 
     public void mount(Router router) {
@@ -75,6 +77,7 @@ public final class ArchiveApi {
         router.post(ROOT + "/alerts/:id/ack").handler(change(alerts::acknowledge));
         router.post(ROOT + "/alerts/:id/mute").handler(change(alerts::mute));
         router.post(ROOT + "/alerts/:id/clear").handler(change(alerts::clear));
+        relayed.mount(router, ROOT);
     }
 
     /** Lets a request pass only if its run exists: "no failures" must never be the answer for a mistyped id. */

@@ -37,16 +37,16 @@ final class Download {
     void start(Function<RoutingContext, Body> answer) {
         queries.ask(context, Cost.ONE_RUN, () -> answer.apply(context))
                 .onFailure(context::fail)
-                .onSuccess(body -> {
-                    context.response().setChunked(true).putHeader(HttpHeaders.CONTENT_TYPE, body.contentType());
-                    if (body.fileName() != null) {
-                        context.response()
-                                .putHeader(
-                                        HttpHeaders.CONTENT_DISPOSITION,
-                                        "attachment; filename=\"" + body.fileName() + '"');
-                    }
-                    sendNext(body.parts());
-                });
+                .onSuccess(this::send);
+    }
+
+    void send(Body body) {
+        context.response().setChunked(true).putHeader(HttpHeaders.CONTENT_TYPE, body.contentType());
+        if (body.fileName() != null) {
+            context.response()
+                    .putHeader(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"" + body.fileName() + '"');
+        }
+        sendNext(body.parts());
     }
 
     private void sendNext(Parts parts) {
