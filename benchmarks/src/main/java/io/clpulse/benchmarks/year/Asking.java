@@ -8,8 +8,10 @@ import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
@@ -81,6 +83,17 @@ final class Asking {
         for (String command : List.of("flaky", "timing")) {
             scores.atMost(command, repeat(command(year, command), COMMAND_ROUNDS), UNFILTERED_SECONDS, "s");
         }
+    }
+
+    /** What each command says of the lane and its newest run. */
+    Map<String, Reply> answers(Path data) throws IOException, InterruptedException {
+        Map<String, Reply> answers = new LinkedHashMap<>();
+        for (String command : LANE_COMMANDS) {
+            Reply reply = command(data, command).ask(0);
+            answered(reply);
+            answers.put(command, reply);
+        }
+        return answers;
     }
 
     void routes(Server year, Server lane) throws IOException, InterruptedException {

@@ -32,6 +32,7 @@ final class Faithfulness {
     /** Long enough for a break and a slow-down to come and go. */
     private static final YearBuilder SMALL = new YearBuilder(new Lab(130, 80), 2, 0);
 
+    private static final long SPAN_ROWS = 1000;
     private static final Sql ROWS = Sql.load(Faithfulness.class, "rows.sql");
     private static final String TOPIC_ID = "real";
     private static final List<String> VIEWS = List.of(
@@ -54,7 +55,7 @@ final class Faithfulness {
         scores.heading("The builder's rows are those of the pipeline");
         Path built = scratch.resolve("built");
         Path real = scratch.resolve("real");
-        SMALL.fill(built);
+        SMALL.fill(built, SPAN_ROWS);
         YearBuilder.keepUp(built);
         process(Archive.open(real));
         try (Database ours = Database.open(built);

@@ -15,6 +15,7 @@ import org.apache.commons.io.FileUtils;
 final class KeptArchives {
     private final Path folder;
     private final Lab lab;
+    private final boolean released;
 
     enum Name {
         YEAR,
@@ -22,9 +23,12 @@ final class KeptArchives {
         LANE
     }
 
-    KeptArchives(Path parent, Lab lab) throws IOException {
-        this.folder = Files.createDirectories(parent.toAbsolutePath().resolve(lab.builds() + "x" + lab.tests()));
+    /** @param released the archives are kept as release 0.1.0 leaves them, without today's upkeep */
+    KeptArchives(Path parent, Lab lab, boolean released) throws IOException {
+        String size = lab.builds() + "x" + lab.tests();
+        this.folder = Files.createDirectories(parent.toAbsolutePath().resolve(released ? size + "-0.1.0" : size));
         this.lab = lab;
+        this.released = released;
     }
 
     Path folder() {
@@ -40,13 +44,23 @@ final class KeptArchives {
         FileUtils.deleteDirectory(draft.toFile());
         Path archive = DataFolder.at(draft).archive();
         long startNs = System.nanoTime();
-        builderOf(name).fill(archive);
+        Path filled = released ? draft.resolve("filled") : archive;
+        builderOf(name).fill(filled, released ? Long.MAX_VALUE : YearBuilder.SPAN_ROWS);
         double filling = Scorecard.secondsSince(startNs);
-        YearBuilder.keepUp(archive);
+        if (released) {
+            ReleasedArchive.write(filled, archive);
+            FileUtils.deleteDirectory(filled.toFile());
+        } else {
+            YearBuilder.keepUp(archive);
+        }
         Files.move(draft, data);
         System.out.printf(
-                "Built %s, %,d MB: %.0f s to write, and %.0f s of upkeep%n",
-                data, FileUtils.sizeOf(data.toFile()) / 1_000_000, filling, Scorecard.secondsSince(startNs) - filling);
+                "Built %s, %,d MB: %.0f s to write, and %.0f s of %s%n",
+                data,
+                FileUtils.sizeOf(data.toFile()) / 1_000_000,
+                filling,
+                Scorecard.secondsSince(startNs) - filling,
+                released ? "conversion" : "upkeep");
         return data;
     }
 

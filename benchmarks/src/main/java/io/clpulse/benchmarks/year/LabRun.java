@@ -38,8 +38,9 @@ final class LabRun {
     static final int OFTEN_FLAKY = 1;
     static final String GLOBAL_SIZE = "1920x1080";
     static final String LOCAL_SIZE = "16x8";
-    static final long EVENT_MS = 50;
+    static final long RESOLUTION_NS = 1_000_000;
 
+    private static final long EVENT_MS = 50;
     private static final int SELDOM_FLAKY = 2;
     private static final int FIRST_BREAKING = 3;
     private static final int LAST_BREAKING = 5;
@@ -112,7 +113,15 @@ final class LabRun {
     }
 
     Instant timeOf(long seq) {
-        return start.plusMillis(seq * EVENT_MS);
+        return Instant.ofEpochMilli(millisOf(seq));
+    }
+
+    long millisOf(long seq) {
+        return start.toEpochMilli() + seq * EVENT_MS;
+    }
+
+    String kernelOf(int test) {
+        return lab.kernelName(test);
     }
 
     /** The run's start, the events of the chosen tests, its log and its end. */
@@ -170,8 +179,8 @@ final class LabRun {
 
     Verdict verdict(int test) {
         Verdict verdict = Payloads.verdict(lab.testName(lane, test), null, 1, Status.PASS);
-        verdict.setDurationNs(Math.round(level(test, 1, 80) * noise(test)) * 1_000_000);
-        verdict.setDurationResolutionNs(1_000_000L);
+        verdict.setDurationNs(Math.round(level(test, 1, 80) * noise(test)) * RESOLUTION_NS);
+        verdict.setDurationResolutionNs(RESOLUTION_NS);
         if (test == NEEDS_DOUBLES && Lab.deviceOf(lane) % 3 == 0) {
             verdict.setStatus(Status.SKIP);
             verdict.setMessage("the device has no cl_khr_fp64");
@@ -191,12 +200,11 @@ final class LabRun {
         }
         double typicalNs = level(test, 20_000, 2_000_000) * noise(test) * (isSlow(test) ? 1.6 : 1);
         SplittableRandom jitter = random(Draw.STAMPS, build, lane, test);
-        long clockNs =
-                1_000_000 * timeOf(seqOfVerdict(test) - LAUNCHES_IN_A_SERIES).toEpochMilli();
+        long clockNs = 1_000_000 * millisOf(seqOfVerdict(test) - LAUNCHES_IN_A_SERIES);
         List<Launch> launches = new ArrayList<>(LAUNCHES_IN_A_SERIES);
         for (int index = 0; index < LAUNCHES_IN_A_SERIES; index++) {
             Launch launch = Payloads.launch(lab.testName(lane, test), null, 1, Payloads.KERNEL_COMMAND);
-            launch.setKernel(lab.kernelName(test));
+            launch.setKernel(kernelOf(test));
             launch.setGlobalSize(GLOBAL_SIZE);
             launch.setLocalSize(LOCAL_SIZE);
             clockNs += jitter.nextLong(20_000, 60_000);

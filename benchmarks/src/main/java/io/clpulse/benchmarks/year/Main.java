@@ -32,6 +32,9 @@ public final class Main implements Callable<Integer> {
     @Option(names = "--tests", description = "The verdicts, and the launches, of a run.")
     int tests = 1000;
 
+    @Option(names = "--released", description = "Start from archives as release 0.1.0 leaves them.")
+    boolean released;
+
     @Parameters(paramLabel = "PART", description = "All by default. The first three only build an archive.")
     List<Part> parts = List.of(Part.values());
 
@@ -59,7 +62,7 @@ public final class Main implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException, ExecutionException {
         Lab lab = new Lab(builds, tests);
-        KeptArchives kept = new KeptArchives(folder, lab);
+        KeptArchives kept = new KeptArchives(folder, lab, released);
         for (Name name : Name.values()) {
             if (wants(Part.valueOf(name.name()))) {
                 kept.get(name);
@@ -88,6 +91,9 @@ public final class Main implements Callable<Integer> {
 
     private void measure(Lab lab, Path year, Path lane) throws IOException, InterruptedException, ExecutionException {
         Asking asking = new Asking(lab, scores);
+        if (released) {
+            Adoption.check(year, lane, asking, scores);
+        }
         if (wants(Part.COMMANDS)) {
             asking.commands(year, lane);
         }
@@ -100,7 +106,10 @@ public final class Main implements Callable<Integer> {
         }
         if (wants(Part.RESTART, Part.OVERLOAD, Part.IDLE)) {
             Archive archive = Archive.open(DataFolder.at(year).archive());
+            long startNs = System.nanoTime();
             try (Server server = new Server(year)) {
+                scores.heading("A server starts on the year");
+                scores.note("it is ready", Scorecard.secondsSince(startNs));
                 Serving serving = new Serving(lab, server, scores);
                 if (wants(Part.RESTART)) {
                     serving.judgeEveryLane(archive);

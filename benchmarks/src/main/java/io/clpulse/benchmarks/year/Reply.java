@@ -16,13 +16,19 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** What a command or a route answered, and how soon. One that failed took for ever, and its text says why. */
-record Reply(String text, double seconds) {
+/**
+ * What a command or a route answered, and how soon. One that failed took for ever, and its text says why.
+ *
+ * @param wrong the server found fault with the question, or with itself, other than being busy
+ */
+record Reply(String text, double seconds, boolean wrong) {
     static final Duration PATIENCE = Duration.ofSeconds(20);
 
+    private static final Set<Integer> BUSY = Set.of(429, 503, 504);
     private static final ObjectMapper JSON = new ObjectMapper();
 
     static Reply ofCommand(Path data, List<String> arguments) throws IOException, InterruptedException {
@@ -42,7 +48,7 @@ record Reply(String text, double seconds) {
             }
             double seconds = Scorecard.secondsSince(startNs);
             String text = Files.readString(output);
-            return process.exitValue() == 0 ? new Reply(text, seconds) : failed(text);
+            return process.exitValue() == 0 ? new Reply(text, seconds, false) : failed(text);
         } finally {
             Files.delete(output);
         }
@@ -67,8 +73,13 @@ record Reply(String text, double seconds) {
                     out.write(body.getBytes(UTF_8));
                 }
             }
+            int status = connection.getResponseCode();
+            if (status >= HttpURLConnection.HTTP_BAD_REQUEST) {
+                connection.disconnect();
+                return new Reply("status " + status + " for " + route, Scorecard.NEVER, !BUSY.contains(status));
+            }
             try (InputStream in = connection.getInputStream()) {
-                return new Reply(new String(in.readAllBytes(), UTF_8), Scorecard.secondsSince(startNs));
+                return new Reply(new String(in.readAllBytes(), UTF_8), Scorecard.secondsSince(startNs), false);
             }
         } catch (IOException e) {
             return failed(e.toString());
@@ -89,6 +100,6 @@ record Reply(String text, double seconds) {
     }
 
     private static Reply failed(String why) {
-        return new Reply(why.strip(), Scorecard.NEVER);
+        return new Reply(why.strip(), Scorecard.NEVER, false);
     }
 }

@@ -18,6 +18,10 @@ final class Scorecard {
         System.out.printf("  %-72s %s%n", what, figure);
     }
 
+    void note(String what, double seconds) {
+        note(what, String.format(Locale.ROOT, "%8.2f s", seconds));
+    }
+
     void atMost(String what, double figure, double target, String unit) {
         String text = String.format(Locale.ROOT, "%8.2f %-2s  at most %.1f", figure, unit, target);
         require(what, figure <= target, text);

@@ -11,14 +11,16 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
 import java.util.Random;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.avro.specific.SpecificRecord;
 
 /** What a server on the year does after a start, under impatient clients, and when nobody asks. */
@@ -62,17 +64,17 @@ final class Serving {
                 waiting.isEmpty() ? Scorecard.secondsSince(startNs) : Scorecard.NEVER,
                 JUDGING_SECONDS,
                 "s");
+        scores.note("/flaky at once, with every lane's digest out of date", Reply.ofRoute(server, "/flaky").seconds());
     }
 
     void overload() throws InterruptedException, ExecutionException {
         scores.heading(CLIENTS + " clients ask and abandon the costliest questions");
         Reply.ofRoute(server, "/runs");
         ExecutorService threads = Executors.newCachedThreadPool();
-        AtomicInteger asked = new AtomicInteger();
-        AtomicInteger answered = new AtomicInteger();
+        Queue<Reply> costly = new ConcurrentLinkedQueue<>();
         try {
             for (int client = 0; client < CLIENTS; client++) {
-                threads.execute(impatientClient(new Random(client), asked, answered));
+                threads.execute(impatientClient(new Random(client), costly));
             }
             List<Future<Double>> probes = new ArrayList<>();
             List<Future<Double>> uploads = new ArrayList<>();
@@ -84,14 +86,19 @@ final class Serving {
                 }
             }
             List<Double> probed = results(probes);
-            scores.note("/runs, median", "%8.2f s".formatted(Scorecard.percentile(probed, 50)));
+            scores.note("/runs, median", Scorecard.percentile(probed, 50));
             scores.atMost("/runs, p99", Scorecard.percentile(probed, 99), RUNS_P99_SECONDS, "s");
             scores.atMost(
                     "the slowest of %d uploads is judged".formatted(uploads.size()),
                     Scorecard.percentile(results(uploads), 100),
                     JUDGING_SECONDS,
                     "s");
-            scores.note("costly questions", "%d asked, %d answered".formatted(asked.get(), answered.get()));
+            long answered = costly.stream().filter(Reply::succeeded).count();
+            Optional<String> fault = costly.stream().filter(Reply::wrong).map(Reply::text).findFirst();
+            scores.require(
+                    "%d costly questions, %d of them answered in time".formatted(costly.size(), answered),
+                    fault.isEmpty(),
+                    fault.orElse("no error"));
         } finally {
             threads.shutdownNow();
             threads.awaitTermination(GIVE_UP_AFTER.toSeconds(), TimeUnit.SECONDS);
@@ -124,7 +131,7 @@ final class Serving {
     }
 
     /** Its search texts vary, so that no kept answer spares the server the work. */
-    private Runnable impatientClient(Random random, AtomicInteger asked, AtomicInteger answered) {
+    private Runnable impatientClient(Random random, Queue<Reply> replies) {
         return () -> {
             try {
                 while (!Thread.currentThread().isInterrupted()) {
@@ -137,9 +144,7 @@ final class Serving {
                                 default ->
                                     "/diff?before=position:1&after=position:" + (lab.builds() - random.nextInt(3));
                             };
-                    asked.incrementAndGet();
-                    Reply reply = Reply.ofRoute(server, route, null, Duration.ofMillis(random.nextInt(300, 2000)));
-                    answered.addAndGet(reply.succeeded() ? 1 : 0);
+                    replies.add(Reply.ofRoute(server, route, null, Duration.ofMillis(random.nextInt(300, 2000))));
                     Thread.sleep(POLL_MS);
                 }
             } catch (InterruptedException e) {

@@ -1,74 +1,57 @@
 package io.clpulse.benchmarks.year;
 
-import io.clpulse.schemas.Names;
-import io.clpulse.storage.commit.Change;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.clpulse.storage.parquet.Column;
 import io.clpulse.storage.parquet.ParquetFile;
 import io.clpulse.storage.tables.StoredTable;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Instant;
-import java.time.LocalDate;
 import java.util.HashMap;
-import java.util.List;
+import java.util.LinkedHashMap;
 import java.util.Map;
-import org.apache.avro.generic.IndexedRecord;
 import org.apache.parquet.io.api.Binary;
 import org.jspecify.annotations.Nullable;
 
-/** A file of one table and day, written by the archiver's encoder. A column keeps its value until it gets another. */
+/**
+ * A file of one table, written by the archiver's encoder. A column is null until it gets a value, and keeps that until
+ * it gets another. Rows end in blocks, so a column that seldom changes is written in tight loops.
+ */
 final class TableFile implements AutoCloseable {
-    private final Change change;
-    private final Path path;
+    /** It divides the rows of a page. */
+    private static final int BLOCK_ROWS = 1024;
+
     private final ParquetFile file;
-    private final Map<String, Integer> places = new HashMap<>();
-    private final Map<Object, Binary> texts = new HashMap<>();
-    private final @Nullable Object[] values;
-    private final @Nullable Binary[] binaries;
-    private final long[] numbers;
+    private final Map<String, Cursor> cursors = new LinkedHashMap<>();
+    private final Map<String, Binary> encoded = new HashMap<>();
+    private int rows;
 
-    TableFile(Change change, StoredTable table, LocalDate date) throws IOException {
-        List<Column> columns = table.columns();
-        this.change = change;
-        path = change.stage(table.tableName(), date);
-        file = new ParquetFile(path, columns);
-        columns.forEach(column -> places.put(column.name(), places.size()));
-        values = new Object[columns.size()];
-        binaries = new Binary[columns.size()];
-        numbers = new long[columns.size()];
-    }
-
-    TableFile set(String column, @Nullable Object value) {
-        set(placeOf(column), value);
-        return this;
-    }
-
-    /** Sets the columns from this one on to the fields of a flat record. */
-    TableFile setFrom(String column, IndexedRecord record) {
-        int first = placeOf(column);
-        for (int place = first; place < values.length; place++) {
-            set(place, record.get(place - first));
+    TableFile(Path path, StoredTable table) throws IOException {
+        file = new ParquetFile(path, table.columns());
+        for (Column column : table.columns()) {
+            cursors.put(column.name(), new Cursor(cursors.size()));
         }
-        return this;
+    }
+
+    Cursor column(String name) {
+        Cursor cursor = cursors.get(name);
+        if (cursor == null) {
+            throw new IllegalArgumentException("no column " + name + " among " + cursors.keySet());
+        }
+        return cursor;
     }
 
     void addRow() throws IOException {
-        for (int place = 0; place < values.length; place++) {
-            Binary binary = binaries[place];
-            if (values[place] == null) {
-                file.addNull(place);
-            } else if (binary != null) {
-                file.addBinary(place, binary);
-            } else {
-                file.addNumber(place, numbers[place]);
-            }
+        if (++rows == BLOCK_ROWS) {
+            handOver();
         }
-        file.endRow();
     }
 
-    void finish() throws IOException {
+    /** Returns the number of rows. */
+    long finish() throws IOException {
+        handOver();
         file.finish();
-        change.add(path, file);
+        return file.rows();
     }
 
     @Override
@@ -76,36 +59,77 @@ final class TableFile implements AutoCloseable {
         file.close();
     }
 
-    private int placeOf(String column) {
-        Integer place = places.get(column);
-        if (place == null) {
-            throw new IllegalArgumentException(path + " has no column " + column);
-        }
-        return place;
-    }
-
-    @SuppressWarnings("ReferenceEquality")
-    private void set(int place, @Nullable Object value) {
-        if (values[place] == value) {
-            return;
-        }
-        values[place] = value;
-        if (value instanceof Double real) {
-            numbers[place] = Double.doubleToRawLongBits(real);
-        } else if (value instanceof Number whole) {
-            numbers[place] = whole.longValue();
-        } else if (value instanceof Boolean truth) {
-            numbers[place] = truth ? 1 : 0;
-        } else if (value instanceof Instant time) {
-            numbers[place] = time.toEpochMilli();
-        } else if (value != null) {
-            binaries[place] = texts.computeIfAbsent(value, TableFile::encode);
+    private void handOver() throws IOException {
+        cursors.values().forEach(Cursor::handOver);
+        for (; rows > 0; rows--) {
+            file.endRow();
         }
     }
 
-    private static Binary encode(Object value) {
-        return Binary.fromConstantByteArray(
-                Binary.fromString(value instanceof Enum<?> symbol ? Names.of(symbol) : (String) value)
-                        .getBytes());
+    private static Binary encode(String text) {
+        return Binary.fromConstantByteArray(text.getBytes(UTF_8));
+    }
+
+    /** A column's value in the row that is being made. The file gets the earlier rows' when it changes. */
+    final class Cursor {
+        private final int place;
+        private int rowsGiven;
+        private boolean present;
+        private long number;
+        private @Nullable String text;
+        private @Nullable Binary binary;
+
+        private Cursor(int place) {
+            this.place = place;
+        }
+
+        /** An integer, or a time in milliseconds. */
+        void set(long value) {
+            if (!present || value != number) {
+                catchUp();
+                present = true;
+                number = value;
+            }
+        }
+
+        void set(double value) {
+            set(Double.doubleToRawLongBits(value));
+        }
+
+        void set(boolean value) {
+            set(value ? 1L : 0L);
+        }
+
+        @SuppressWarnings("ReferenceEquality")
+        void set(@Nullable String value) {
+            if (value != text) {
+                catchUp();
+                present = value != null;
+                text = value;
+                binary = value == null ? null : encoded.computeIfAbsent(value, TableFile::encode);
+            }
+        }
+
+        void clear() {
+            catchUp();
+            present = false;
+        }
+
+        private void handOver() {
+            catchUp();
+            rowsGiven = 0;
+        }
+
+        private void catchUp() {
+            for (; rowsGiven < rows; rowsGiven++) {
+                if (!present) {
+                    file.addNull(place);
+                } else if (binary != null) {
+                    file.addBinary(place, binary);
+                } else {
+                    file.addNumber(place, number);
+                }
+            }
+        }
     }
 }

@@ -1,14 +1,23 @@
 package io.clpulse.benchmarks.year;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+
+import io.clpulse.query.archive.LaneDigests;
 import io.clpulse.storage.Archive;
+import io.clpulse.storage.Database;
+import io.clpulse.storage.commit.Change;
 import io.clpulse.storage.commit.CommitLog;
 import io.clpulse.storage.commit.Folder;
 import io.clpulse.storage.commit.Staging;
+import io.clpulse.storage.tables.StoredTable;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -16,14 +25,23 @@ import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 
 /**
- * Fills an archive with a lab's runs, a file for each table and day.
+ * Fills an archive with a lab's runs.
  *
  * @param lanes it holds the lab's first lanes, this many
  * @param firstBuild of earlier builds it holds only the alerts
  */
 record YearBuilder(Lab lab, int lanes, int firstBuild) {
+    /** The rows at which compaction stops merging the summaries that it has shared out by lane. */
+    static final long SPAN_ROWS = 6_000_000;
+
     /** The whole runs of the main branch that a lane's window holds. */
     private static final int WINDOW_RUNS = 200;
+
+    private static final int DAYS_LEFT_TO_UPKEEP = 2;
+
+    private interface Task {
+        void run() throws IOException;
+    }
 
     static YearBuilder whole(Lab lab) {
         return new YearBuilder(lab, Lab.LANES, 0);
@@ -38,33 +56,81 @@ record YearBuilder(Lab lab, int lanes, int firstBuild) {
         return new YearBuilder(lab, 1, first);
     }
 
-    void fill(Path directory) throws InterruptedException, ExecutionException {
+    /**
+     * @param spanRows of a table of summaries, so many are shared out by lane in one commit. One that has fewer is
+     *     written by day.
+     */
+    void fill(Path directory, long spanRows) throws InterruptedException, ExecutionException {
         Archive archive = Archive.open(directory);
         CommitLog log = CommitLog.open(new Folder(directory));
-        ExecutorService writers = Executors.newFixedThreadPool(2);
-        try (ShortPipeline pipeline = new ShortPipeline(archive)) {
-            List<Future<?>> days = new ArrayList<>();
-            for (int day = 0; day < lab.days(); day++) {
-                List<LabRun> kept = new ArrayList<>();
-                for (int build : lab.buildsOn(day)) {
-                    List<LabRun> runs = runsOf(build);
-                    runs.forEach(run -> pipeline.add(run, build >= firstBuild));
-                    kept.addAll(build >= firstBuild ? runs : List.of());
-                }
-                pipeline.commit();
-                if (!kept.isEmpty()) {
-                    days.add(writers.submit(() -> {
-                        BulkRows.commit(log, kept);
-                        return null;
-                    }));
-                }
+        List<Task> work = new ArrayList<>();
+        work.add(() -> judge(archive));
+        for (int day = 0; day < lab.days(); day++) {
+            work.add(rows(log, StoredTable.VERDICTS, day, day + 1, false));
+            work.add(rows(log, StoredTable.LAUNCHES, day, day + 1, false));
+        }
+        work.addAll(summaries(log, StoredTable.TEST_SUMMARY_VERSIONS, spanRows / lab.tests()));
+        work.addAll(summaries(
+                log, StoredTable.TIMING_SUMMARY_VERSIONS, spanRows / (lab.tests() / LabRun.LAUNCHES_IN_A_SERIES)));
+        ExecutorService threads = Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors());
+        try {
+            List<Future<?>> started = new ArrayList<>();
+            for (Task task : work) {
+                started.add(threads.submit(() -> {
+                    task.run();
+                    return null;
+                }));
             }
-            for (Future<?> day : days) {
-                day.get();
+            for (Future<?> done : started) {
+                done.get();
             }
         } finally {
-            writers.shutdownNow();
+            threads.shutdownNow();
         }
+    }
+
+    private void judge(Archive archive) {
+        try (ShortPipeline pipeline = new ShortPipeline(archive)) {
+            for (int day = 0; day < lab.days(); day++) {
+                for (int build : lab.buildsOn(day)) {
+                    runsOf(build).forEach(run -> pipeline.add(run, build >= firstBuild));
+                }
+                pipeline.commit();
+            }
+        }
+    }
+
+    /** The newest days are left to the product's upkeep. */
+    private List<Task> summaries(CommitLog log, StoredTable table, long spanRuns) {
+        boolean large = (long) lanes * (lab.builds() - firstBuild) > spanRuns;
+        int end = large ? Math.max(0, lab.days() - DAYS_LEFT_TO_UPKEEP) : 0;
+        List<Task> work = new ArrayList<>();
+        for (int day = end; day < lab.days(); day++) {
+            work.add(rows(log, table, day, day + 1, false));
+        }
+        while (end > 0) {
+            int first = end;
+            for (long runs = 0; first > 0 && runs < spanRuns; ) {
+                runs += (long) lanes * lab.buildsOn(--first).size();
+            }
+            work.add(rows(log, table, first, end, true));
+            end = first;
+        }
+        return work;
+    }
+
+    private Task rows(CommitLog log, StoredTable table, int firstDay, int endDay, boolean byLane) {
+        return () -> {
+            Map<Integer, List<LabRun>> files = IntStream.range(firstDay, endDay)
+                    .boxed()
+                    .flatMap(day -> lab.buildsOn(day).stream())
+                    .filter(build -> build >= firstBuild)
+                    .flatMap(build -> runsOf(build).stream())
+                    .collect(groupingBy(run -> byLane ? run.lane() : 0));
+            if (!files.isEmpty()) {
+                BulkRows.commit(log, table, files.values(), byLane);
+            }
+        };
     }
 
     List<LabRun> runsOf(int build) {
@@ -82,11 +148,21 @@ record YearBuilder(Lab lab, int lanes, int firstBuild) {
             commits = log.commits();
             archive.compact();
         } while (log.refresh().commits() > commits);
-        sweep(directory);
+        try (Database database = archive.openDatabase()) {
+            new LaneDigests(database).update(() -> true);
+        }
+        reachCheckpoint(log);
+        new Staging(log).sweep(Instant.now().plusSeconds(1));
     }
 
-    /** Clears the staging folder, as ten minutes would. */
-    static void sweep(Path directory) throws IOException {
-        new Staging(CommitLog.open(new Folder(directory))).sweep(Instant.now().plusSeconds(1));
+    /** A lab's manifests name a run or two. Ours name a day's, and every command would read those since the checkpoint. */
+    private static void reachCheckpoint(CommitLog log) throws IOException {
+        File generations = log.folder().root().resolve("_manifests").toFile();
+        int before = requireNonNull(generations.list()).length;
+        while (requireNonNull(generations.list()).length == before) {
+            try (Change nothing = new Change(log, Instant.now())) {
+                nothing.commit();
+            }
+        }
     }
 }
