@@ -20,9 +20,6 @@ import org.jspecify.annotations.Nullable;
  * It delivers what the archive holds. The topic only tells it when to look.
  */
 public final class NotifierRole {
-    /** Readers of Hive folders pass over a name with an underscore. */
-    private static final String LEDGER_FOLDER = "_deliveries";
-
     private final NotifyConfig config;
     private final Archive archive;
     private final MeterRegistry metrics;
@@ -49,7 +46,7 @@ public final class NotifierRole {
         Notifier notifier = Notifier.start(
                 config,
                 new ArchivedAlerts(archive, database),
-                archive.directory().resolve(LEDGER_FOLDER),
+                archive.directory().resolve(Archive.DELIVERIES),
                 metrics,
                 Clock.systemUTC());
         Running started = new Running(notifier, database);
