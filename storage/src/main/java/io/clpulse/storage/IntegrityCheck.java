@@ -169,9 +169,12 @@ public final class IntegrityCheck {
     /** How the bytes at a path differ from those that were committed. */
     static Optional<String> difference(DataFile file, Path path) throws IOException {
         long bytes = Files.size(path);
-        return bytes == file.bytes()
+        if (bytes != file.bytes()) {
+            return Optional.of("it has %d bytes, and %d were committed".formatted(bytes, file.bytes()));
+        }
+        return file.checksum() == null || file.checksum().equals(DataFile.checksumOf(path))
                 ? Optional.empty()
-                : Optional.of("it has %d bytes, and %d were committed".formatted(bytes, file.bytes()));
+                : Optional.of("its bytes do not fit the checksum that was committed");
     }
 
     private static Optional<String> damageOf(Connection connection, Path path, long committedRows) {

@@ -64,7 +64,11 @@ class IntegrityCheckTest {
                 harm(Kind.STRAY_FILE, "no manifest names it", root -> Files.delete(manifest(root, 3))),
                 harm(Kind.MISSING_FILE, "had 24 rows", root -> Files.delete(fileOf(root, "verdicts"))),
                 harm(Kind.DAMAGED_FILE, "it has 4 bytes", root -> Files.writeString(fileOf(root, "verdicts"), "PAR1")),
-                harm(Kind.DAMAGED_FILE, "", root -> blankAPage(fileOf(root, "verdicts"))),
+                harm(Kind.DAMAGED_FILE, "checksum", root -> blankAPage(fileOf(root, "verdicts"))),
+                harm(Kind.DAMAGED_FILE, "cannot be read", root -> {
+                    edit(manifest(root, 0), text -> text.replaceAll(" crc32c=\\w+", ""));
+                    blankAPage(fileOf(root, "verdicts"));
+                }),
                 harm(
                         Kind.DAMAGED_FILE,
                         "24 rows, and 25 were committed",

@@ -50,7 +50,9 @@ public final class Change implements AutoCloseable {
     public void add(Path path, long rows, Bounds bounds) throws IOException {
         Folder.sync(path);
         DataFile file = Folder.stagedAt(path).orElseThrow();
-        manifest.added().add(new DataFile(file.table(), file.date(), file.name(), rows, Files.size(path), bounds));
+        String checksum = DataFile.checksumOf(path);
+        DataFile added = new DataFile(file.table(), file.date(), file.name(), rows, Files.size(path), bounds, checksum);
+        manifest.added().add(added);
     }
 
     /** Gives a live file other bounds. It is removed and added again, so the commit fails if it has gone since. */

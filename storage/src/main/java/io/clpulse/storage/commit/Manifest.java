@@ -17,6 +17,7 @@ import java.util.Map;
  */
 record Manifest(List<Advance> advances, List<DataFile> added, List<DataFile> removed, Map<String, Ranges> claims) {
     private static final String END = "end\n";
+    private static final String CHECKSUM = "crc32c=";
 
     /** A partition's next offset moves, provided that it still stands at {@code from}. */
     record Advance(String partition, long from, long to) {}
@@ -66,7 +67,10 @@ record Manifest(List<Advance> advances, List<DataFile> added, List<DataFile> rem
                 words[3],
                 Long.parseLong(words[4]),
                 Long.parseLong(words[5]),
-                Bounds.parse(Arrays.asList(words).subList(6, words.length)));
+                Bounds.parse(Arrays.asList(words).subList(6, words.length)),
+                words[words.length - 1].startsWith(CHECKSUM)
+                        ? words[words.length - 1].substring(CHECKSUM.length())
+                        : null);
     }
 
     /** A command that has just started would spend longer in LocalDate.parse than on all the rest of a checkpoint. */
@@ -81,6 +85,9 @@ record Manifest(List<Advance> advances, List<DataFile> added, List<DataFile> rem
         List<Object> words =
                 new ArrayList<>(List.of(file.table(), file.date(), file.name(), file.rows(), file.bytes()));
         words.addAll(file.bounds().words());
+        if (file.checksum() != null) {
+            words.add(CHECKSUM + file.checksum());
+        }
         return words.toArray();
     }
 
