@@ -64,7 +64,9 @@ final class Serving {
                 waiting.isEmpty() ? Scorecard.secondsSince(startNs) : Scorecard.NEVER,
                 JUDGING_SECONDS,
                 "s");
-        scores.note("/flaky at once, with every lane's digest out of date", Reply.ofRoute(server, "/flaky").seconds());
+        scores.note(
+                "/flaky at once, with every lane's digest out of date",
+                Reply.ofRoute(server, "/flaky").seconds());
     }
 
     void overload() throws InterruptedException, ExecutionException {
@@ -94,7 +96,8 @@ final class Serving {
                     JUDGING_SECONDS,
                     "s");
             long answered = costly.stream().filter(Reply::succeeded).count();
-            Optional<String> fault = costly.stream().filter(Reply::wrong).map(Reply::text).findFirst();
+            Optional<String> fault =
+                    costly.stream().filter(Reply::wrong).map(Reply::text).findFirst();
             scores.require(
                     "%d costly questions, %d of them answered in time".formatted(costly.size(), answered),
                     fault.isEmpty(),

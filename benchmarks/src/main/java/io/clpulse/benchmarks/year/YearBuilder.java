@@ -72,7 +72,8 @@ record YearBuilder(Lab lab, int lanes, int firstBuild) {
         work.addAll(summaries(log, StoredTable.TEST_SUMMARY_VERSIONS, spanRows / lab.tests()));
         work.addAll(summaries(
                 log, StoredTable.TIMING_SUMMARY_VERSIONS, spanRows / (lab.tests() / LabRun.LAUNCHES_IN_A_SERIES)));
-        ExecutorService threads = Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors());
+        ExecutorService threads =
+                Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors());
         try {
             List<Future<?>> started = new ArrayList<>();
             for (Task task : work) {
