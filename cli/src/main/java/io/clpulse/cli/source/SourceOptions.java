@@ -80,7 +80,8 @@ public final class SourceOptions {
 
     private Path archive() {
         if (!Installation.hasServer()) {
-            throw Installation.lacks("without --server URL, '" + command.name() + "' reads an archive, which");
+            String name = command.commandLine().getCommandName();
+            throw Installation.lacks("without --server URL, '" + name + "' reads an archive, which");
         }
         return data.folder().archive();
     }
