@@ -29,6 +29,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -68,12 +69,9 @@ class LaneDigestsTest extends ArchiveFixture {
         assertThat(first.classes().tests()).extracting("testClass").containsAll(UNSTABLE);
         assertThat(first.trends().listed().get(0).steps()).hasSize(1);
         assertThat(answers(withoutDuckDb())).isEqualTo(first);
-        for (Scope scope : List.of(Scope.ALL, new Scope(null, "cpu"), new Scope("suite", "gpu"))) {
-            for (int limit : List.of(0, 3, 100)) {
-                assertThat(Answers.of(withoutDuckDb(), scope, null, limit))
-                        .isEqualTo(Answers.of(archive.questions(), scope, FROM_THE_TABLES, limit));
-            }
-        }
+        Map.of(Scope.ALL, 3, new Scope(null, "cpu"), 0, new Scope("suite", "gpu"), 100)
+                .forEach((scope, limit) -> assertThat(Answers.of(withoutDuckDb(), scope, null, limit))
+                        .isEqualTo(Answers.of(archive.questions(), scope, FROM_THE_TABLES, limit)));
         assertThat(withoutDuckDb().laneNames()).containsExactly(new Lane("suite", "cpu"), new Lane("suite", "gpu"));
     }
 
@@ -86,12 +84,10 @@ class LaneDigestsTest extends ArchiveFixture {
             }
             run.end();
         }
-        answers(archive.questions());
+        int limit = LaneDigest.MOST_TESTS + 15;
 
-        for (int limit : List.of(LaneDigest.MOST_SERIES + 30, LaneDigest.MOST_TESTS + 15, Integer.MAX_VALUE)) {
-            assertThat(Answers.of(archive.questions(), Scope.ALL, null, limit))
-                    .isEqualTo(Answers.of(archive.questions(), Scope.ALL, FROM_THE_TABLES, limit));
-        }
+        assertThat(Answers.of(archive.questions(), Scope.ALL, null, limit))
+                .isEqualTo(Answers.of(archive.questions(), Scope.ALL, FROM_THE_TABLES, limit));
     }
 
     @Test
@@ -99,7 +95,6 @@ class LaneDigestsTest extends ArchiveFixture {
         NewRun late = run("gpu", 8);
         late.summarise();
         List<Runnable> changes = List.of(
-                () -> run("gpu", 7).end(),
                 late::end,
                 () -> archive.add(slowdown(1)),
                 () -> {

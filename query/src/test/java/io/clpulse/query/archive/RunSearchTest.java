@@ -4,6 +4,7 @@ import static io.clpulse.schemas.avro.Status.FAIL;
 import static io.clpulse.schemas.avro.Status.PASS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.clpulse.query.questions.ArchiveFixture;
 import io.clpulse.query.questions.ListedRun;
@@ -62,6 +63,20 @@ class RunSearchTest extends ArchiveFixture {
             assertThat(lane.runId()).isEqualTo(red);
             assertThat(lane.runs()).hasSize(10).allMatch(run -> "r1".equals(run.revision()));
         });
+    }
+
+    @Test
+    void aPageOfJobsCountsTheirOldestRunsToo() {
+        archive.run(1, info -> info.setJob("nightly")).test("a", FAIL).end();
+        archive.run(2, info -> info.setJob("once")).test("a", PASS).end();
+        archive.run(3, info -> info.setJob("nightly")).test("a", PASS).end();
+        Questions questions = archive.questions();
+
+        assertThat(questions.jobs(Slice.first(1)).objects())
+                .extracting("job", "outcome", "run_count")
+                .containsExactly(tuple("nightly", "failed", 2L));
+        assertThat(questions.jobs(new Slice(5, 1)).objects()).extracting("job").containsExactly("once");
+        assertThat(questions.jobs(new Slice(5, 2)).objects()).isEmpty();
     }
 
     @Test
