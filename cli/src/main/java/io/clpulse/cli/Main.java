@@ -2,6 +2,7 @@ package io.clpulse.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.clpulse.cli.archive.QueryLimits;
 import io.clpulse.cli.config.ConfigFile;
 import io.clpulse.cli.config.OptionDefaults;
 import io.clpulse.cli.options.DataOptions;
@@ -108,6 +109,9 @@ public final class Main {
             try {
                 ReportOptions.of(command.getCommandSpec())
                         .ifPresent(reports -> reports.claim(command.getCommandSpec()));
+                if (Installation.hasServer()) {
+                    QueryLimits.apply(command.getCommandSpec());
+                }
             } catch (InputException | EnvironmentException e) {
                 return fail(command, e);
             }

@@ -31,6 +31,9 @@ final class Answer {
         begun = true;
         header.accept(List.copyOf(indexes.keySet()));
         for (; more; more = result.next()) {
+            if (Thread.currentThread().isInterrupted()) {
+                throw RunningQuery.stoppedEarly();
+            }
             List<@Nullable Object> cells = new ArrayList<>(indexes.size());
             for (int column = 1; column <= indexes.size(); column++) {
                 cells.add(Cells.fromDriver(result.getObject(column)));

@@ -57,7 +57,7 @@ final class Compaction {
         if (unbounded.isEmpty() && plan().isEmpty()) {
             return false;
         }
-        try (Connection connection = DuckDb.start(Map.of("threads", "1", "memory_limit", "512MB"))) {
+        try (Connection connection = Engine.of(true).connect()) {
             for (int from = 0; from < unbounded.size() && !stopping.getAsBoolean(); from += DESCRIBED_FILES) {
                 describe(connection, unbounded.subList(from, Math.min(unbounded.size(), from + DESCRIBED_FILES)));
             }

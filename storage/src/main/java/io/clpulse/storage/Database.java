@@ -15,16 +15,15 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Answers SQL over an archive's views. It is thread-safe and needs no write access. Each query sees all that was
  * committed when it began, once. A parameter is null, a String, Number, Boolean, Instant or enum, or a Collection of
- * strings or enums. A query that fails throws {@link QueryException}.
+ * strings or enums. A query that fails throws {@link QueryException}. Interrupting its thread ends a query, with an
+ * EnvironmentException.
  */
 public final class Database implements AutoCloseable {
     private static final Sql COPY = Sql.load(Database.class, "copy.sql");
@@ -32,22 +31,30 @@ public final class Database implements AutoCloseable {
     private final CommitLog log;
     private final Clock clock;
     private final Selection selection;
-    private final @Nullable Database owner;
-    private @Nullable DuckDBConnection root;
-    private boolean closed;
+    private final QueryRunner runner;
+    private final boolean costly;
+    private final boolean owner;
 
     Database(CommitLog log, Clock clock) {
         this.log = log;
         this.clock = clock;
         this.selection = Selection.everything(log);
-        this.owner = null;
+        this.runner = new QueryRunner();
+        this.costly = false;
+        this.owner = true;
     }
 
     private Database(Database parent, Selection selection) {
+        this(parent, selection, parent.costly);
+    }
+
+    private Database(Database parent, Selection selection, boolean costly) {
         this.log = parent.log;
         this.clock = parent.clock;
         this.selection = selection;
-        this.owner = parent.owner == null ? parent : parent.owner;
+        this.runner = parent.runner;
+        this.costly = costly;
+        this.owner = false;
     }
 
     /** False also while an archive is still being laid out in the folder. */
@@ -62,7 +69,7 @@ public final class Database implements AutoCloseable {
 
     /**
      * The same archive with only the rows of these runs, whatever this database was narrowed to. Alerts, amendments and
-     * the tables that name no run stay whole. It shares this one's DuckDB, and need not be closed.
+     * the tables that name no run stay whole. It closes with this one.
      */
     public Database ofRuns(Collection<String> runIds) {
         return new Database(this, selection.ofRuns(runIds));
@@ -75,6 +82,11 @@ public final class Database implements AutoCloseable {
 
     public DigestStore digests() {
         return new DigestStore(log);
+    }
+
+    /** The same, for queries that the others must not wait for: see {@link QueryMemory}. It closes with this one. */
+    public Database costly() {
+        return new Database(this, selection, true);
     }
 
     /** The files beside the tables. */
@@ -123,25 +135,24 @@ public final class Database implements AutoCloseable {
         run(copy, Views.neededBy(sql), new Object[0], new Answer(columns -> {}, row -> {}), false);
     }
 
+    /** Ends the queries that still run, and waits for them. */
     @Override
-    public synchronized void close() {
-        closed = true;
-        try {
-            if (root != null) {
-                root.close();
-            }
-        } catch (SQLException e) {
-            throw new QueryException(e);
+    public void close() {
+        if (owner) {
+            runner.close();
         }
     }
 
     private void run(Sql sql, Views views, @Nullable Object[] parameters, Answer answer, boolean streaming) {
+        boolean alone = false;
         while (true) {
             Snapshot snapshot = selection.snapshot(clock.instant());
-            try (Connection connection = connect()) {
-                snapshot.createViews(connection, views);
-                DuckDb.setStreaming(connection, streaming);
-                execute(connection, sql, parameters, answer);
+            try {
+                runner.run(costly, alone, connection -> {
+                    snapshot.createViews(connection, views);
+                    DuckDb.setStreaming(connection, streaming);
+                    execute(connection, sql, parameters, answer);
+                });
                 return;
             } catch (SQLException e) {
                 if (snapshot.lostAFile()) {
@@ -149,6 +160,8 @@ public final class Database implements AutoCloseable {
                 } else if (streaming && !answer.hasBegun() && DuckDb.hidesItsCause(e)) {
                     run(sql, views, parameters, answer, false);
                     return;
+                } else if (!alone && !answer.hasBegun() && DuckDb.isOutOfMemory(e)) {
+                    alone = true;
                 } else {
                     throw new QueryException(e);
                 }
@@ -176,18 +189,5 @@ public final class Database implements AutoCloseable {
                 }
             }
         }
-    }
-
-    private synchronized Connection connect() throws SQLException {
-        if (owner != null) {
-            return owner.connect();
-        }
-        if (closed) {
-            throw new IllegalStateException("the database is closed");
-        }
-        if (root == null) {
-            root = DuckDb.start(Map.of());
-        }
-        return root.duplicate();
     }
 }

@@ -23,11 +23,11 @@ final class DuckDb {
     static DuckDBConnection start(Map<String, String> settings) throws SQLException {
         Path scratch = Path.of(System.getProperty("java.io.tmpdir"), "clpulse-duckdb-" + UUID.randomUUID());
         Properties properties = new Properties();
-        properties.putAll(settings);
         properties.setProperty("autoinstall_known_extensions", "false");
         properties.setProperty("autoload_known_extensions", "false");
         properties.setProperty("custom_extension_repository", scratch.toString());
         properties.setProperty("temp_directory", scratch.toString());
+        properties.putAll(settings);
         DuckDBConnection connection;
         try {
             connection = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", properties);
@@ -52,6 +52,15 @@ final class DuckDb {
     /** The driver loses the message of a streamed query that fails before its first row. */
     static boolean hidesItsCause(SQLException error) {
         return String.valueOf(error.getMessage()).endsWith("Invalid result set");
+    }
+
+    static boolean isOutOfMemory(SQLException error) {
+        return firstLine(error).startsWith("Out of Memory Error");
+    }
+
+    /** After such an error an instance refuses every query. */
+    static boolean isFatal(SQLException error) {
+        return firstLine(error).matches("(?s)(INTERNAL|FATAL) Error.*");
     }
 
     static String literal(String text) {

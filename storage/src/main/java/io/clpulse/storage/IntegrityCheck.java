@@ -25,7 +25,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -107,7 +106,7 @@ public final class IntegrityCheck {
     /** True if queries can read them. */
     private boolean checkTables(CommitLog log) throws IOException, SQLException {
         int before = problems.size();
-        try (Connection connection = DuckDb.start(Map.of());
+        try (Connection connection = Engine.startApart();
                 Statement statement = connection.createStatement()) {
             statement.execute("SET GLOBAL parquet_metadata_cache = false");
             for (Path empty : TableFolders.list(folder).emptyFiles()) {

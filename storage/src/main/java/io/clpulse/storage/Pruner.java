@@ -147,7 +147,7 @@ final class Pruner {
             return;
         }
         Set<String> seen = new HashSet<>();
-        try (Connection connection = DuckDb.start(Map.of("threads", "1", "memory_limit", "512MB"))) {
+        try (Connection connection = Engine.of(true).connect()) {
             for (boolean done = false; !done; ) {
                 done = true;
                 for (DataFile file : RunSet.of(runIds).filesAmong(oldFiles(tables))) {

@@ -8,7 +8,12 @@ public final class QueryException extends EnvironmentException {
     private static final long serialVersionUID = 1L;
 
     QueryException(SQLException cause) {
-        super(DuckDb.firstLine(cause), cause);
+        super(
+                DuckDb.isOutOfMemory(cause)
+                        ? DuckDb.firstLine(cause).replaceFirst("\\s*Possible solutions.*", "")
+                                + ". Ask for less, or raise --query-memory."
+                        : DuckDb.firstLine(cause),
+                cause);
     }
 
     /** False when the disk, the memory or a stored file is to blame. */

@@ -2,13 +2,19 @@ package io.clpulse.cli.options;
 
 import io.clpulse.cli.process.Logging;
 import io.clpulse.ingest.delivery.DataFolder;
+import io.clpulse.schemas.problem.InputException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 public final class DataOptions {
+    private static final int SERVER_QUERY_MIB = 384;
+    private static final int LEAST_QUERY_MIB = 128;
+
     @Option(names = "--data", paramLabel = "DIR", description = "The data folder. Default: ~/.local/share/clpulse.")
     @Nullable
     Path data;
@@ -19,6 +25,35 @@ public final class DataOptions {
             description = "The archive, when several machines share one. Default: archive in the data folder.")
     @Nullable
     Path archive;
+
+    @Option(
+            names = "--query-memory",
+            paramLabel = "MIB",
+            description = "The memory for all queries of the archive; they spill the rest into the data folder."
+                    + " Default: " + SERVER_QUERY_MIB + " for a server, else a quarter of the machine's.")
+    @Nullable
+    Integer queryMib;
+
+    /** Those of a command, however deep its mixins hold them. */
+    public static Optional<DataOptions> of(CommandSpec command) {
+        return command.userObject() instanceof DataOptions own
+                ? Optional.of(own)
+                : command.mixins().values().stream()
+                        .flatMap(mixin -> of(mixin).stream())
+                        .findFirst();
+    }
+
+    /** The limit on this process's queries, or null for the default of a command. */
+    public @Nullable Long queryBytes(boolean serving) {
+        if (queryMib == null) {
+            return serving ? Long.valueOf((long) SERVER_QUERY_MIB << 20) : null;
+        }
+        if (queryMib < LEAST_QUERY_MIB) {
+            throw new InputException(
+                    "--query-memory must be at least %d, not %d.".formatted(LEAST_QUERY_MIB, queryMib));
+        }
+        return (long) queryMib << 20;
+    }
 
     public static Path defaultFolder(Map<String, String> environment) {
         String share = environment.getOrDefault("XDG_DATA_HOME", "");

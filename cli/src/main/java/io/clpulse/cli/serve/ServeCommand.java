@@ -11,9 +11,12 @@ import io.clpulse.server.pipeline.DailyPruning;
 import io.clpulse.server.pipeline.Pipeline;
 import io.clpulse.server.pipeline.PipelineSettings;
 import io.clpulse.server.pipeline.PruningAges;
+import io.clpulse.server.pipeline.ReadinessChecks;
 import io.clpulse.server.pipeline.Role;
+import io.clpulse.server.web.FullDiskNotice;
 import io.clpulse.server.web.WebRole;
 import io.clpulse.server.web.WebSettings;
+import java.nio.file.Path;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
@@ -43,11 +46,14 @@ public final class ServeCommand implements Callable<Integer> {
     public Integer call() throws InterruptedException {
         ConfigFile config = OptionDefaults.configOf(command);
         PruningAges ages = options.pruningAges();
-        PipelineSettings settings = options.settings(config.notifications()).with(config.labelRules());
         WebSettings webSettings = webOptions.settings();
-        Logging.echo(Level.WARNING);
         CountDownLatch stop = new CountDownLatch(1);
         Signals.onStopRequest(stop::countDown);
+        if (!awaitRoom(webSettings, stop)) {
+            return ExitStatus.OK;
+        }
+        PipelineSettings settings = options.settings(config.notifications()).with(config.labelRules());
+        Logging.echo(Level.WARNING);
         try (Pipeline pipeline = Pipeline.start(settings);
                 WebRole web = listen(pipeline, settings, webSettings);
                 DailyPruning pruning = prune(pipeline, settings, ages)) {
@@ -76,10 +82,30 @@ public final class ServeCommand implements Callable<Integer> {
                 : new DailyPruning(pipeline.archive(), ages, pipeline.metrics());
     }
 
+    /** False if the server was stopped first. */
+    @SuppressWarnings("try") // The notice only has to stand meanwhile.
+    private boolean awaitRoom(WebSettings webSettings, CountDownLatch stop) throws InterruptedException {
+        Path folder = options.data.folder().root();
+        if (!ReadinessChecks.isFull(folder)) {
+            return true;
+        }
+        String reason = "the disk of %s is full; the server starts once there is room".formatted(folder);
+        Terminal.note("Not ready: " + reason);
+        boolean listens = webOptions.port != null || options.roles == null || options.roles.contains(Role.WEB);
+        try (FullDiskNotice notice = listens ? new FullDiskNotice(webSettings, reason) : null) {
+            while (ReadinessChecks.isFull(folder)) {
+                if (stop.await(1, TimeUnit.SECONDS)) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
     /** Several processes with other roles may share a machine, so those take a port only when given one. */
     private @Nullable WebRole listen(Pipeline pipeline, PipelineSettings settings, WebSettings webSettings) {
         if (settings.roles().contains(Role.WEB)) {
-            return WebRole.start(pipeline, webSettings);
+            return WebRole.start(pipeline, webSettings, webOptions.limits());
         }
         return webOptions.port == null ? null : WebRole.startProbes(pipeline, webSettings);
     }

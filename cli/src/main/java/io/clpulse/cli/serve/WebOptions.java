@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import io.clpulse.schemas.problem.InputException;
 import io.clpulse.server.web.WebSettings;
 import io.clpulse.server.web.guard.Tokens;
+import io.clpulse.server.web.http.ServerLimits;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -59,6 +61,20 @@ public final class WebOptions {
     @Option(names = "--tls-key", paramLabel = "FILE", description = "The certificate's private key, as PEM.")
     @Nullable
     Path key;
+
+    @Option(
+            names = "--query-timeout",
+            paramLabel = "SECONDS",
+            description = "How long a request may wait for its query and run it. Default: 60.")
+    int queryTimeoutSeconds = (int) ServerLimits.STANDARD.queryTime().toSeconds();
+
+    ServerLimits limits() {
+        if (queryTimeoutSeconds < 1) {
+            throw new InputException("--query-timeout must be at least 1, not %d.".formatted(queryTimeoutSeconds));
+        }
+        return ServerLimits.STANDARD.withQueries(
+                Duration.ofSeconds(queryTimeoutSeconds), ServerLimits.STANDARD.waitingQueries());
+    }
 
     /** Refuses what would be unsafe or cannot work, so call it before anything starts. */
     public WebSettings settings() {

@@ -98,8 +98,9 @@ final class Laptop {
                     data.root(),
                     List.of(server.node(), command.node()),
                     random,
-                    () -> !command.node().isAlive());
+                    () -> !command.node().isAlive() && server.answersReadiness(503));
             assertThat(command.node().awaitExit()).isEqualTo(ExitStatus.ENVIRONMENT);
+            server.awaitReady();
         }
         try (Node flush = Node.clpulse(folder, "flush", List.of("flush", "--data", data.root()))) {
             flush.awaitSuccess();

@@ -30,22 +30,33 @@ public final class RunAggregate {
     private final KernelUses uses = new KernelUses();
     private final FailureClues evidence = new FailureClues();
     private final boolean detailed;
+    private final @Nullable RunWeight weight;
     private long flakyTests;
 
-    private RunAggregate(boolean detailed) {
+    private RunAggregate(boolean detailed, @Nullable RunWeight weight) {
+        this.weight = weight;
         this.detailed = detailed;
     }
 
     public static RunAggregate detailed() {
-        return new RunAggregate(true);
+        return new RunAggregate(true, null);
+    }
+
+    /** As {@link #detailed}, but it leaves out the verdicts past a {@link RunWeight}, and the run then cannot pass. */
+    static RunAggregate within(long limitBytes) {
+        return new RunAggregate(true, new RunWeight(limitBytes));
     }
 
     /** Keeps the counts and the outcome, and nothing for each test or kernel. */
     public static RunAggregate countsOnly() {
-        return new RunAggregate(false);
+        return new RunAggregate(false, null);
     }
 
     public void add(Event event) {
+        if (event.getPayload() instanceof Verdict verdict && !hasRoomFor(verdict)) {
+            tally.passOver(event);
+            return;
+        }
         tally.add(event);
         if (!detailed) {
             return;
@@ -122,6 +133,17 @@ public final class RunAggregate {
 
     void markLost() {
         tally.end(Ending.LOST);
+    }
+
+    private boolean hasRoomFor(Verdict verdict) {
+        if (weight == null) {
+            return true;
+        }
+        if (weight.add(verdict) > 0 && weight.isOverLimit()) {
+            tally.add(Payloads.notice(
+                    Severity.INCOMPLETE, "Later verdicts are archived, but not judged: " + weight.excess()));
+        }
+        return !weight.isOverLimit();
     }
 
     private RunSummary withOutside(RunSummary summary) {

@@ -142,7 +142,7 @@ public final class RunProcessor implements PartitionHandler {
     private static final class OpenRun {
         private final String id;
         private final long firstOffset;
-        private final RunAggregate aggregate = RunAggregate.detailed();
+        private final RunAggregate aggregate = RunAggregate.within(RunWeight.LIMIT_BYTES);
         private long heardAtNs;
         private long publishedSeq = -1;
         private long progressDueNs;

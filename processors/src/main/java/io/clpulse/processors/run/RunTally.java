@@ -41,9 +41,13 @@ final class RunTally {
     private long lastSeq = -1;
     private Instant lastEventAt = Instant.EPOCH;
 
-    void add(Event event) {
+    void passOver(Event event) {
         lastSeq = event.getSeq();
         lastEventAt = event.getTime();
+    }
+
+    void add(Event event) {
+        passOver(event);
         Object payload = event.getPayload();
         if (payload instanceof Launch) {
             launches++;

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class TestAggregate {
     private static final int MOST_FAILED_ITERATIONS = 100;
     /** A test with more causes than this has one that history does not know, which is all that they are kept for. */
-    private static final int MOST_CAUSES = 8;
+    static final int MOST_CAUSES = 8;
 
     private Status status = Status.DISABLED;
     private int executions;

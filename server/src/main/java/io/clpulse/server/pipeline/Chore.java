@@ -2,8 +2,12 @@ package io.clpulse.server.pipeline;
 
 import io.clpulse.ingest.publish.Ticker;
 import io.clpulse.schemas.problem.Problems;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -17,6 +21,7 @@ final class Chore implements AutoCloseable {
     private final Runnable task;
     private final Ticker ticker;
     private long dueNs = System.nanoTime();
+    private final AtomicLong failures = new AtomicLong();
     private volatile @Nullable String problem;
 
     Chore(String name, Duration interval, Runnable task) {
@@ -28,6 +33,12 @@ final class Chore implements AutoCloseable {
 
     Optional<String> problem() {
         return Optional.ofNullable(problem);
+    }
+
+    /** Registers the meters PREFIX.failures and PREFIX.failing. */
+    void report(MeterRegistry metrics, String prefix) {
+        FunctionCounter.builder(prefix + ".failures", failures, AtomicLong::get).register(metrics);
+        Gauge.builder(prefix + ".failing", () -> problem == null ? 0 : 1).register(metrics);
     }
 
     @Override
@@ -46,6 +57,7 @@ final class Chore implements AutoCloseable {
                     LOG.warn("The {} failed: {}", name, reason, e);
                 }
                 problem = reason;
+                failures.incrementAndGet();
             }
             dueNs = System.nanoTime() + interval.toNanos();
         }

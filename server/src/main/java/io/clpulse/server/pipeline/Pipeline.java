@@ -10,6 +10,7 @@ import io.clpulse.ingest.publish.SpoolAddress;
 import io.clpulse.query.amend.Amender;
 import io.clpulse.query.archive.DigestUpkeep;
 import io.clpulse.query.gate.RerunAdvice;
+import io.clpulse.server.broker.EmbeddedBroker;
 import io.clpulse.storage.Archive;
 import io.clpulse.storage.Database;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -28,7 +29,6 @@ import org.slf4j.LoggerFactory;
 /** A server's pipeline. It runs until it is closed, which drains what it has accepted into the archive. */
 public final class Pipeline implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
-    private static final Duration PROBE_INTERVAL = Duration.ofSeconds(2);
     private static final Duration LONGEST_DRAIN = Duration.ofSeconds(60);
 
     private final ShutdownStack started;
@@ -40,7 +40,7 @@ public final class Pipeline implements AutoCloseable {
     private final Amender amender;
     private final RerunAdvice rerunAdvice;
     private final Settlements settlements;
-    private final Chore probes;
+    private final Health health;
     private final Publisher publisher;
     private volatile boolean closing;
 
@@ -50,7 +50,8 @@ public final class Pipeline implements AutoCloseable {
         folder.prepare();
         metrics.config().meterFilter(new MetricHelp());
         lock = started.add(FolderLock.takeOver(folder, settings.address()));
-        KafkaAccess kafka = PipelineCore.connect(settings, started);
+        EmbeddedBroker broker = PipelineCore.startBroker(settings, started);
+        KafkaAccess kafka = PipelineCore.connect(settings, broker, started);
         StageCluster cluster =
                 settings.kafka().isEmpty() ? StageCluster.embedded(kafka) : StageCluster.served(kafka, folder);
         core = PipelineCore.start(settings, cluster, metrics, lock, started);
@@ -62,7 +63,7 @@ public final class Pipeline implements AutoCloseable {
         rerunAdvice = new RerunAdvice(database, settings.labelRules());
         settlements = new Settlements(core.archive(), database);
         started.add(new Chore("search for judged runs", Duration.ZERO, settlements::check));
-        probes = started.add(new Chore("readiness probe", PROBE_INTERVAL, () -> ReadinessChecks.check(kafka, folder)));
+        health = new Health(folder, broker, kafka, started);
         started.add(this::drain);
         publisher =
                 started.add(Publisher.spooling(folder.spools(), Clock.systemUTC(), settings.address(), spool -> {}));
@@ -136,9 +137,14 @@ public final class Pipeline implements AutoCloseable {
         if (closing) {
             return Optional.of("the server is stopping");
         }
-        return probes.problem()
+        return health.problem()
                 .or(core::problem)
                 .or(() -> core.stages().areRunning() ? Optional.empty() : Optional.of("the server is starting"));
+    }
+
+    /** Why a new run would be turned away. After a pause, its spool holds it while the pipeline finds Kafka again. */
+    public Optional<String> takesNoRuns() {
+        return !closing && health.hasJustWoken() ? health.diskProblem() : notReady();
     }
 
     /** Completes once Kafka has the whole of a run that was opened through {@link #publisher}. */
@@ -175,7 +181,7 @@ public final class Pipeline implements AutoCloseable {
     /** Gives up as soon as something is broken: what is left is safe in the spools and in Kafka. */
     private void drain() throws IOException {
         Deadline deadline =
-                Deadline.after(LONGEST_DRAIN).orWhen(() -> probes.problem().isPresent());
+                Deadline.after(LONGEST_DRAIN).orWhen(() -> health.problem().isPresent());
         for (Spool spool : Spool.list(folder.spools())) {
             if (!spool.hasWriter()
                     && lock.self().takes(spool.address())

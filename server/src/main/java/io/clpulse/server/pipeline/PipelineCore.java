@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,14 +36,21 @@ record PipelineCore(
 
     /** Connects to the cluster, or starts the embedded broker. The caller holds the folder's lock for that. */
     static KafkaAccess connect(PipelineSettings settings, ShutdownStack started) {
-        KafkaSettings kafka = settings.kafka()
-                .orElseGet(() -> new KafkaSettings(
-                        started.add(EmbeddedBroker.start(settings.folder().broker()))
-                                .address(),
-                        EMBEDDED_CLIENTS,
-                        1,
-                        Optional.empty(),
-                        KafkaSettings.DEFAULT_RETENTION));
+        return connect(settings, startBroker(settings, started), started);
+    }
+
+    /** Null where the settings name a cluster. */
+    static @Nullable EmbeddedBroker startBroker(PipelineSettings settings, ShutdownStack started) {
+        return settings.kafka().isEmpty()
+                ? started.add(EmbeddedBroker.start(settings.folder().broker()))
+                : null;
+    }
+
+    static KafkaAccess connect(PipelineSettings settings, @Nullable EmbeddedBroker broker, ShutdownStack started) {
+        KafkaSettings kafka = broker == null
+                ? settings.kafka().orElseThrow()
+                : new KafkaSettings(
+                        broker.address(), EMBEDDED_CLIENTS, 1, Optional.empty(), KafkaSettings.DEFAULT_RETENTION);
         return started.add(new KafkaAccess(kafka));
     }
 
@@ -73,7 +81,8 @@ record PipelineCore(
         }));
         Stages stages = started.add(new Stages(settings, cluster, archive, vertx, metrics));
         if (settings.roles().contains(Role.ARCHIVER)) {
-            started.add(new Chore("compaction", COMPACTION_INTERVAL, archive::compact));
+            started.add(new Chore("compaction", COMPACTION_INTERVAL, archive::compact))
+                    .report(metrics, "clpulse.compaction");
         }
         return new PipelineCore(cluster.kafka(), archive, vertx, stages, shipper, destination);
     }

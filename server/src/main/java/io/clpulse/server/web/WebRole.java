@@ -91,7 +91,7 @@ public final class WebRole implements AutoCloseable {
     }
 
     /** HTTP/1.1 only: a stalled stream is dropped by closing its connection, so it must have that to itself. */
-    private static HttpServerOptions options(WebSettings settings) {
+    static HttpServerOptions options(WebSettings settings) {
         HttpServerOptions options = new HttpServerOptions()
                 .setHost(settings.bind().getHostAddress())
                 .setPort(settings.port())
@@ -107,7 +107,7 @@ public final class WebRole implements AutoCloseable {
         return options;
     }
 
-    private static RuntimeException cannotListen(WebSettings settings, @Nullable Throwable failure) {
+    static RuntimeException cannotListen(WebSettings settings, @Nullable Throwable failure) {
         String reason = Problems.reason(requireNonNull(failure));
         if (settings.tls().isPresent() && !(failure instanceof SocketException)) {
             return new InputException(

@@ -157,7 +157,18 @@ class SafetyIT {
         try (WebRole web = WebRole.start(
                 pipeline,
                 WebSettings.loopback(0),
-                new ServerLimits(2, 1, 1, 1000, minute, minute, Duration.ofSeconds(2), 1000, minute, 10))) {
+                new ServerLimits(
+                        2,
+                        1,
+                        1,
+                        1000,
+                        minute,
+                        minute,
+                        Duration.ofSeconds(2),
+                        1000,
+                        minute,
+                        10,
+                        ServerLimits.STANDARD.runBytes()))) {
             ApiClient api = ApiClient.of(web);
             try (Socket first = api.connect(stream)) {
                 assertThat(statusLine(first)).contains(" 200 ");

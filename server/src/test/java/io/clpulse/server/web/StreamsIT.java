@@ -266,7 +266,8 @@ class StreamsIT {
                 stall,
                 256 << 10,
                 TestPipeline.PATIENCE,
-                10);
+                10,
+                ServerLimits.STANDARD.runBytes());
     }
 
     private static Socket beginUpload(ApiClient client, String suite, String text) throws IOException {

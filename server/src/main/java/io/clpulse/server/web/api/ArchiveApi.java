@@ -35,15 +35,16 @@ public final class ArchiveApi {
 
     public ArchiveApi(Pipeline pipeline, RecentRuns recent, ServerLimits limits, QueryThreads queries) {
         Questions archived = new ArchiveQuestions(pipeline.database());
+        Questions costly = new ArchiveQuestions(pipeline.database().costly());
         this.queries = queries;
         this.limits = limits;
         this.runs = new RunRoutes(archived, pipeline.archive(), recent);
-        this.tests = new TestRoutes(archived);
-        this.logs = new LogRoutes(archived);
-        this.evidence = new EvidenceRoutes(archived);
-        this.questions = new QuestionRoutes(archived);
+        this.tests = new TestRoutes(costly);
+        this.logs = new LogRoutes(costly);
+        this.evidence = new EvidenceRoutes(costly);
+        this.questions = new QuestionRoutes(costly);
         this.alerts = new AlertRoutes(archived, pipeline.archive());
-        this.relayed = new RelayedQuestions(archived, pipeline, queries, limits);
+        this.relayed = new RelayedQuestions(archived, costly, pipeline, queries, limits);
     }
 
     public void mount(Router router) {

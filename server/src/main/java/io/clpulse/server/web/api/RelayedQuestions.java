@@ -52,12 +52,15 @@ final class RelayedQuestions {
             Question.ListTrends.class);
 
     private final Questions questions;
+    private final Questions costly;
     private final Pipeline pipeline;
     private final QueryThreads queries;
     private final ServerLimits limits;
 
-    RelayedQuestions(Questions questions, Pipeline pipeline, QueryThreads queries, ServerLimits limits) {
+    RelayedQuestions(
+            Questions questions, Questions costly, Pipeline pipeline, QueryThreads queries, ServerLimits limits) {
         this.questions = questions;
+        this.costly = costly;
         this.pipeline = pipeline;
         this.queries = queries;
         this.limits = limits;
@@ -79,7 +82,7 @@ final class RelayedQuestions {
         AnswerBuffer answer = new AnswerBuffer(pipeline.folder().root());
         context.addEndHandler(ended -> answer.close());
         queries.ask(context, costOf(question), () -> {
-                    QuestionWire.writeAnswer(question, questions, answer);
+                    QuestionWire.writeAnswer(question, costOf(question) == Cost.CHEAP ? questions : costly, answer);
                     return answer.read();
                 })
                 .onFailure(context::fail)

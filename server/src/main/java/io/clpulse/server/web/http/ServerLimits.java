@@ -1,5 +1,6 @@
 package io.clpulse.server.web.http;
 
+import io.clpulse.processors.run.RunWeight;
 import java.time.Duration;
 
 /**
@@ -11,6 +12,7 @@ import java.time.Duration;
  * @param recentEventBytes the memory for recent events, which all streams share
  * @param queryTime how long a request may wait for a query and run it
  * @param waitingQueries how many queries of each {@link Cost} may wait for a thread
+ * @param runBytes the {@link RunWeight} of an uploaded run
  */
 public record ServerLimits(
         int connections,
@@ -22,7 +24,8 @@ public record ServerLimits(
         Duration stall,
         int recentEventBytes,
         Duration queryTime,
-        int waitingQueries) {
+        int waitingQueries,
+        long runBytes) {
     public static final ServerLimits STANDARD = new ServerLimits(
             1024,
             256,
@@ -33,7 +36,8 @@ public record ServerLimits(
             Duration.ofSeconds(60),
             32 << 20,
             Duration.ofSeconds(60),
-            128);
+            128,
+            RunWeight.LIMIT_BYTES);
 
     /** How long an upload may send nothing while a retry of it waits. */
     public static final Duration RETRY_PATIENCE = Duration.ofSeconds(10);
@@ -57,6 +61,7 @@ public record ServerLimits(
                 stall,
                 recentEventBytes,
                 time,
-                waiting);
+                waiting,
+                runBytes);
     }
 }

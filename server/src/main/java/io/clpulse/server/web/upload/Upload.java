@@ -25,6 +25,7 @@ final class Upload {
 
     private final Pipeline pipeline;
     private final KeyClaims claims;
+    private final UploadMemory memory;
     private final Request request;
     private final BodyStream body;
     private final List<Ignored> passedOver = new ArrayList<>();
@@ -49,7 +50,8 @@ final class Upload {
             boolean repeated,
             @Nullable Refusal cut) {}
 
-    Upload(Pipeline pipeline, KeyClaims claims, Request request, BodyStream body) {
+    Upload(Pipeline pipeline, KeyClaims claims, UploadMemory memory, Request request, BodyStream body) {
+        this.memory = memory;
         this.pipeline = pipeline;
         this.claims = claims;
         this.request = request;
@@ -81,7 +83,8 @@ final class Upload {
 
     private Result store(UploadContent content, @Nullable UploadKey key, Runnable beforeFirstRun) throws IOException {
         try (Artifact artifact = open(content);
-                UploadRuns runs = new UploadRuns(pipeline.publisher(), request.labels(), content.expectations(), key)) {
+                UploadRuns runs = new UploadRuns(
+                        pipeline.publisher(), request.labels(), content.expectations(), key, memory.share(body::cut))) {
             // An archive has been read whole by now, so one that was cut need make no run.
             String archiveDigest = artifact.isPlain() ? null : finish(content);
             RunInfo defaults = new RunInfo();

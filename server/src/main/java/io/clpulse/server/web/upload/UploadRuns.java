@@ -26,6 +26,7 @@ final class UploadRuns implements AutoCloseable {
     private final RunInfo labels;
     private final Expectations expectations;
     private final @Nullable UploadKey key;
+    private final UploadMemory.Share memory;
     private final String attemptId = UUID.randomUUID().toString();
     private final List<UploadedRun> ended = new ArrayList<>();
     private @Nullable Latest latest;
@@ -33,7 +34,13 @@ final class UploadRuns implements AutoCloseable {
 
     private record Latest(OpenRun run, String format, RunAggregate counts) {}
 
-    UploadRuns(Publisher publisher, RunInfo labels, Expectations expectations, @Nullable UploadKey key) {
+    UploadRuns(
+            Publisher publisher,
+            RunInfo labels,
+            Expectations expectations,
+            @Nullable UploadKey key,
+            UploadMemory.Share memory) {
+        this.memory = memory;
         this.publisher = publisher;
         this.labels = labels;
         this.expectations = expectations;
@@ -47,7 +54,7 @@ final class UploadRuns implements AutoCloseable {
     /** The log's own labels outrank the request's. */
     void read(Input input, RunInfo own, RunInfo defaults) {
         OpenRun run = begin(input.format().label(), own, defaults);
-        ending = input.readInto(expectations.apply(run));
+        ending = input.readInto(expectations.apply(memory.weighing(run)));
     }
 
     /** Opens an empty run for {@link #cut} to end, or a job would look green without the logs that were lost. */
@@ -74,7 +81,11 @@ final class UploadRuns implements AutoCloseable {
 
     @Override
     public void close() {
-        endLatest(Ending.LOST);
+        try {
+            endLatest(Ending.LOST);
+        } finally {
+            memory.end(List.copyOf(ended));
+        }
     }
 
     private OpenRun begin(String format, RunInfo own, RunInfo defaults) {

@@ -37,6 +37,7 @@ public final class Uploads implements Handler<RoutingContext>, AutoCloseable {
     private final Pipeline pipeline;
     private final ServerLimits limits;
     private final KeyClaims claims;
+    private final UploadMemory memory;
     private final Set<BodyStream> reading = ConcurrentHashMap.newKeySet();
     private final ExecutorService readers =
             Executors.newCachedThreadPool(new DefaultThreadFactory("clpulse-upload", true));
@@ -45,6 +46,9 @@ public final class Uploads implements Handler<RoutingContext>, AutoCloseable {
         this.pipeline = pipeline;
         this.limits = limits;
         this.claims = new KeyClaims(pipeline, limits);
+        this.memory = new UploadMemory(
+                limits,
+                run -> pipeline.archive().isSettled(run.runId(), run.summary().getLastSeq()));
         pipeline.metrics().gaugeCollectionSize("clpulse.web.uploads", List.of(), reading);
     }
 
@@ -69,7 +73,7 @@ public final class Uploads implements Handler<RoutingContext>, AutoCloseable {
         CompletableFuture<Upload.Result> read = CompletableFuture.supplyAsync(
                 () -> {
                     try (body) {
-                        return new Upload(pipeline, claims, request, body).read();
+                        return new Upload(pipeline, claims, memory, request, body).read();
                     } finally {
                         reading.remove(body);
                     }
@@ -102,7 +106,8 @@ public final class Uploads implements Handler<RoutingContext>, AutoCloseable {
         if (reading.size() >= limits.uploads()) {
             throw Refusal.tooMany(limits.uploads(), "uploads");
         }
-        Optional<String> notReady = readers.isShutdown() ? Optional.of("the server is stopping") : pipeline.notReady();
+        Optional<String> notReady =
+                readers.isShutdown() ? Optional.of("the server is stopping") : pipeline.takesNoRuns();
         if (notReady.isPresent()) {
             throw new Refusal(503, notReady.get());
         }
