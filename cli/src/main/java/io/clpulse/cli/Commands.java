@@ -31,6 +31,7 @@ final class Commands {
             new Entry("remove", "amend.RemoveCommand", true),
             new Entry("relabel", "amend.RelabelCommand", true),
             new Entry("prune", "archive.PruneCommand", true),
+            new Entry("compact", "archive.CompactCommand", true),
             new Entry("verify", "archive.VerifyCommand", true),
             new Entry("backup", "archive.BackupCommand", true),
             new Entry("flush", "delivery.FlushCommand", false),

@@ -116,6 +116,10 @@ public final class Archive {
         return new AmendmentLog(log, clock);
     }
 
+    public int dataFiles() {
+        return log.refresh().files().size();
+    }
+
     /** Merges and orders files, and clears leftovers. With nothing to do it is quick, and does not start DuckDB. */
     public void compact() {
         compact(() -> false);
@@ -123,7 +127,6 @@ public final class Archive {
 
     /** Returns early once it is told to stop, and leaves the rest to the next call. */
     public void compact(BooleanSupplier stopping) {
-        boolean succeeded = false;
         try {
             new Staging(log).sweep(clock.instant().minus(Staging.LIFETIME));
             // A plan follows from the commits and the day alone.
@@ -131,11 +134,8 @@ public final class Archive {
             if (!state.equals(compactedState) && !new Compaction(log, clock, stopping).run()) {
                 compactedState = state;
             }
-            succeeded = true;
         } catch (IOException e) {
             throw log.folder().writeFailure(e);
-        } finally {
-            counters.compacted(succeeded);
         }
     }
 

@@ -9,8 +9,6 @@ public final class ArchiveCounters {
     private final AtomicLong rejects = new AtomicLong();
     private final AtomicLong gaps = new AtomicLong();
     private final AtomicLong lostRaces = new AtomicLong();
-    private final AtomicLong compactionFailures = new AtomicLong();
-    private volatile boolean compactionIsFailing;
 
     ArchiveCounters() {}
 
@@ -37,21 +35,6 @@ public final class ArchiveCounters {
     /** Batches dropped because another writer was first. */
     public long lostRaces() {
         return lostRaces.get();
-    }
-
-    /** Passes of compaction that failed. */
-    public long compactionFailures() {
-        return compactionFailures.get();
-    }
-
-    /** Whether the latest pass of compaction failed. */
-    public boolean compactionIsFailing() {
-        return compactionIsFailing;
-    }
-
-    void compacted(boolean succeeded) {
-        compactionFailures.addAndGet(succeeded ? 0 : 1);
-        compactionIsFailing = !succeeded;
     }
 
     void committed(long recordCount, long repeatCount, long rejectCount, long gapCount) {

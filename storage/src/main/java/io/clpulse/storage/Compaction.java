@@ -176,9 +176,7 @@ final class Compaction {
     /** Null for a file that is gone, or damaged and so set aside. */
     private @Nullable RunSet runsOf(Connection connection, DataFile file) {
         try {
-            return RunSet.of(new Rewrite(log, clock, connection, List.of(file))
-                    .rowsByRun()
-                    .keySet());
+            return new Rewrite(log, clock, connection, List.of(file)).runs();
         } catch (IOException | SQLException e) {
             if (log.refresh().holdsAll(List.of(file))) {
                 setAside.add(file.name());

@@ -10,6 +10,7 @@ import io.clpulse.storage.commit.CommitLog;
 import io.clpulse.storage.commit.DataFile;
 import io.clpulse.storage.commit.EvidenceStore;
 import io.clpulse.storage.commit.Folder;
+import io.clpulse.storage.commit.RunSet;
 import io.clpulse.storage.commit.Staging;
 import io.clpulse.storage.commit.WholeLog;
 import io.clpulse.storage.tables.AmendmentLog;
@@ -139,9 +140,22 @@ public final class IntegrityCheck {
         }
         boolean exists = new Staging(log).locate(file, Instant.now()).isPresent();
         damage.ifPresent(text -> add(exists ? Kind.DAMAGED_FILE : Kind.MISSING_FILE, published, text));
+        if (damage.isEmpty() && hasWrongBounds(connection, log, file)) {
+            add(Kind.MANIFESTS, published, "its manifest names other runs than it holds, so questions miss rows");
+        }
         files++;
         rows += file.rows();
         return true;
+    }
+
+    private static boolean hasWrongBounds(Connection connection, CommitLog log, DataFile file) {
+        RunSet named = file.bounds().runs();
+        try {
+            return named != null && !named.equals(new Rewrite(log, Clock.systemUTC(), connection, List.of(file)).runs());
+        } catch (IOException | SQLException e) {
+            // It was whole a moment ago, so it has moved since.
+            return false;
+        }
     }
 
     /** A copy without hard links has a young file twice, and queries read the staged one. */

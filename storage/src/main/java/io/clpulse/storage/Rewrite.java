@@ -81,6 +81,10 @@ final class Rewrite {
         return rows;
     }
 
+    RunSet runs() throws IOException, SQLException {
+        return RunSet.of(rowsByRun().keySet());
+    }
+
     /** Into one file. Like all below, false when another process was first or cancelled the change. */
     boolean merge() throws IOException {
         return replace(change -> {

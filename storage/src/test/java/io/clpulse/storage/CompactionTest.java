@@ -108,6 +108,57 @@ class CompactionTest {
     }
 
     @Test
+    void theFilesBesideADamagedOneAreMergedAndThePassFailsUntilItIsRestored() throws IOException {
+        Archive archive = Archive.open(directory);
+        for (String runId : List.of("a", "b", "c")) {
+            store(archive, EVENTS, launches(runId, 0, 4));
+        }
+        Path damaged = files().get(0);
+        byte[] whole = Files.readAllBytes(damaged);
+        Files.writeString(damaged, "rotten");
+
+        assertThatThrownBy(archive::compact).isInstanceOf(EnvironmentException.class);
+        assertThat(files()).hasSize(2).contains(damaged);
+
+        Files.write(damaged, whole);
+        archive.compact();
+        assertThat(files()).hasSize(1);
+    }
+
+    @Test
+    void aPassThatIsToldToStopLeavesItsWorkToTheNext() throws IOException {
+        Archive archive = Archive.open(directory);
+        store(archive, EVENTS, launches("a", 0, 4));
+        store(archive, EVENTS, launches("b", 0, 4));
+
+        archive.compact(() -> true);
+        assertThat(files()).hasSize(2);
+        archive.compact();
+        assertThat(files()).hasSize(1);
+    }
+
+    @Test
+    void aYearOfSummariesKeepsFewSpansAndRewritesEachRowAFewTimes() {
+        Bounds byLane = new Bounds(StoredTable.TEST_SUMMARY_VERSIONS.columns().size(), null, true);
+        List<DataFile> files = new ArrayList<>();
+        long written = 0;
+        for (int day = 0; day < 365; day++) {
+            LocalDate date = TODAY.plusDays(day);
+            files.add(new DataFile("test_summary_versions", date, day + "_0", 274_000, 1_000_000, byLane));
+            for (List<DataFile> merge : MergePlan.of(StoredTable.TEST_SUMMARY_VERSIONS, files, date.plusDays(1))) {
+                long rows = merge.stream().mapToLong(DataFile::rows).sum();
+                files.removeAll(merge);
+                files.add(new DataFile(
+                        "test_summary_versions", merge.get(0).date(), day + "." + written + "_0", rows, rows, byLane));
+                written += rows;
+            }
+        }
+
+        assertThat(files).hasSizeLessThan(20);
+        assertThat(written / (365 * 274_000.0)).as("rewrites of a row").isBetween(1.0, 6.0);
+    }
+
+    @Test
     void aBusyDayKeepsFewSmallFilesAndRewritesEachRowAFewTimes() {
         List<DataFile> files = new ArrayList<>();
         long written = 0;

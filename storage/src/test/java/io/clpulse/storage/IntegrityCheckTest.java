@@ -61,6 +61,10 @@ class IntegrityCheckTest {
                         Kind.MANIFESTS,
                         "lacks 1 stored runs, such as gpu-a1",
                         root -> edit(manifest(root, 1), text -> text.replaceAll("holds summary.gpu-a1.*\n", ""))),
+                harm(
+                        Kind.MANIFESTS,
+                        "names other runs than it holds",
+                        root -> edit(manifest(root, 0), text -> text.replaceAll("(add verdicts .* runs=)....", "$1AAAA"))),
                 harm(Kind.STRAY_FILE, "no manifest names it", root -> Files.delete(manifest(root, 3))),
                 harm(Kind.MISSING_FILE, "had 24 rows", root -> Files.delete(fileOf(root, "verdicts"))),
                 harm(Kind.DAMAGED_FILE, "it has 4 bytes", root -> Files.writeString(fileOf(root, "verdicts"), "PAR1")),

@@ -19,7 +19,10 @@ import io.clpulse.schemas.UndecodableException;
 import io.clpulse.schemas.avro.Mark;
 import io.clpulse.schemas.avro.Reason;
 import io.clpulse.storage.Database;
+import io.clpulse.storage.IntegrityCheck;
 import io.clpulse.storage.Sql;
+import io.clpulse.storage.commit.CommitLog;
+import io.clpulse.storage.commit.Folder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,6 +44,12 @@ import org.junit.jupiter.params.provider.MethodSource;
 class StoredDataIT {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final TypeReference<List<Map<String, Object>>> ROWS = new TypeReference<>() {};
+    private static final String TABLES_OF_TWO_SCHEMAS = """
+            SELECT parse_path(file_name)[-3] FROM (
+                SELECT file_name, list((name, type, repetition_type, converted_type) ORDER BY name) AS columns
+                FROM parquet_schema(%s) WHERE type IS NOT NULL GROUP BY file_name)
+            GROUP BY 1 HAVING count(DISTINCT columns) > 1
+            """;
 
     @TempDir
     Path folder;
@@ -51,11 +60,35 @@ class StoredDataIT {
 
     @ParameterizedTest
     @MethodSource("fixtures")
+    void compactionGivesItsArchiveBoundsAndOneSchemaAndChangesNoAnswer(Path fixture) throws Exception {
+        unpack(fixture);
+        Launcher clpulse = Launcher.in(folder);
+        Path archive = clpulse.data().resolve("archive");
+
+        Result compacted = clpulse.run("compact");
+
+        assertThat(compacted.status()).as(compacted.err()).isZero();
+        assertViewsAreAsRecorded(archive);
+        assertItsFailuresGetMarks(archive);
+        assertThat(IntegrityCheck.of(archive).problems()).isEmpty();
+        assertThat(CommitLog.open(new Folder(archive)).files())
+                .filteredOn(file -> Set.of("launches", "verdicts", "run_versions").contains(file.table()))
+                .isNotEmpty()
+                .allMatch(file -> file.bounds().runs() != null);
+        // The empty file of each table comes from the archiver's writer, and the others from compaction's.
+        String files = "'" + archive + "/[a-z]*/*/*.parquet'";
+        try (Database database = Database.open(archive)) {
+            assertThat(column(database, TABLES_OF_TWO_SCHEMAS.formatted(files))).isEmpty();
+            assertThat(column(database, "SELECT DISTINCT encodings FROM parquet_metadata(%s)".formatted(files)))
+                    .isNotEmpty()
+                    .noneMatch(encodings -> encodings.toString().contains("BYTE_STREAM_SPLIT"));
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("fixtures")
     void itsArchiveKafkaLogSpoolAndRecordingOpenWhole(Path fixture) throws Exception {
-        assertThat(new ProcessBuilder("tar", "-xf", fixture.toString(), "-C", folder.toString())
-                        .start()
-                        .waitFor())
-                .isZero();
+        unpack(fixture);
         Launcher clpulse = Launcher.in(folder);
         assertViewsAreAsRecorded(clpulse.data().resolve("archive"));
         assertLogDecodes(clpulse.data(), Topic.EVENTS, Codec.events());
@@ -81,6 +114,13 @@ class StoredDataIT {
             assertThat(column(database, "SELECT topic FROM rejects UNION ALL SELECT topic FROM gaps"))
                     .isEmpty();
         }
+    }
+
+    private void unpack(Path fixture) throws IOException, InterruptedException {
+        assertThat(new ProcessBuilder("tar", "-xf", fixture.toString(), "-C", folder.toString())
+                        .start()
+                        .waitFor())
+                .isZero();
     }
 
     private void assertViewsAreAsRecorded(Path archive) throws IOException {

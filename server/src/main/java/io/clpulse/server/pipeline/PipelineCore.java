@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -81,8 +82,10 @@ record PipelineCore(
         }));
         Stages stages = started.add(new Stages(settings, cluster, archive, vertx, metrics));
         if (settings.roles().contains(Role.ARCHIVER)) {
-            started.add(new Chore("compaction", COMPACTION_INTERVAL, archive::compact))
+            AtomicBoolean stopping = new AtomicBoolean();
+            started.add(new Chore("compaction", COMPACTION_INTERVAL, () -> archive.compact(stopping::get)))
                     .report(metrics, "clpulse.compaction");
+            started.add(() -> stopping.set(true));
         }
         return new PipelineCore(cluster.kafka(), archive, vertx, stages, shipper, destination);
     }

@@ -1,0 +1,31 @@
+package io.clpulse.cli.archive;
+
+import io.clpulse.cli.options.DataOptions;
+import io.clpulse.cli.process.ExitStatus;
+import io.clpulse.cli.terminal.Terminal;
+import io.clpulse.cli.terminal.TerminalText;
+import io.clpulse.storage.Archive;
+import io.clpulse.storage.Database;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(description = "Merge and index the archive's files for quick questions, as a server does by itself.")
+public final class CompactCommand implements Callable<Integer> {
+    @Mixin
+    DataOptions data = new DataOptions();
+
+    @Override
+    public Integer call() {
+        Path directory = data.folder().archive();
+        // Refuses a folder without an archive, where opening it for writing would create one.
+        Database.open(directory).close();
+        Archive archive = Archive.open(directory);
+        Terminal.note("Compacting %s. It is safe to interrupt this."
+                .formatted(TerminalText.count(archive.dataFiles(), "file")));
+        archive.compact();
+        Terminal.note("The archive has %s.".formatted(TerminalText.count(archive.dataFiles(), "file")));
+        return ExitStatus.OK;
+    }
+}
