@@ -7,16 +7,19 @@ import io.clpulse.storage.commit.Folder;
 import io.clpulse.storage.parquet.ParquetFile;
 import io.clpulse.storage.tables.StoredTable;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.Locale;
 import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Creates what an archive holds before its first row. Several processes may do so at once. */
 final class ArchiveSkeleton {
+    private static final Pattern EMPTY_FILE = Pattern.compile("empty-(\\d{1,9})\\.parquet");
+
     private ArchiveSkeleton() {}
 
     static void create(Folder folder) throws IOException {
@@ -66,15 +69,11 @@ final class ArchiveSkeleton {
             put(draft, path);
         }
         // Release 0.1.0 wrote no leading zero, and times in milliseconds.
-        try (DirectoryStream<Path> empties =
-                Files.newDirectoryStream(folder.partition(table.tableName(), LocalDate.EPOCH), "empty-*.parquet")) {
-            for (Path other : empties) {
-                String columns = other.getFileName().toString().replaceAll("\\D", "");
-                if (!other.equals(path)
-                        && columns.matches("\\d{1,9}")
-                        && Integer.parseInt(columns) <= table.columns().size()) {
-                    Files.deleteIfExists(other);
-                }
+        for (Path other : Folder.list(folder.partition(table.tableName(), LocalDate.EPOCH))) {
+            Matcher name = EMPTY_FILE.matcher(other.getFileName().toString());
+            int columns = name.matches() ? Integer.parseInt(name.group(1)) : Integer.MAX_VALUE;
+            if (columns <= table.columns().size() && !other.equals(path)) {
+                Files.deleteIfExists(other);
             }
         }
     }

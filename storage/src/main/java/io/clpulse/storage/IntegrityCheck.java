@@ -14,6 +14,7 @@ import io.clpulse.storage.commit.RunSet;
 import io.clpulse.storage.commit.Staging;
 import io.clpulse.storage.commit.WholeLog;
 import io.clpulse.storage.tables.AmendmentLog;
+import io.clpulse.storage.tables.StoredTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,6 +29,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Reads a whole archive, and writes nothing. Writers may go on meanwhile, so a suspicion counts only if the log still
@@ -150,8 +152,14 @@ public final class IntegrityCheck {
 
     private static boolean hasWrongBounds(Connection connection, CommitLog log, DataFile file) {
         RunSet named = file.bounds().runs();
+        boolean isNarrowed = Stream.of(StoredTable.values())
+                .filter(Layout::isOfRuns)
+                .anyMatch(table -> table.tableName().equals(file.table()));
+        if (named == null || !isNarrowed) {
+            return false;
+        }
         try {
-            return named != null && !named.equals(new Rewrite(log, Clock.systemUTC(), connection, List.of(file)).runs());
+            return !named.equals(new Rewrite(log, Clock.systemUTC(), connection, List.of(file)).runs());
         } catch (IOException | SQLException e) {
             // It was whole a moment ago, so it has moved since.
             return false;
