@@ -2,6 +2,7 @@ package io.clpulse.storage.tables;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.clpulse.schemas.StoredSchemas;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -11,7 +12,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import org.apache.avro.Schema;
-import org.apache.avro.specific.SpecificData;
 import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +34,7 @@ public final class RowRecords {
                     ? nested(field, type, Shape.prefixOf(field, prefix), cells)
                     : convert(type, cells.apply(prefix + field.name()));
             boolean takesDefault = value == null && !field.schema().isUnion() && field.hasDefaultValue();
-            record.put(field.pos(), takesDefault ? SpecificData.get().getDefaultValue(field) : value);
+            record.put(field.pos(), takesDefault ? StoredSchemas.model().getDefaultValue(field) : value);
         }
     }
 
@@ -57,7 +57,7 @@ public final class RowRecords {
             case INT -> (Object) ((Number) cell).intValue();
             case LONG -> cell instanceof String time ? Instant.parse(time) : (Object) ((Number) cell).longValue();
             case DOUBLE -> (Object) ((Number) cell).doubleValue();
-            case ENUM -> SpecificData.get().createEnum(cell.toString().toUpperCase(Locale.ROOT), type);
+            case ENUM -> StoredSchemas.model().createEnum(cell.toString().toUpperCase(Locale.ROOT), type);
             case ARRAY -> list(Shape.withoutNull(type.getElementType()), (List<?>) parsed(cell));
             case MAP -> map(Shape.withoutNull(type.getValueType()), (Map<?, ?>) parsed(cell));
             case RECORD -> inJson(type, (Map<?, ?>) cell);
@@ -84,7 +84,7 @@ public final class RowRecords {
                     field.pos(),
                     fields.containsKey(field.name())
                             ? convert(Shape.withoutNull(field.schema()), fields.get(field.name()))
-                            : SpecificData.get().getDefaultValue(field));
+                            : StoredSchemas.model().getDefaultValue(field));
         }
         return record;
     }
@@ -98,6 +98,6 @@ public final class RowRecords {
     }
 
     private static SpecificRecord newRecord(Schema type) {
-        return (SpecificRecord) SpecificData.get().newRecord(null, type);
+        return (SpecificRecord) StoredSchemas.model().newRecord(null, type);
     }
 }
