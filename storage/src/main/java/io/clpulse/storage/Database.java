@@ -30,7 +30,7 @@ public final class Database implements AutoCloseable {
 
     private final CommitLog log;
     private final Clock clock;
-    private final Selection selection;
+    private final ArchivePart selection;
     private final QueryRunner runner;
     private final boolean costly;
     private final boolean owner;
@@ -38,17 +38,17 @@ public final class Database implements AutoCloseable {
     Database(CommitLog log, Clock clock) {
         this.log = log;
         this.clock = clock;
-        this.selection = Selection.everything(log);
+        this.selection = ArchivePart.everything(log);
         this.runner = new QueryRunner();
         this.costly = false;
         this.owner = true;
     }
 
-    private Database(Database parent, Selection selection) {
+    private Database(Database parent, ArchivePart selection) {
         this(parent, selection, parent.costly);
     }
 
-    private Database(Database parent, Selection selection, boolean costly) {
+    private Database(Database parent, ArchivePart selection, boolean costly) {
         this.log = parent.log;
         this.clock = parent.clock;
         this.selection = selection;

@@ -155,7 +155,7 @@ final class Rewrite {
     private Function<String, String> lanesOf(Map<String, Long> rowsByRun) throws SQLException {
         Map<String, String> lanes = new HashMap<>();
         while (true) {
-            Snapshot snapshot = Selection.everything(log).snapshot(clock.instant());
+            Snapshot snapshot = ArchivePart.everything(log).snapshot(clock.instant());
             try {
                 snapshot.createViews(connection, Views.neededBy(LANES));
                 try (PreparedStatement statement = connection.prepareStatement(LANES.text())) {

@@ -34,13 +34,13 @@ final class Snapshot {
     private static final Views CANDIDATE_VIEWS = Views.neededBy(LANE_CANDIDATES);
     private static final Views LANE_VIEWS = Views.neededBy(LANE_RUNS);
 
-    private final Selection selection;
+    private final ArchivePart selection;
     private final CommitLog log;
     private final Instant now;
     private final List<Path> read = new ArrayList<>();
     private Map<String, List<DataFile>> files = Map.of();
 
-    Snapshot(Selection selection, Instant now) {
+    Snapshot(ArchivePart selection, Instant now) {
         this.selection = selection;
         this.log = selection.log();
         this.now = now;

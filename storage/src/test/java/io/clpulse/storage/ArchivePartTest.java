@@ -20,7 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** {@code -Dclpulse.seeds=N} runs more seeds. */
-class SelectionTest {
+class ArchivePartTest {
     /** Each row of the views of runs, as its run and a checksum. */
     private static final String ROWS = """
             SELECT run_id, count(*) AS rows, sum(hash(text))::VARCHAR AS sum FROM (

@@ -11,21 +11,21 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lane its suite and its device
  */
-record Selection(
+record ArchivePart(
         CommitLog log,
         LaneRuns laneRuns,
         @Nullable List<String> runIds,
         @Nullable List<String> lane) {
-    static Selection everything(CommitLog log) {
-        return new Selection(log, new LaneRuns(), null, null);
+    static ArchivePart everything(CommitLog log) {
+        return new ArchivePart(log, new LaneRuns(), null, null);
     }
 
-    Selection ofRuns(Collection<String> ids) {
-        return new Selection(log, laneRuns, List.copyOf(ids), null);
+    ArchivePart ofRuns(Collection<String> ids) {
+        return new ArchivePart(log, laneRuns, List.copyOf(ids), null);
     }
 
-    Selection ofLane(String suite, String device) {
-        return new Selection(log, laneRuns, null, List.of(suite, device));
+    ArchivePart ofLane(String suite, String device) {
+        return new ArchivePart(log, laneRuns, null, List.of(suite, device));
     }
 
     Snapshot snapshot(Instant now) {
