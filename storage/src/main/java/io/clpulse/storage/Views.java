@@ -23,6 +23,7 @@ record Views(Set<String> tables, List<String> statements) {
 
     private static final String SCRIPT = Sql.load(Views.class, "views.sql").text();
     private static final Pattern WORD = Pattern.compile("\\w+");
+    private static final Pattern LEADING_COMMENTS = Pattern.compile("\\A(?:--[^\\r\\n]*+[\\r\\n]++)++");
     private static final Pattern CATALOG_WORD =
             Pattern.compile("show|pragma|information_schema|query|query_table|(duckdb|sqlite|pg)_.*");
     private static final Map<String, String> DEFINITIONS = definitions();
@@ -32,7 +33,7 @@ record Views(Set<String> tables, List<String> statements) {
     }
 
     static Views neededBy(Sql sql) {
-        Set<String> words = words(sql.text());
+        Set<String> words = words(LEADING_COMMENTS.matcher(sql.text()).replaceFirst(""));
         return words.stream().anyMatch(CATALOG_WORD.asMatchPredicate()) ? all() : withDependencies(words);
     }
 

@@ -208,6 +208,14 @@ class ViewsTest {
     }
 
     @Test
+    void aLeadingCommentAsksForNoViewAndHidesNone() {
+        assertThat(Views.neededBy(Sql.of("-- Of all runs,\n-- without alerts.\rFROM gaps"))
+                        .tables())
+                .containsExactly("gaps");
+        assertThat(Views.neededBy(Sql.of("SELECT '--' FROM gaps")).tables()).containsExactly("gaps");
+    }
+
+    @Test
     void parametersAreBoundAsValues() {
         store(Topic.EVENTS, event("r'; --", 0, Payloads.verdict("t", null, 1, Status.FAIL)));
 

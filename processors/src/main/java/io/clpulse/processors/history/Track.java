@@ -2,6 +2,7 @@ package io.clpulse.processors.history;
 
 import io.clpulse.schemas.avro.KernelUse;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -59,12 +60,26 @@ public final class Track {
     }
 
     /** Says what it launched in a run whose cell has been put. Neighbours that are equal share one record. */
-    public void putUse(LaneRun run, KernelUse use) {
+    void putUse(LaneRun run, KernelUse use) {
         if (uses.length == 0) {
             uses = new KernelUse[runs.length];
         }
         int index = countBefore(run);
         uses[index] = index > 0 && use.equals(uses[index - 1]) ? uses[index - 1] : use;
+    }
+
+    /** As {@link #putUse} for each of these runs, and quick when they are in order. */
+    public void putUses(List<LaneRun> some, KernelUse use) {
+        if (uses.length == 0) {
+            uses = new KernelUse[runs.length];
+        }
+        int index = 0;
+        for (LaneRun run : some) {
+            if (index == size || !runs[index].runId().equals(run.runId())) {
+                index = countBefore(run);
+            }
+            uses[index++] = use;
+        }
     }
 
     public void putValue(LaneRun run, double value) {

@@ -35,11 +35,9 @@ public final class Histories {
     private static final Sql MARKS = Sql.load(Histories.class, "marks.sql");
 
     private final Database database;
-    private final WindowReader windows;
 
     public Histories(Database database) {
         this.database = database;
-        this.windows = new WindowReader(database);
     }
 
     /** What should run again before a run with this summary ends. */
@@ -77,11 +75,13 @@ public final class Histories {
         }
         Window window = new Window(runs);
         Lane lane = runs.get(0).lane();
-        windows.addTests(
-                window,
-                window.runs(),
-                new TestFilter(nameContains, List.of(), withStable),
-                withoutAPass(StoredRun.inLane(database, lane)));
+        List<StoredRun> listed = StoredRun.inLane(database, lane);
+        new WindowReader(database, listed)
+                .addTests(
+                        window,
+                        window.runs(),
+                        new TestFilter(nameContains, List.of(), withStable, false),
+                        withoutAPass(listed));
         return window.standings();
     }
 
@@ -109,6 +109,7 @@ public final class Histories {
                 .map(StoredRun::facts)
                 .filter(run -> run.ending() != null && run.ending() != Ending.LOST)
                 .toList();
+        WindowReader windows = new WindowReader(database, runs);
         Window history =
                 windows.choose(ended.stream().filter(LaneRun::isHistory).toList(), Window::new);
         List<String> withoutAPass = withoutAPass(runs);
@@ -119,9 +120,6 @@ public final class Histories {
             }
         };
         filler.accept(history, history.runs());
-        if (filter.equals(TestFilter.ALL)) {
-            windows.addKernelUses(history, history.runs());
-        }
         List<LaneRun> latestChanges = Window.ofChanges(
                         ended.stream().filter(LaneRun::isChange).toList())
                 .runs();
@@ -139,7 +137,7 @@ public final class Histories {
                 .filter(other -> run.facts().ending() == null || other.arrivedBefore(run.place()))
                 .toList();
         TestFilter failed = new TestFilter(
-                null, failures.stream().map(TestSummary::getTest).distinct().toList(), true);
+                null, failures.stream().map(TestSummary::getTest).distinct().toList(), true, false);
         return load(earlier, failed, window -> List.of(), () -> latestOnEachDevice(database, lane.suite()))
                 .marks(FinishedRun.of(run.facts().runId(), run.summary(), failures, List.of()));
     }
