@@ -123,7 +123,16 @@ public final class ParquetFile implements Closeable {
             }
         }
         rowGroup.writeTo(file);
-        file.end(Map.of());
+        try {
+            file.end(Map.of());
+        } catch (IOException e) {
+            // Parquet's message is a dump of the footer, with the disk's complaint two causes down.
+            Throwable root = e;
+            while (root.getCause() != null) {
+                root = root.getCause();
+            }
+            throw new IOException(root.getMessage(), e);
+        }
     }
 
     /** Leaves a file that was not finished unreadable. */
