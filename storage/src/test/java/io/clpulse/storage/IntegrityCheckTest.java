@@ -64,7 +64,8 @@ class IntegrityCheckTest {
                 harm(
                         Kind.MANIFESTS,
                         "names other runs than it holds",
-                        root -> edit(manifest(root, 0), text -> text.replaceAll("(add verdicts .* runs=)....", "$1AAAA"))),
+                        root -> edit(
+                                manifest(root, 0), text -> text.replaceAll("(add verdicts .* runs=)....", "$1AAAA"))),
                 harm(Kind.STRAY_FILE, "no manifest names it", root -> Files.delete(manifest(root, 3))),
                 harm(Kind.MISSING_FILE, "had 24 rows", root -> Files.delete(fileOf(root, "verdicts"))),
                 harm(Kind.DAMAGED_FILE, "it has 4 bytes", root -> Files.writeString(fileOf(root, "verdicts"), "PAR1")),
