@@ -1,5 +1,7 @@
 package io.clpulse.benchmarks.year;
 
+import static java.util.Objects.requireNonNull;
+
 import io.clpulse.benchmarks.year.TableFile.Cursor;
 import io.clpulse.schemas.Names;
 import io.clpulse.schemas.Payloads;
@@ -92,10 +94,10 @@ final class BulkRows {
                 time.set(run.millisOf(number++));
                 name.set(launch.getTest());
                 kernel.set(launch.getKernel());
-                queued.set(launch.getQueuedNs());
-                submit.set(launch.getSubmitNs());
-                start.set(launch.getStartNs());
-                end.set(launch.getEndNs());
+                queued.set(requireNonNull(launch.getQueuedNs()));
+                submit.set(requireNonNull(launch.getSubmitNs()));
+                start.set(requireNonNull(launch.getStartNs()));
+                end.set(requireNonNull(launch.getEndNs()));
                 file.addRow();
             }
         }
@@ -119,7 +121,7 @@ final class BulkRows {
             time.set(run.millisOf(LabRun.seqOfVerdict(test)));
             name.set(verdict.getTest());
             status.set(statusOf(verdict));
-            duration.set(verdict.getDurationNs());
+            duration.set(requireNonNull(verdict.getDurationNs()));
             message.set(verdict.getMessage());
             location.set(verdict.getLocation());
             file.addRow();
@@ -147,7 +149,7 @@ final class BulkRows {
                 setOutcome(file, verdict);
             }
             if (passed) {
-                duration.set(verdict.getDurationNs());
+                duration.set(requireNonNull(verdict.getDurationNs()));
             }
             afterAPass = passed;
             file.addRow();
@@ -182,9 +184,12 @@ final class BulkRows {
         file.column("samples").set(LabRun.LAUNCHES_IN_A_SERIES - 1);
         for (int test = 0; test < run.tests(); test += LabRun.LAUNCHES_IN_A_SERIES) {
             List<Launch> series = run.launches(test);
-            long[] deviceNs = samples(series, launch -> launch.getEndNs() - launch.getStartNs());
-            long[] queueNs = samples(series, launch -> launch.getSubmitNs() - launch.getQueuedNs());
-            long[] submitNs = samples(series, launch -> launch.getStartNs() - launch.getSubmitNs());
+            long[] deviceNs =
+                    samples(series, launch -> requireNonNull(launch.getEndNs()) - requireNonNull(launch.getStartNs()));
+            long[] queueNs = samples(
+                    series, launch -> requireNonNull(launch.getSubmitNs()) - requireNonNull(launch.getQueuedNs()));
+            long[] submitNs = samples(
+                    series, launch -> requireNonNull(launch.getStartNs()) - requireNonNull(launch.getSubmitNs()));
             file.column("test").set(series.get(0).getTest());
             file.column("name").set(series.get(0).getKernel());
             file.column("median").set(quantile(deviceNs, 0.5));

@@ -72,7 +72,8 @@ class StoredDataIT {
         assertItsFailuresGetMarks(archive);
         assertThat(IntegrityCheck.of(archive).problems()).isEmpty();
         assertThat(CommitLog.open(new Folder(archive)).files())
-                .filteredOn(file -> Set.of("launches", "verdicts", "run_versions").contains(file.table()))
+                .filteredOn(
+                        file -> Set.of("launches", "verdicts", "run_versions").contains(file.table()))
                 .isNotEmpty()
                 .allMatch(file -> file.bounds().runs() != null);
         // The empty file of each table comes from the archiver's writer, and the others from compaction's.
