@@ -213,6 +213,7 @@ final class Rewrite {
                 WRITE.text()
                         .formatted(
                                 holdsProgress ? WITHOUT_OLD_PROGRESS.text().formatted(selected) : selected,
+                                table.columns().get(0).name(),
                                 table == StoredTable.ALERT_VERSIONS ? "suite, device, alert_id, version" : "1, 2, 3",
                                 DuckDb.literal(output.toString()),
                                 hasDoubles ? "v1" : "v2"),
