@@ -32,6 +32,7 @@ public final class Database implements AutoCloseable {
     private final Clock clock;
     private final ArchivePart selection;
     private final QueryRunner runner;
+    private final RunMemory memory;
     private final boolean costly;
     private final boolean owner;
 
@@ -40,6 +41,7 @@ public final class Database implements AutoCloseable {
         this.clock = clock;
         this.selection = ArchivePart.everything(log);
         this.runner = new QueryRunner();
+        this.memory = new RunMemory(log);
         this.costly = false;
         this.owner = true;
     }
@@ -53,6 +55,7 @@ public final class Database implements AutoCloseable {
         this.clock = parent.clock;
         this.selection = selection;
         this.runner = parent.runner;
+        this.memory = parent.memory;
         this.costly = costly;
         this.owner = false;
     }
@@ -78,6 +81,11 @@ public final class Database implements AutoCloseable {
     /** As {@link #ofRuns}, for the runs that {@code runs} shows in the lane when a query begins, and its alerts. */
     public Database ofLane(String suite, String device) {
         return new Database(this, selection.ofLane(suite, device));
+    }
+
+    /** One for the whole archive, whatever this database was narrowed to. */
+    public RunMemory memory() {
+        return memory;
     }
 
     public DigestStore digests() {

@@ -1,7 +1,6 @@
 package io.clpulse.query.archive;
 
 import io.clpulse.processors.flakiness.TestClass;
-import io.clpulse.processors.history.LaneRun;
 import io.clpulse.query.questions.ClassifiedTests;
 import io.clpulse.query.questions.Diff;
 import io.clpulse.query.questions.EvidenceContent;
@@ -35,6 +34,7 @@ import io.clpulse.schemas.avro.AlertKind;
 import io.clpulse.schemas.avro.Status;
 import io.clpulse.storage.Database;
 import io.clpulse.storage.Row;
+import io.clpulse.storage.RunMemory;
 import io.clpulse.storage.Sql;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -48,7 +48,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers from an archive. It is thread-safe. */
 public final class ArchiveQuestions implements Questions {
-    private static final Sql JOB_RUNS = load("job-runs.sql");
     private static final Sql ALERT_RUNS = load("alert-runs.sql");
     private static final Sql JOBS = load("jobs.sql");
     private static final Sql SUMMARY = load("run.sql");
@@ -57,7 +56,6 @@ public final class ArchiveQuestions implements Questions {
     private static final Sql EXECUTION = load("execution.sql");
     private static final Sql PRUNED_EXECUTION = load("pruned-execution.sql");
     private static final Sql GRID = load("grid.sql");
-    private static final Sql PAST_RESULTS = load("history.sql");
     private static final Sql LAUNCHES = load("launches.sql");
     private static final Sql SERIES = load("timings.sql");
     private static final Sql LOG = load("log.sql");
@@ -72,6 +70,14 @@ public final class ArchiveQuestions implements Questions {
             WORST_FIRST.stream().filter(Statuses::isFailure).toList();
 
     private final Database database;
+
+    private record Jobs(Slice slice) implements RunMemory.Question<Table> {
+        /** A job with its listed runs takes about the room of ten whole runs. */
+        @Override
+        public long weightOf(Table jobs) {
+            return 10L * jobs.rows().size();
+        }
+    }
 
     /** Closing it closes the database. */
     public ArchiveQuestions(Database database) {
@@ -95,8 +101,9 @@ public final class ArchiveQuestions implements Questions {
 
     @Override
     public Table jobs(Slice slice) {
-        return database.ofRuns(database.list(JOB_RUNS, StoredRuns::id, paged(slice)))
-                .query(JOBS);
+        return database.memory()
+                .answer(new Jobs(slice), () -> List.of(database.query(JOBS, paged(slice))))
+                .get(0);
     }
 
     @Override
@@ -184,17 +191,7 @@ public final class ArchiveQuestions implements Questions {
 
     @Override
     public Table pastResults(String runId, String test, @Nullable String subtest, Slice slice) {
-        List<LaneRun> runs = run(runId)
-                .map(run -> StoredRuns.in(database, Scope.of(run.lane())).mainAndBranchOf(run))
-                .orElse(List.of());
-        List<String> ids = StoredRuns.ids(runs);
-        // Most tests are in most runs, so the latest runs are tried first.
-        long enough = (long) slice.offset() + slice.limit();
-        List<String> latest = ids.subList((int) Math.max(0, ids.size() - enough - enough / 4), ids.size());
-        Table results = database.ofRuns(latest).query(PAST_RESULTS, paged(slice, latest, test, subtest));
-        return results.rows().size() == slice.limit() || latest.size() == ids.size()
-                ? results
-                : database.ofRuns(ids).query(PAST_RESULTS, paged(slice, ids, test, subtest));
+        return PastResults.of(database, runId, test, subtest, slice);
     }
 
     @Override

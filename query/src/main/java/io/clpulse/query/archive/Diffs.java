@@ -53,14 +53,20 @@ final class Diffs {
         Pairing pairing = new Pairing(before, after);
         Map<Kind, Long> totals = new EnumMap<>(Kind.class);
         List<Change> changes = new ArrayList<>();
-        List<List<LaneRun>> windows = Stream.concat(earlier.stream(), later.stream())
-                .map(Run::lane)
-                .distinct()
-                .map(lane -> sides.runsOf(lane).window(lane))
-                .filter(window -> !window.isEmpty())
-                .toList();
-        for (Row row : rows(pairing, pairing.history(windows), threshold, slice)) {
-            Kind kind = Names.parse(Kind.class, row.text("change"));
+        List<Row> timing = timing(pairing, List.of(), threshold, slice);
+        // History only decides about the times that are uncertain without it.
+        if (timing.stream().anyMatch(row -> kind(row) == Kind.UNCERTAIN_TIME)) {
+            List<List<LaneRun>> windows = Stream.concat(earlier.stream(), later.stream())
+                    .map(Run::lane)
+                    .distinct()
+                    .map(lane -> sides.runsOf(lane).window(lane))
+                    .filter(window -> !window.isEmpty())
+                    .toList();
+            timing = timing(pairing, windows, threshold, slice);
+        }
+        for (Row row :
+                Stream.concat(results(pairing, slice).stream(), timing.stream()).toList()) {
+            Kind kind = kind(row);
             totals.put(kind, row.number("total"));
             if (row.number("place") > slice.offset() && slice.limit() > 0) {
                 changes.add(change(kind, pairing, row));
@@ -70,10 +76,9 @@ final class Diffs {
         return new Diff(earlier, later, totals, changes, pairing.setups());
     }
 
-    private List<Row> rows(Pairing pairing, Pairing.Lists history, double threshold, Slice slice) {
+    private List<Row> results(Pairing pairing, Slice slice) {
         Pairing.Lists own = pairing.own();
-        Pairing.Lists timed = pairing.matching();
-        List<Row> rows = new ArrayList<>(database.ofRuns(own.ids())
+        return database.ofRuns(own.ids())
                 .list(
                         RESULTS,
                         row -> row,
@@ -82,11 +87,16 @@ final class Diffs {
                         own.pairs(),
                         slice.limit(),
                         slice.offset(),
-                        pairing.unrecorded()));
+                        pairing.unrecorded());
+    }
+
+    private List<Row> timing(Pairing pairing, List<List<LaneRun>> windows, double threshold, Slice slice) {
+        Pairing.Lists timed = pairing.matching();
+        Pairing.Lists history = pairing.history(windows);
         List<String> read = Stream.concat(timed.ids().stream(), history.ids().stream())
                 .distinct()
                 .toList();
-        rows.addAll(database.ofRuns(read)
+        return database.ofRuns(read)
                 .list(
                         TIMING,
                         row -> row,
@@ -97,8 +107,11 @@ final class Diffs {
                         slice.offset(),
                         threshold,
                         history.ids(),
-                        history.pairs()));
-        return rows;
+                        history.pairs());
+    }
+
+    private static Kind kind(Row row) {
+        return Names.parse(Kind.class, row.text("change"));
     }
 
     private static Change change(Kind kind, Pairing pairing, Row row) {

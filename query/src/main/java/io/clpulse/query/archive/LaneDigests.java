@@ -57,15 +57,15 @@ public final class LaneDigests {
         return METHOD + store.editionOf(STAMPED);
     }
 
-    /** Makes the digests that are missing, for as long as it may. A single lane needs none. */
+    /** Makes the digests that are missing, for as long as it may. */
     public void update(BooleanSupplier mayGoOn) {
-        Catalog catalog = catalog(Scope.ALL);
+        Catalog catalog = catalog(Scope.ALL, 1);
         List<String> subjects = new ArrayList<>(List.of(CATALOG));
         catalog.lanes().forEach(lane -> subjects.add(lane.lane().key()));
         try {
             store.keepOnly(subjects);
             for (Stamped lane : catalog.lanes()) {
-                if (catalog.lanes().size() > 1 && !holds(lane) && mayGoOn.getAsBoolean()) {
+                if (!holds(lane) && mayGoOn.getAsBoolean()) {
                     make(lane, catalog.edition());
                 }
             }
@@ -87,7 +87,7 @@ public final class LaneDigests {
 
     /** Gives each lane in the scope with its digest. Those that are missing are made if there are several lanes. */
     void forEach(Scope scope, BiConsumer<Lane, Optional<LaneDigest>> action) {
-        Catalog catalog = catalog(scope);
+        Catalog catalog = catalog(scope, 2);
         List<Stamped> lanes = catalog.lanes().stream()
                 .filter(lane -> scope.holds(lane.lane()))
                 .toList();
@@ -106,12 +106,12 @@ public final class LaneDigests {
         }
     }
 
-    /** It may have more lanes than the scope. */
-    private Catalog catalog(Scope scope) {
+    /** It may have more lanes than the scope. It is stored if it has at least so many. */
+    private Catalog catalog(Scope scope, int fewestLanes) {
         String edition = edition();
         return storedCatalog(edition).orElseGet(() -> {
             Catalog catalog = new Catalog(edition, stamps(scope));
-            if (scope.lane().isEmpty() && catalog.lanes().size() > 1 && edition.equals(edition())) {
+            if (scope.lane().isEmpty() && catalog.lanes().size() >= fewestLanes && edition.equals(edition())) {
                 try {
                     store.write(CATALOG, edition, List.of(DigestJson.write(catalog)));
                 } catch (IOException e) {

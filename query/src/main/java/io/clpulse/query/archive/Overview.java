@@ -15,6 +15,7 @@ import io.clpulse.schemas.Names;
 import io.clpulse.schemas.avro.AlertKind;
 import io.clpulse.schemas.avro.Outcome;
 import io.clpulse.storage.Database;
+import io.clpulse.storage.RunMemory;
 import io.clpulse.storage.Sql;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -38,9 +39,15 @@ final class Overview {
     private final Database database;
     private final StoredRuns runs;
 
+    private record Ends() implements RunMemory.Question<String> {}
+
     Overview(Database database) {
         this.database = database;
-        List<String> ids = database.list(ENDS, StoredRuns::id, String.join("|", Branches.DEFAULT_NAMES), RUNS_SHOWN);
+        List<String> ids = database.memory()
+                .answer(
+                        new Ends(),
+                        () -> database.list(
+                                ENDS, StoredRuns::id, String.join("|", Branches.DEFAULT_NAMES), RUNS_SHOWN));
         this.runs = StoredRuns.among(database, ids, Scope.ALL);
     }
 

@@ -9,6 +9,7 @@ import io.clpulse.query.questions.Scope;
 import io.clpulse.query.questions.Slice;
 import io.clpulse.storage.Database;
 import io.clpulse.storage.Row;
+import io.clpulse.storage.RunMemory;
 import io.clpulse.storage.Sql;
 import java.util.List;
 import java.util.Optional;
@@ -29,12 +30,18 @@ final class RunSearch {
 
     private final Database database;
 
+    private record Listing(RunFilter filter, Slice slice) implements RunMemory.Question<ListedRun> {}
+
     RunSearch(Database database) {
         this.database = database;
     }
 
-    /** A run's earlier versions can match where its latest does not, but they are much cheaper to search. */
     List<ListedRun> list(RunFilter filter, Slice slice) {
+        return database.memory().answer(new Listing(filter, slice), () -> search(filter, slice));
+    }
+
+    /** A run's earlier versions can match where its latest does not, but they are much cheaper to search. */
+    private List<ListedRun> search(RunFilter filter, Slice slice) {
         long wanted = (long) slice.offset() + slice.limit() + SPARE_IDS;
         if (wanted > MOST_IDS) {
             return page(StoredRuns.narrowed(database, filter.scope()), filter, slice);

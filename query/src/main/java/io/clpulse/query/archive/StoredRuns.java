@@ -15,11 +15,13 @@ import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.schemas.problem.InputException;
 import io.clpulse.storage.Database;
 import io.clpulse.storage.Row;
+import io.clpulse.storage.RunMemory;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -58,9 +60,13 @@ final class StoredRuns {
         }
     }
 
-    private StoredRuns(Database database, List<StoredRun> runs) {
+    private record OfLane(Lane lane) implements RunMemory.Question<Entry> {}
+
+    private record WithIds(List<String> runIds) implements RunMemory.Question<Entry> {}
+
+    private StoredRuns(Database database, List<Entry> runs) {
         this.database = database;
-        runs.forEach(run -> byId.put(run.facts().runId(), Entry.of(run)));
+        runs.forEach(run -> byId.put(run.facts().runId(), run));
     }
 
     /** The database with only the scope's lane, if it has just one. */
@@ -71,22 +77,35 @@ final class StoredRuns {
     }
 
     static StoredRuns in(Database database, Scope scope) {
-        return new StoredRuns(database, StoredRun.in(narrowed(database, scope), scope.suite(), scope.device()));
+        Supplier<List<Entry>> read = () -> entries(narrowed(database, scope), scope);
+        return new StoredRuns(
+                database,
+                scope.lane()
+                        .map(lane -> database.memory().answer(new OfLane(lane), read))
+                        .orElseGet(read));
     }
 
     /** Those of these runs that are in the scope. */
     static StoredRuns among(Database database, List<String> runIds, Scope scope) {
         return new StoredRuns(
                 database,
-                StoredRun.in(database.ofRuns(runIds), null, null).stream()
+                withIds(database, runIds).stream()
                         .filter(run -> scope.holds(run.facts().lane()))
                         .toList());
     }
 
     static Optional<Run> withId(Database database, String runId) {
-        return StoredRun.byId(database.ofRuns(List.of(runId)), runId)
+        return withIds(database, List.of(runId)).stream().map(Entry::run).findAny();
+    }
+
+    private static List<Entry> withIds(Database database, List<String> runIds) {
+        return database.memory().answer(new WithIds(runIds), () -> entries(database.ofRuns(runIds), Scope.ALL));
+    }
+
+    private static List<Entry> entries(Database database, Scope scope) {
+        return StoredRun.in(database, scope.suite(), scope.device()).stream()
                 .map(Entry::of)
-                .map(Entry::run);
+                .toList();
     }
 
     static String id(Row row) {

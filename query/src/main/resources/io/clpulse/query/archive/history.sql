@@ -2,8 +2,8 @@
 with chosen as (
     select unnest($3::varchar[]) as run_id, generate_subscripts($3::varchar[], 1) as place
 )
-select run_id, revision, position, branch, driver_version, started_at, status, executions, failures, flaky, median_duration_ns
-from chosen join runs using (run_id) join test_summaries using (run_id)
+select run_id, status, executions, failures, flaky, median_duration_ns
+from chosen join test_summaries using (run_id)
 where test = $4 and subtest is not distinct from $5::varchar
 order by place desc
 limit $1 offset $2

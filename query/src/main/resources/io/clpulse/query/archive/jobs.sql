@@ -1,12 +1,12 @@
--- The jobs of the runs in sight, the one with the newest run first, each with its first 40 runs, worst first.
-with members as materialized (
-    select
-        run_id, job, suite, device, selection, outcome, started_at, test_counts,
-        list_position(['failed', 'incomplete', 'running', 'passed'], outcome) as urgency
-    from runs
-    where job is not null
+-- $1 jobs after the first $2, the one with the newest run first, each with its first 40 runs, worst first.
+with labelled as materialized (
+    select run_id, job, suite, device, selection, outcome, started_at, test_counts from runs where job is not null
+), members as materialized (
+    select *, list_position(['failed', 'incomplete', 'running', 'passed'], outcome) as urgency
+    from labelled
+    where job in (select job from labelled group by job order by max(run_id) desc limit $1 offset $2)
 ), counts as (
-    select job, map_from_entries(list((status, total))) as test_counts
+    select job, map_from_entries(list_sort(list((status, total)))) as test_counts
     from (
         select job, entry.key as status, sum(entry.value)::bigint as total
         from (select job, unnest(map_entries(test_counts)) as entry from members)
@@ -20,7 +20,7 @@ with members as materialized (
         count(*) filter (outcome = 'running') as running,
         min(started_at) as started_at,
         max(run_id) as newest,
-        list({run_id: run_id, suite: suite, device: device, selection: selection, outcome: outcome} order by urgency, run_id)[:40] as "runs"
+        arg_min({run_id: run_id, suite: suite, device: device, selection: selection, outcome: outcome}, (urgency, run_id), 40) as "runs"
     from members
     group by job
 )

@@ -10,18 +10,25 @@ with placed as materialized (
     where base is null
 ), ends as materialized (
     select arg_max(run_id, place, $2::bigint) as ids from placed group by suite, device, on_main, main_name
-), newest as (
-    from placed where run_id in (select ids[1] from ends)
+), newest as materialized (
+    -- As one list for each lane, since a join on so many alternatives would set every run against every lane.
+    select suite, device, list({position: position, revision: revision, job: job, fingerprint: fingerprint, log_digest: log_digest}) as lasts
+    from placed
+    where run_id in (select ids[1] from ends)
+    group by suite, device
+), paired as (
+    select run_id, position, revision, job, fingerprint, log_digest, unnest(lasts) as last
+    from placed join newest using (suite, device)
 )
 select unnest(ids) as run_id from ends
 union
-select other.run_id
-from placed as other join newest using (suite, device)
+select run_id
+from paired
 where if(
-        newest.position is null and newest.revision is null,
-        other.job = newest.job,
-        other.position is not distinct from newest.position and other.revision is not distinct from newest.revision)
-    or other.log_digest in (newest.log_digest, newest.fingerprint)
-    or other.fingerprint = newest.log_digest
-    or starts_with(other.fingerprint, newest.fingerprint)
-    or starts_with(newest.fingerprint, other.fingerprint)
+        last.position is null and last.revision is null,
+        job = last.job,
+        position is not distinct from last.position and revision is not distinct from last.revision)
+    or log_digest in (last.log_digest, last.fingerprint)
+    or fingerprint = last.log_digest
+    or starts_with(fingerprint, last.fingerprint)
+    or starts_with(last.fingerprint, fingerprint)

@@ -10,7 +10,9 @@ import io.clpulse.query.questions.ArchiveFixture;
 import io.clpulse.query.questions.ClassifiedTests;
 import io.clpulse.query.questions.Found;
 import io.clpulse.query.questions.Questions;
+import io.clpulse.query.questions.RunFilter;
 import io.clpulse.query.questions.Scope;
+import io.clpulse.query.questions.Slice;
 import io.clpulse.query.questions.TestArchive;
 import io.clpulse.query.questions.TestArchive.NewRun;
 import io.clpulse.query.questions.Trend;
@@ -32,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
@@ -167,6 +170,41 @@ class LaneDigestsTest extends ArchiveFixture {
             upkeep.run();
         }
         assertThat(answers(withoutDuckDb())).isEqualTo(fromTheTables());
+    }
+
+    @Test
+    void upkeepGivesTheOnlyLaneADigest() {
+        for (int run = 1; run <= 12; run++) {
+            amend("run-%04d".formatted(run), "gpu", "moved", false);
+        }
+        new LaneDigests(archive.database()).update(() -> true);
+
+        assertThat(withoutDuckDb().laneNames()).containsExactly(new Lane("suite", "gpu"));
+        assertThat(answers(withoutDuckDb())).isEqualTo(fromTheTables());
+    }
+
+    @Test
+    void rememberedRunsSpareTheQueryUntilTheirTablesChange() {
+        archive.database();
+        Database closed = archive.archive().openDatabase();
+        Questions questions = new ArchiveQuestions(closed);
+        Supplier<List<Object>> remembered = () -> List.of(
+                questions.runs(RunFilter.of(Scope.ALL), Slice.first(100)),
+                questions.run("run-0001"),
+                questions.jobs(Slice.first(100)),
+                StoredRuns.in(closed, new Scope("suite", "gpu")).all());
+        List<Object> before = remembered.get();
+        amend("run-0001", "gpu", "renamed", false);
+        List<Object> amended = remembered.get();
+        run("gpu", 7).end();
+        archive.database();
+        List<Object> grown = remembered.get();
+        closed.close();
+
+        assertThat(List.of(0, 1, 3))
+                .allSatisfy(at -> assertThat(amended.get(at)).isNotEqualTo(before.get(at)));
+        assertThat(List.of(0, 3)).allSatisfy(at -> assertThat(grown.get(at)).isNotEqualTo(amended.get(at)));
+        assertThat(remembered.get()).isEqualTo(grown);
     }
 
     private boolean isUpToDate() {
