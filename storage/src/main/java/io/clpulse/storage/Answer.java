@@ -1,5 +1,6 @@
 package io.clpulse.storage;
 
+import java.util.Iterator;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -23,6 +24,18 @@ final class Answer {
 
     boolean hasBegun() {
         return begun;
+    }
+
+    /** The same, with the names of the columns and each row's cells also going to the copy. */
+    Answer copiedTo(Consumer<List<?>> copy) {
+        return new Answer(header.andThen(copy), action.andThen(row -> copy.accept(row.cells())));
+    }
+
+    void read(List<String> columns, Iterator<List<@Nullable Object>> rows) {
+        Map<String, Integer> indexes = new LinkedHashMap<>();
+        columns.forEach(name -> indexes.put(name, indexes.size()));
+        header.accept(columns);
+        rows.forEachRemaining(cells -> action.accept(new Row(indexes, cells)));
     }
 
     void read(ResultSet result) throws SQLException {

@@ -1,5 +1,6 @@
 package io.clpulse.storage;
 
+import java.util.Arrays;
 import io.clpulse.schemas.Table;
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.storage.commit.CommitLog;
@@ -35,6 +36,7 @@ public final class Database implements AutoCloseable {
     private final RunMemory memory;
     private final boolean costly;
     private final boolean owner;
+    private final @Nullable KeptAnswers kept;
 
     Database(CommitLog log, Clock clock) {
         this.log = log;
@@ -44,13 +46,14 @@ public final class Database implements AutoCloseable {
         this.memory = new RunMemory(log);
         this.costly = false;
         this.owner = true;
+        this.kept = null;
     }
 
     private Database(Database parent, ArchivePart selection) {
-        this(parent, selection, parent.costly);
+        this(parent, selection, parent.costly, parent.kept);
     }
 
-    private Database(Database parent, ArchivePart selection, boolean costly) {
+    private Database(Database parent, ArchivePart selection, boolean costly, @Nullable KeptAnswers kept) {
         this.log = parent.log;
         this.clock = parent.clock;
         this.selection = selection;
@@ -58,6 +61,7 @@ public final class Database implements AutoCloseable {
         this.memory = parent.memory;
         this.costly = costly;
         this.owner = false;
+        this.kept = kept;
     }
 
     /** False also while an archive is still being laid out in the folder. */
@@ -89,12 +93,22 @@ public final class Database implements AutoCloseable {
     }
 
     public DigestStore digests() {
-        return new DigestStore(log);
+        return new DigestStore(log, "_digests");
+    }
+
+    /** Where the rows of the lanes' windows are kept. */
+    public DigestStore windows() {
+        return new DigestStore(log, "_windows");
     }
 
     /** The same, for queries that the others must not wait for: see {@link QueryMemory}. It closes with this one. */
     public Database costly() {
-        return new Database(this, selection, true);
+        return new Database(this, selection, true, kept);
+    }
+
+    /** The same, with its queries going through these answers. It closes with this one. */
+    public Database with(KeptAnswers answers) {
+        return new Database(this, selection, costly, answers);
     }
 
     /** The files beside the tables. */
@@ -152,6 +166,17 @@ public final class Database implements AutoCloseable {
     }
 
     private void run(Sql sql, Views views, @Nullable Object[] parameters, Answer answer, boolean streaming) {
+        if (kept == null) {
+            ask(sql, views, parameters, answer, streaming);
+        } else {
+            kept.answer(
+                    Arrays.asList(sql.text(), views.statements(), parameters, selection.runIds(), selection.lane()),
+                    answer,
+                    target -> ask(sql, views, parameters, target, streaming));
+        }
+    }
+
+    private void ask(Sql sql, Views views, @Nullable Object[] parameters, Answer answer, boolean streaming) {
         boolean alone = false;
         while (true) {
             Snapshot snapshot = selection.snapshot(clock.instant());
@@ -166,7 +191,7 @@ public final class Database implements AutoCloseable {
                 if (snapshot.lostAFile()) {
                     requireNotBegun(answer, e);
                 } else if (streaming && !answer.hasBegun() && DuckDb.hidesItsCause(e)) {
-                    run(sql, views, parameters, answer, false);
+                    ask(sql, views, parameters, answer, false);
                     return;
                 } else if (!alone && !answer.hasBegun() && DuckDb.isOutOfMemory(e)) {
                     alone = true;

@@ -32,9 +32,9 @@ public final class DigestStore {
     private final CommitLog log;
     private final Path folder;
 
-    DigestStore(CommitLog log) {
+    DigestStore(CommitLog log, String name) {
         this.log = log;
-        this.folder = log.folder().root().resolve("_digests");
+        this.folder = log.folder().root().resolve(name);
     }
 
     /** A stamp that changes with every commit to these tables, also one that only merges files. */
@@ -54,6 +54,17 @@ public final class DigestStore {
         } catch (IOException e) {
             return Optional.empty();
         }
+    }
+
+    /** Whether one was written, which may yet prove damaged. */
+    public boolean holds(String subject, String stamp) {
+        return Files.exists(file(subject, stamp));
+    }
+
+    public boolean holdsAny(String subject) {
+        String prefix = hash(subject);
+        String[] names = folder.toFile().list((parent, name) -> name.startsWith(prefix));
+        return names != null && names.length > 0;
     }
 
     public boolean isWritable() {

@@ -121,6 +121,7 @@ public final class Main implements Callable<Integer> {
                 }
                 if (wants(Part.IDLE)) {
                     serving.idle();
+                    serving.memory();
                 }
             }
         }

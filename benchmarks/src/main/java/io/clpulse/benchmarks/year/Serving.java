@@ -35,7 +35,9 @@ final class Serving {
     private static final int PROBES_PER_UPLOAD = 20;
     private static final long POLL_MS = 50;
     private static final Duration GIVE_UP_AFTER = Duration.ofSeconds(60);
-    private static final Duration REST = Duration.ofSeconds(5);
+    private static final Duration REST = Duration.ofSeconds(10);
+    private static final Duration LONGEST_UPKEEP = Duration.ofMinutes(10);
+    private static final double BUSY_PERCENT = 25;
     private static final Duration IDLE = Duration.ofSeconds(15);
 
     private final Lab lab;
@@ -110,11 +112,19 @@ final class Serving {
 
     void idle() throws InterruptedException {
         scores.heading("Nobody asks");
-        Thread.sleep(REST.toMillis());
+        long startNs = System.nanoTime();
+        boolean busy = true;
+        while (busy && Scorecard.secondsSince(startNs) < LONGEST_UPKEEP.toSeconds()) {
+            busy = percentOfACore(REST) > BUSY_PERCENT;
+        }
+        scores.note("its upkeep has ended", Scorecard.secondsSince(startNs));
+        scores.atMost("the server's share of one core", percentOfACore(IDLE), IDLE_PERCENT, "%");
+    }
+
+    private double percentOfACore(Duration span) throws InterruptedException {
         Duration before = processorTime();
-        Thread.sleep(IDLE.toMillis());
-        double percent = 100.0 * processorTime().minus(before).toMillis() / IDLE.toMillis();
-        scores.atMost("the server's share of one core", percent, IDLE_PERCENT, "%");
+        Thread.sleep(span.toMillis());
+        return 100.0 * processorTime().minus(before).toMillis() / span.toMillis();
     }
 
     void memory() throws IOException {

@@ -1,5 +1,6 @@
 package io.clpulse.benchmarks.year;
 
+import io.clpulse.query.history.KeptWindows;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -151,6 +152,7 @@ record YearBuilder(Lab lab, int lanes, int firstBuild) {
         } while (log.refresh().commits() > commits);
         try (Database database = archive.openDatabase()) {
             new LaneDigests(database).update(() -> true);
+            new KeptWindows(database).update(() -> true);
         }
         reachCheckpoint(log);
         new Staging(log).sweep(Instant.now().plusSeconds(1));

@@ -1,5 +1,6 @@
 package io.clpulse.query.archive;
 
+import io.clpulse.query.history.KeptWindows;
 import io.clpulse.storage.Database;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
@@ -13,6 +14,7 @@ public final class DigestUpkeep implements Runnable {
     static final int LONGEST_WAIT_IN_INTERVALS = 12;
 
     private final LaneDigests digests;
+    private final KeptWindows windows;
     private final BooleanSupplier stopping;
     private String seen = "";
     private String done = "";
@@ -20,6 +22,7 @@ public final class DigestUpkeep implements Runnable {
 
     public DigestUpkeep(Database database, BooleanSupplier stopping) {
         this.digests = new LaneDigests(database);
+        this.windows = new KeptWindows(database);
         this.stopping = stopping;
     }
 
@@ -35,7 +38,9 @@ public final class DigestUpkeep implements Runnable {
         if (resting || overdue) {
             done = edition;
             waited = overdue ? 0 : waited;
-            digests.update(() -> !stopping.getAsBoolean() && (overdue || edition.equals(digests.edition())));
+            BooleanSupplier mayGoOn = () -> !stopping.getAsBoolean() && (overdue || edition.equals(digests.edition()));
+            digests.update(mayGoOn);
+            windows.update(mayGoOn);
             waited = edition.equals(digests.edition()) ? 0 : waited;
         }
     }

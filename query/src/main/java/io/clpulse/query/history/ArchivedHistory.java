@@ -1,5 +1,6 @@
 package io.clpulse.query.history;
 
+import java.util.function.Function;
 import io.clpulse.processors.history.AmendmentStore;
 import io.clpulse.processors.history.HistoryStore;
 import io.clpulse.processors.history.LaneHistory;
@@ -48,11 +49,21 @@ final class ArchivedHistory implements HistoryStore {
     }
 
     static LaneHistory load(Database database, Lane lane, Place before, Supplier<List<LaneRun>> devices) {
+        Database source = new KeptWindows(database).sourceOf(lane, before);
+        return loadRuns(source, lane, before, window -> alerts(database, lane, before, window), devices);
+    }
+
+    /** What it asks of the database depends on nothing but the runs that ended before the place. */
+    static LaneHistory loadRuns(
+            Database database,
+            Lane lane,
+            Place before,
+            Function<Window, List<Alert>> alerts,
+            Supplier<List<LaneRun>> devices) {
         List<StoredRun> earlier = StoredRun.inLane(database, lane).stream()
-                .filter(run -> run.arrivedBefore(before))
+                .filter(run -> run.facts().ending() != null && run.arrivedBefore(before))
                 .toList();
-        return new Histories(database)
-                .load(earlier, WindowReader.TestFilter.ALL, window -> alerts(database, lane, before, window), devices);
+        return new Histories(database).load(earlier, WindowReader.TestFilter.ALL, alerts, devices);
     }
 
     @Override

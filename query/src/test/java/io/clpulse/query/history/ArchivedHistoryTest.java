@@ -1,5 +1,12 @@
 package io.clpulse.query.history;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.assertThatNoException;
+import io.clpulse.processors.history.HistoryStore.Place;
+import io.clpulse.schemas.Lane;
+import io.clpulse.storage.Database;
+import java.nio.file.Files;
+import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clpulse.processors.stream.OwnedPartition;
@@ -61,6 +68,41 @@ class ArchivedHistoryTest {
             assertThat(new Owner(TOPIC_ID, start).readTo(end))
                     .as("from run %d", run)
                     .isEqualTo(between(start, end));
+        }
+    }
+
+    @Test
+    void aKeptWindowJudgesAsTheOneInMemoryAndCountsOnlyAtItsOwnPlace() throws IOException {
+        int keptAt = 245;
+        storeSummaries(runStarts.get(keptAt));
+        try (Database database = archive.openDatabase()) {
+            new KeptWindows(database).update(() -> true);
+        }
+        storeSummaries(topic.size());
+        store(inMemory);
+
+        for (int run : List.of(keptAt - 3, keptAt, keptAt + 3)) {
+            long start = runStarts.get(run);
+            assertThat(new Owner(TOPIC_ID, start).readTo(topic.size()))
+                    .as("from run %d", run)
+                    .isEqualTo(between(start, topic.size()));
+        }
+
+        // Without the timings' files, only a kept window can be loaded.
+        try (Stream<Path> files = Files.walk(archive.directory())) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                if (file.toString().contains("timing_summary_versions")) {
+                    Files.delete(file);
+                }
+            }
+        }
+        try (Database database = archive.openDatabase()) {
+            Lane lane = StoredRun.in(database, null, null).get(0).facts().lane();
+            Place kept = new Place(TOPIC_ID, 0, runStarts.get(keptAt));
+            Place later = new Place(TOPIC_ID, 0, runStarts.get(keptAt + 3));
+            assertThatNoException().isThrownBy(() -> ArchivedHistory.load(database, lane, kept, List::of));
+            assertThatThrownBy(() -> ArchivedHistory.load(database, lane, later, List::of))
+                    .hasMessageContaining("is missing from the archive");
         }
     }
 
