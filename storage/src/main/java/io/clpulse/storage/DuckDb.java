@@ -27,6 +27,8 @@ final class DuckDb {
         properties.setProperty("autoload_known_extensions", "false");
         properties.setProperty("custom_extension_repository", scratch.toString());
         properties.setProperty("temp_directory", scratch.toString());
+        // Without its threads, the allocator gives memory back only when the next query asks for some.
+        properties.setProperty("allocator_background_threads", "true");
         properties.putAll(settings);
         DuckDBConnection connection;
         try {

@@ -12,7 +12,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 public final class DataOptions {
-    private static final int SERVER_QUERY_MIB = 384;
+    private static final int SERVER_QUERY_MIB = 300;
     private static final int LEAST_QUERY_MIB = 128;
 
     @Option(names = "--data", paramLabel = "DIR", description = "The data folder. Default: ~/.local/share/clpulse.")
