@@ -5,7 +5,6 @@ import static java.util.Comparator.comparing;
 
 import io.clpulse.processors.failures.FailureSignature;
 import io.clpulse.processors.history.LaneRun;
-import io.clpulse.query.history.Histories;
 import io.clpulse.query.questions.FailureGroup;
 import io.clpulse.query.questions.FailureGroup.FailedTest;
 import io.clpulse.query.questions.Found;
@@ -119,7 +118,7 @@ final class FailureGroups {
         return grouped(
                 run,
                 Set.of(Status.FAIL, Status.CRASH, Status.TIMEOUT, Status.UNEXPECTED_PASS),
-                new Histories(database).marks(run.runId()),
+                StoredRuns.marksOf(database, run.runId()),
                 limit);
     }
 

@@ -42,7 +42,7 @@ record KernelComparison(long failures, long passes, List<Kernel> kernels) {
         Map<String, List<WorkSize>> sizes = new HashMap<>();
         List<Kernel> kernels = new ArrayList<>();
         Database runs = database.ofRuns(runBefore == null ? List.of(run.runId()) : List.of(run.runId(), runBefore));
-        for (Row row : runs.list(KERNELS, row -> row, run.runId(), runBefore, numbers, tests, subtests, iterations)) {
+        for (Row row : runs.list(KERNELS, row -> row, run.runId(), numbers, tests, subtests, iterations)) {
             long failing = row.number("failing_executions");
             long passing = row.number("passing_executions");
             if (row.number("level") == SIZE_LEVEL) {

@@ -5,12 +5,14 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import io.clpulse.processors.history.LaneRun;
+import io.clpulse.query.history.Histories;
 import io.clpulse.query.history.StoredRun;
 import io.clpulse.query.history.WindowReader;
 import io.clpulse.query.questions.Run;
 import io.clpulse.query.questions.Scope;
 import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.Names;
+import io.clpulse.schemas.avro.FailureMark;
 import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.schemas.problem.InputException;
 import io.clpulse.storage.Database;
@@ -31,7 +33,11 @@ final class StoredRuns {
     private final Database database;
     private final Map<String, Entry> byId = new TreeMap<>();
 
-    private record Entry(LaneRun facts, Run run) {
+    private record Entry(StoredRun stored, Run run) {
+        LaneRun facts() {
+            return stored.facts();
+        }
+
         static Entry of(StoredRun stored) {
             LaneRun facts = stored.facts();
             RunInfo info = facts.info();
@@ -41,7 +47,7 @@ final class StoredRuns {
                     .mapToLong(Long::longValue)
                     .sum();
             return new Entry(
-                    facts,
+                    stored,
                     new Run(
                             facts.runId(),
                             facts.lane().suite(),
@@ -96,6 +102,14 @@ final class StoredRuns {
 
     static Optional<Run> withId(Database database, String runId) {
         return withIds(database, List.of(runId)).stream().map(Entry::run).findAny();
+    }
+
+    /** The run's marks; none if there is no such run. */
+    static List<FailureMark> marksOf(Database database, String runId) {
+        return withIds(database, List.of(runId)).stream()
+                .findAny()
+                .map(run -> new Histories(database).marks(run.stored()))
+                .orElse(List.of());
     }
 
     private static List<Entry> withIds(Database database, List<String> runIds) {

@@ -1,16 +1,17 @@
 -- What failed executions of a run ($1) launched, beside passing executions of the same tests there or, for a test with
--- none, in the run before ($2). The failures come as lists: $3 group, $4 test, $5 subtest or '', $6 iteration.
+-- none, in the run before, which is the only other in sight. The failures come as lists:
+-- $2 group, $3 test, $4 subtest or '', $5 iteration.
 -- A row has a group's totals (level 7), a kernel's (3), or those of one of its sizes (0).
 with failed as materialized (
     select
-        unnest($3::bigint[]) as failure_group, unnest($4::varchar[]) as test,
-        nullif(unnest($5::varchar[]), '') as subtest, unnest($6::bigint[]) as iteration
+        unnest($2::bigint[]) as failure_group, unnest($3::varchar[]) as test,
+        nullif(unnest($4::varchar[]), '') as subtest, unnest($5::bigint[]) as iteration
 ), passed as (
     select members.failure_group, run_id, verdicts.test, verdicts.subtest, iteration
     from verdicts
     join (select distinct failure_group, test, subtest from failed) as members
         on verdicts.test = members.test and verdicts.subtest is not distinct from members.subtest
-    where run_id in ($1, $2::varchar) and status in ('pass', 'warn')
+    where list_position(['pass', 'warn'], status) > 0
     qualify run_id = $1 or not bool_or(run_id = $1) over (partition by verdicts.test, verdicts.subtest)
 ), executions as materialized (
     select *, row_number() over () as execution
@@ -22,7 +23,7 @@ with failed as materialized (
 ), launched as (
     select distinct run_id, test, subtest, iteration, coalesce(kernel, command) as name, global_size, local_size, error, in_flight
     from launches
-    where run_id in ($1, $2::varchar) and test in (select test from failed)
+    where test in (select test from failed)
 )
 select
     failure_group, name, global_size, local_size,
