@@ -53,13 +53,6 @@ public final class Histories {
     }
 
     /** A run's stored marks. One that has none, being open or stored by 0.1.0, is marked against what came before it. */
-    public List<FailureMark> marks(String runId) {
-        return StoredRun.byId(database.ofRuns(List.of(runId)), runId)
-                .map(this::marks)
-                .orElse(List.of());
-    }
-
-    /** As {@link #marks(String)}, for a run that is already read. */
     public List<FailureMark> marks(StoredRun run) {
         String runId = run.facts().runId();
         List<Row> stored = database.ofRuns(List.of(runId)).list(MARKS, row -> row, runId, run.version());

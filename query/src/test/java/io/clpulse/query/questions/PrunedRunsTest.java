@@ -1,5 +1,6 @@
 package io.clpulse.query.questions;
 
+import io.clpulse.query.history.StoredRun;
 import static io.clpulse.schemas.avro.Status.CRASH;
 import static io.clpulse.schemas.avro.Status.FAIL;
 import static io.clpulse.schemas.avro.Status.INCOMPLETE;
@@ -73,12 +74,12 @@ class PrunedRunsTest extends ArchiveFixture {
                 .test("sound", FAIL)
                 .test("other", PASS)
                 .summarise();
-        List<?> before = new Histories(archive.database()).marks(open);
+        List<?> before = new Histories(archive.database()).marks(StoredRun.byId(archive.database(), open).orElseThrow());
 
         prune("verdicts", "branch_runs");
 
         assertThat(rows("SELECT DISTINCT run_id FROM verdicts")).containsExactly("[" + open + "]");
-        assertThat(new Histories(archive.database()).marks(open))
+        assertThat(new Histories(archive.database()).marks(StoredRun.byId(archive.database(), open).orElseThrow()))
                 .isEqualTo(before)
                 .extracting(mark -> mark.getMark())
                 .containsExactlyInAnyOrder(Mark.KNOWN, Mark.NEW);

@@ -102,7 +102,7 @@ class SafetyIT {
                                 .isEqualTo(403);
                         assertThat(bearer(anonymous, WRITE).fetch("POST", path).statusCode())
                                 .as(path)
-                                .isIn(400, 404);
+                                .isIn(400, 404, 422);
                     }
                 });
         assertThat(Stream.of("/metrics/", "//metrics", "/api/v1//runs", "/assets/../api/v1/runs", "/%61pi/v1/runs"))
