@@ -1,6 +1,5 @@
 package io.clpulse.storage;
 
-import java.util.Arrays;
 import io.clpulse.schemas.Table;
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.storage.commit.CommitLog;
@@ -14,6 +13,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
@@ -58,7 +58,7 @@ public final class Database implements AutoCloseable {
         this.clock = parent.clock;
         this.selection = selection;
         this.runner = parent.runner;
-        this.memory = parent.memory;
+        this.memory = costly == parent.costly ? parent.memory : new RunMemory(log);
         this.costly = costly;
         this.owner = false;
         this.kept = kept;
@@ -87,7 +87,7 @@ public final class Database implements AutoCloseable {
         return new Database(this, selection.ofLane(suite, device));
     }
 
-    /** One for the whole archive, whatever this database was narrowed to. */
+    /** One for the whole archive, whatever this database was narrowed to. Costly queries have their own. */
     public RunMemory memory() {
         return memory;
     }

@@ -1,20 +1,21 @@
 package io.clpulse.storage;
 
-import java.io.OutputStream;
-import java.io.InputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.ByteArrayInputStream;
-import com.github.luben.zstd.ZstdOutputStream;
-import com.github.luben.zstd.ZstdInputStream;
-import com.fasterxml.jackson.databind.SerializationFeature;
-import com.fasterxml.jackson.databind.SequenceWriter;
-import com.fasterxml.jackson.core.type.TypeReference;
-import com.fasterxml.jackson.core.JsonParser;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SequenceWriter;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.dataformat.cbor.databind.CBORMapper;
+import com.github.luben.zstd.ZstdInputStream;
+import com.github.luben.zstd.ZstdOutputStream;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -29,7 +30,9 @@ import org.jspecify.annotations.Nullable;
  * give the same rows. Each answer is given back once, with every integer as a Long. It is for one thread at a time.
  */
 public final class KeptAnswers {
-    private static final ObjectMapper JSON = new ObjectMapper().enable(DeserializationFeature.USE_LONG_FOR_INTS).disable(SerializationFeature.FLUSH_AFTER_WRITE_VALUE);
+    private static final ObjectMapper CBOR = new CBORMapper()
+            .enable(DeserializationFeature.USE_LONG_FOR_INTS)
+            .disable(SerializationFeature.FLUSH_AFTER_WRITE_VALUE);
     private static final TypeReference<List<String>> COLUMNS = new TypeReference<>() {};
     private static final TypeReference<List<@Nullable Object>> CELLS = new TypeReference<>() {};
     private static final int ZSTD_LEVEL = 1;
@@ -64,7 +67,7 @@ public final class KeptAnswers {
     /** @param query all that its rows depend on, apart from the archive */
     void answer(List<@Nullable Object> query, Answer answer, Consumer<Answer> database) {
         try {
-            String key = UUID.nameUUIDFromBytes(JSON.writeValueAsBytes(query)).toString();
+            String key = UUID.nameUUIDFromBytes(CBOR.writeValueAsBytes(query)).toString();
             byte[] kept = byQuery.remove(key);
             if (gathering) {
                 byQuery.put(key, gather(answer, database));
@@ -78,11 +81,11 @@ public final class KeptAnswers {
         }
     }
 
-    /** The names of the columns and then each row, as compressed JSON arrays. */
+    /** The names of the columns and then each row, as compressed CBOR arrays. */
     private static byte[] gather(Answer answer, Consumer<Answer> database) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (OutputStream out = new ZstdOutputStream(bytes, ZSTD_LEVEL);
-                SequenceWriter lines = JSON.writer().writeValues(out)) {
+                SequenceWriter lines = CBOR.writer().writeValues(out)) {
             database.accept(answer.copiedTo(line -> {
                 try {
                     lines.write(line);
@@ -96,9 +99,9 @@ public final class KeptAnswers {
 
     private static void replay(byte[] kept, Answer answer) throws IOException {
         try (InputStream in = new ZstdInputStream(new ByteArrayInputStream(kept));
-                JsonParser parser = JSON.createParser(in)) {
-            List<String> columns = JSON.readValue(parser, COLUMNS);
-            answer.read(columns, JSON.readValues(parser, CELLS));
+                JsonParser parser = CBOR.createParser(in)) {
+            List<String> columns = CBOR.readValue(parser, COLUMNS);
+            answer.read(columns, CBOR.readValues(parser, CELLS));
         }
     }
 }

@@ -10,6 +10,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +38,7 @@ public final class RunMemory {
 
     private final CommitLog log;
     private final Map<Question<?>, Kept> answers = new LinkedHashMap<>(16, 0.75f, true);
+    private final Map<Question<?>, Lock> turns = new ConcurrentHashMap<>();
     private List<DataFile> sources = List.of();
     private long weight;
 
@@ -52,8 +56,25 @@ public final class RunMemory {
         this.log = log;
     }
 
-    /** An answer may take several queries, so it is kept only if nothing was committed to the tables meanwhile. */
+    /** Threads that ask the same thing take turns, so that after a commit only the first of them does the work. */
     public <T> List<T> answer(Question<T> question, Supplier<List<T>> ask) {
+        Lock turn = turns.computeIfAbsent(question, absent -> new ReentrantLock());
+        try {
+            turn.lockInterruptibly();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw RunningQuery.stoppedEarly();
+        }
+        try {
+            return recallOrAsk(question, ask);
+        } finally {
+            turns.remove(question, turn);
+            turn.unlock();
+        }
+    }
+
+    /** An answer may take several queries, so it is kept only if nothing was committed to the tables meanwhile. */
+    private <T> List<T> recallOrAsk(Question<T> question, Supplier<List<T>> ask) {
         List<DataFile> files = files();
         List<T> known = recall(question, files);
         if (known != null) {

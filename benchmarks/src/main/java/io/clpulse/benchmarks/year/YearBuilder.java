@@ -1,10 +1,10 @@
 package io.clpulse.benchmarks.year;
 
-import io.clpulse.query.history.KeptWindows;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.clpulse.query.archive.LaneDigests;
+import io.clpulse.query.history.KeptWindows;
 import io.clpulse.storage.Archive;
 import io.clpulse.storage.Database;
 import io.clpulse.storage.commit.Change;

@@ -34,6 +34,12 @@ public final class Ticker implements AutoCloseable {
         return ticker;
     }
 
+    /** Gives its thread the lowest priority. */
+    @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on it.
+    public void giveWay() {
+        thread.setPriority(Thread.MIN_PRIORITY);
+    }
+
     /** Waits for the step under way. */
     @Override
     public void close() {

@@ -1,6 +1,5 @@
 package io.clpulse.query.history;
 
-import java.util.function.Function;
 import io.clpulse.processors.history.AmendmentStore;
 import io.clpulse.processors.history.HistoryStore;
 import io.clpulse.processors.history.LaneHistory;
@@ -15,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Reads lanes back from the archive. All loads share one database, which remembers what it has learnt of the files. */

@@ -8,7 +8,7 @@ import java.util.concurrent.Executor;
 
 /** The stage on the summaries topic that judges runs against their lanes' history. */
 public final class HistoryRole {
-    private static final long MOST_BYTES_OF_LANES = 64L << 20;
+    private static final long MOST_BYTES_OF_LANES = 48L << 20;
 
     private HistoryRole() {}
 

@@ -1,17 +1,14 @@
 package io.clpulse.query.history;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThatNoException;
-import io.clpulse.processors.history.HistoryStore.Place;
-import io.clpulse.schemas.Lane;
-import io.clpulse.storage.Database;
-import java.nio.file.Files;
-import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.clpulse.processors.history.HistoryStore.Place;
 import io.clpulse.processors.stream.OwnedPartition;
 import io.clpulse.processors.stream.PartitionHandler;
 import io.clpulse.schemas.Codec;
+import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.Topic;
 import io.clpulse.schemas.UndecodableException;
 import io.clpulse.schemas.avro.Alert;
@@ -21,8 +18,11 @@ import io.clpulse.schemas.avro.Judgement;
 import io.clpulse.schemas.avro.RunJudged;
 import io.clpulse.schemas.avro.Summary;
 import io.clpulse.storage.Archive;
+import io.clpulse.storage.Database;
 import io.clpulse.storage.PartitionWriter;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -22,8 +22,12 @@ class StoredChangesTest extends ArchiveFixture {
 
         Histories histories = new Histories(archive.database());
 
-        assertThat(histories.marks(StoredRun.byId(archive.database(), guilty).orElseThrow())).map(FailureMark::getReason).containsExactly(Reason.BEYOND_RATE);
-        assertThat(histories.marks(StoredRun.byId(archive.database(), unlucky).orElseThrow())).map(FailureMark::getReason).containsExactly(Reason.KNOWN_FLAKE);
+        assertThat(histories.marks(StoredRun.byId(archive.database(), guilty).orElseThrow()))
+                .map(FailureMark::getReason)
+                .containsExactly(Reason.BEYOND_RATE);
+        assertThat(histories.marks(StoredRun.byId(archive.database(), unlucky).orElseThrow()))
+                .map(FailureMark::getReason)
+                .containsExactly(Reason.KNOWN_FLAKE);
     }
 
     private String propose(String branch, Status flaky) {

@@ -1,6 +1,5 @@
 package io.clpulse.query.questions;
 
-import io.clpulse.query.history.StoredRun;
 import static io.clpulse.schemas.avro.Status.CRASH;
 import static io.clpulse.schemas.avro.Status.FAIL;
 import static io.clpulse.schemas.avro.Status.INCOMPLETE;
@@ -11,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.clpulse.processors.history.Branches;
 import io.clpulse.query.history.Histories;
+import io.clpulse.query.history.StoredRun;
 import io.clpulse.schemas.avro.Mark;
 import io.clpulse.schemas.avro.Status;
 import io.clpulse.storage.Retention;
@@ -74,12 +74,14 @@ class PrunedRunsTest extends ArchiveFixture {
                 .test("sound", FAIL)
                 .test("other", PASS)
                 .summarise();
-        List<?> before = new Histories(archive.database()).marks(StoredRun.byId(archive.database(), open).orElseThrow());
+        List<?> before = new Histories(archive.database())
+                .marks(StoredRun.byId(archive.database(), open).orElseThrow());
 
         prune("verdicts", "branch_runs");
 
         assertThat(rows("SELECT DISTINCT run_id FROM verdicts")).containsExactly("[" + open + "]");
-        assertThat(new Histories(archive.database()).marks(StoredRun.byId(archive.database(), open).orElseThrow()))
+        assertThat(new Histories(archive.database())
+                        .marks(StoredRun.byId(archive.database(), open).orElseThrow()))
                 .isEqualTo(before)
                 .extracting(mark -> mark.getMark())
                 .containsExactlyInAnyOrder(Mark.KNOWN, Mark.NEW);

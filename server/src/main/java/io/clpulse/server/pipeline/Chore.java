@@ -31,6 +31,12 @@ final class Chore implements AutoCloseable {
         this.ticker = Ticker.start(name, this::step);
     }
 
+    /** Its thread gives way to all others from now on. */
+    Chore inTheBackground() {
+        ticker.giveWay();
+        return this;
+    }
+
     Optional<String> problem() {
         return Optional.ofNullable(problem);
     }

@@ -57,7 +57,8 @@ public final class Pipeline implements AutoCloseable {
         core = PipelineCore.start(settings, cluster, metrics, lock, started);
         database = started.add(Database.open(folder.archive()));
         if (settings.roles().contains(Role.ARCHIVER)) {
-            started.add(new Chore("lane digest", DigestUpkeep.INTERVAL, new DigestUpkeep(database.costly(), () -> closing)));
+            DigestUpkeep upkeep = new DigestUpkeep(database.costly(), () -> closing);
+            started.add(new Chore("lane digest", DigestUpkeep.INTERVAL, upkeep).inTheBackground());
         }
         amender = new Amender(core.archive(), database, settings.labelRules());
         rerunAdvice = new RerunAdvice(database, settings.labelRules());

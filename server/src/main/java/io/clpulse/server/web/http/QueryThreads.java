@@ -41,7 +41,7 @@ public final class QueryThreads implements AutoCloseable {
                     IDLE_SECONDS,
                     SECONDS,
                     new LinkedBlockingQueue<>(),
-                    new DefaultThreadFactory("clpulse-query-" + Names.of(cost), true));
+                    new DefaultThreadFactory("clpulse-query-" + Names.of(cost), true, cost.priority));
             pool.allowCoreThreadTimeOut(true);
             pools.put(cost, pool);
             Tags tags = Tags.of("cost", Names.of(cost));
