@@ -48,12 +48,8 @@ export function runView(visit) {
   const body = h("div");
   let phase = null;
   let leavingPhase = new AbortController();
-  const load = async () => {
-    const run = await get(`/runs/${runId}`, {}, visit.signal);
-    return { ...run, judgement: run.settled ? await get(`/runs/${runId}/judgement`, {}, visit.signal) : null };
-  };
-  const render = (run) => {
-    // The body is rebuilt only when the run ends or is corrected, so that typing in it is not disturbed.
+  // The body is rebuilt only when the run ends or is corrected, so that typing in it is not disturbed.
+  const showBody = (run) => {
     const nextPhase = run.settled ? run.version : "open";
     if (phase !== nextPhase) {
       phase = nextPhase;
@@ -61,6 +57,15 @@ export function runView(visit) {
       leavingPhase = new AbortController();
       fill(body, TABS[tab]({ ...visit, signal: AbortSignal.any([visit.signal, leavingPhase.signal]) }, run));
     }
+  };
+  const load = async () => {
+    const run = await get(`/runs/${runId}`, {}, visit.signal);
+    // Only the header needs the judgement.
+    if (phase === null) showBody(run);
+    return { ...run, judgement: run.settled ? await get(`/runs/${runId}/judgement`, {}, visit.signal) : null };
+  };
+  const render = (run) => {
+    showBody(run);
     return runHeader(run, tab);
   };
   const header = region(visit, load, render);
