@@ -39,7 +39,7 @@
     <slf4j.version>2.0.20</slf4j.version>
     <excludedGroups>long</excludedGroups>
     <!-- Test JVMs are short-lived. packaging/check runs the product with its bytecode verified. -->
-    <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-PrintWarnings -Xverify:none -XX:-UsePerfData -Dorg.slf4j.simpleLogger.logFile=target/test-${surefire.forkNumber}.log -Djava.util.logging.config.file=../config/test-logging.properties</test.jvm.options>
+    <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-PrintWarnings -Xverify:none -XX:-UsePerfData -Daws.disableEc2Metadata=true -Dorg.slf4j.simpleLogger.logFile=target/test-${surefire.forkNumber}.log -Djava.util.logging.config.file=../config/test-logging.properties</test.jvm.options>
   </properties>
 
   <dependencyManagement>
@@ -62,6 +62,13 @@
         <groupId>io.vertx</groupId>
         <artifactId>vertx-stack-depchain</artifactId>
         <version>5.2.3</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>bom</artifactId>
+        <version>2.59.7</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -108,6 +115,13 @@
       <dependency>
         <groupId>io.clpulse</groupId>
         <artifactId>clpulse-schemas</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.clpulse</groupId>
+        <artifactId>clpulse-storage</artifactId>
         <version>${project.version}</version>
         <type>test-jar</type>
         <scope>test</scope>

@@ -86,6 +86,12 @@
     </dependency>
     <dependency>
       <groupId>io.clpulse</groupId>
+      <artifactId>clpulse-storage</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.clpulse</groupId>
       <artifactId>clpulse-query</artifactId>
       <type>test-jar</type>
       <scope>test</scope>

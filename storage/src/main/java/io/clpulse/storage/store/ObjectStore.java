@@ -13,7 +13,7 @@ import java.util.Optional;
  * at all, and every reader sees a write once it has returned. A write that throws may have happened, or may yet happen.
  */
 public interface ObjectStore {
-    /** @param modified by the store's clock, which may count whole seconds */
+    /** Its time is by the store's clock, which may count whole seconds. */
     record Entry(String key, long bytes, Instant modified) {
         public String name() {
             return key.substring(key.lastIndexOf('/') + 1);
@@ -32,10 +32,10 @@ public interface ObjectStore {
     /** Gives an object that never changes a second key, unless it has that key. False if it is gone. */
     boolean copy(String from, String to) throws IOException;
 
-    /** @throws NoSuchFileException if the key holds nothing */
+    /** Throws {@link NoSuchFileException} if the key holds nothing. */
     InputStream open(String key) throws IOException;
 
-    /** @throws NoSuchFileException if the key holds nothing */
+    /** Throws {@link NoSuchFileException} if the key holds nothing. */
     default byte[] read(String key) throws IOException {
         try (InputStream content = open(key)) {
             return content.readAllBytes();
