@@ -2,19 +2,16 @@ package io.clpulse.cli.questions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
-import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpServer;
 import io.clpulse.cli.Launcher;
 import io.clpulse.cli.Launcher.Result;
+import io.clpulse.schemas.LocalAlertmanager;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.ServerSocket;
-import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,8 +33,7 @@ class AlertmanagerIT {
     private final List<JsonNode> webhooks = new CopyOnWriteArrayList<>();
     private volatile boolean webhookIsUp;
     private HttpServer webhook;
-    private Process alertmanager;
-    private String alertmanagerUrl;
+    private LocalAlertmanager alertmanager;
     private Launcher clpulse;
 
     @BeforeEach
@@ -53,7 +49,7 @@ class AlertmanagerIT {
             exchange.close();
         });
         webhook.start();
-        startAlertmanager();
+        alertmanager = new LocalAlertmanager(folder);
         Path config = Files.writeString(folder.resolve("clpulse.yaml"), """
                 receivers:
                   prometheus:
@@ -64,7 +60,7 @@ class AlertmanagerIT {
                     url: http://127.0.0.1:%d/${SECRET}
                     secret: ${SECRET}
                 """.formatted(
-                        alertmanagerUrl, webhook.getAddress().getPort()));
+                        alertmanager.url(), webhook.getAddress().getPort()));
         clpulse = Launcher.in(folder).with("CLPULSE_CONFIG", config.toString()).with("SECRET", SECRET);
     }
 
@@ -72,7 +68,7 @@ class AlertmanagerIT {
     void stopReceivers() {
         webhook.stop(0);
         if (alertmanager != null) {
-            alertmanager.destroyForcibly().onExit().join();
+            alertmanager.close();
         }
     }
 
@@ -144,30 +140,7 @@ class AlertmanagerIT {
         return result;
     }
 
-    private void startAlertmanager() throws IOException {
-        String address;
-        try (ServerSocket free = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
-            address = "127.0.0.1:" + free.getLocalPort();
-        }
-        Path config = Files.writeString(
-                folder.resolve("alertmanager.yml"), "{route: {receiver: nobody}, receivers: [{name: nobody}]}");
-        alertmanager = new ProcessBuilder(
-                        "prometheus-alertmanager",
-                        "--config.file=" + config,
-                        "--storage.path=" + folder.resolve("alertmanager"),
-                        "--web.listen-address=" + address,
-                        "--cluster.listen-address=")
-                .redirectErrorStream(true)
-                .redirectOutput(folder.resolve("alertmanager.log").toFile())
-                .start();
-        alertmanagerUrl = "http://" + address;
-        await().atMost(Launcher.PATIENCE).ignoreExceptions().until(() -> firing().isArray());
-    }
-
     private JsonNode firing() throws IOException {
-        try (InputStream in =
-                URI.create(alertmanagerUrl + "/api/v2/alerts").toURL().openStream()) {
-            return new ObjectMapper().readTree(in);
-        }
+        return new ObjectMapper().readTree(alertmanager.firing());
     }
 }

@@ -21,8 +21,11 @@ final class AlertmanagerPayload {
 
     private static final Duration SAMPLE_LIFETIME = Duration.ofMinutes(5);
 
-    /** An end time slightly in the past has passed even if Alertmanager's clock is a little behind ours. */
-    private static final Duration CLOCK_SLACK = Duration.ofSeconds(1);
+    /**
+     * Alertmanager takes an end time that is still ahead on its own clock for a firing alert's, and then keeps the later
+     * end that it has. So an ending is dated this far back.
+     */
+    private static final Duration CLOCK_SLACK = Duration.ofMinutes(1);
 
     private static final int TESTS_SHOWN = 20;
 
@@ -33,6 +36,15 @@ final class AlertmanagerPayload {
         String path = url.getRawPath().replaceFirst("/*$", "");
         return url.resolve((path.endsWith(ALERTS_PATH) ? path : path + ALERTS_PATH)
                 + (url.getRawQuery() == null ? "" : "?" + url.getRawQuery()));
+    }
+
+    /** Whether an Alertmanager whose clock showed that time may have misread a request that was made at ours. */
+    static boolean mayBeMisread(Notification notification, Instant ours, Instant its) {
+        return switch (notification.event()) {
+            case RESOLVED, SILENCED -> its.isBefore(ours.minus(CLOCK_SLACK.dividedBy(2)));
+            case TEST -> its.isAfter(ours.plus(SAMPLE_LIFETIME.dividedBy(2)));
+            case OPENED, UPDATED, REPEATED -> false;
+        };
     }
 
     static JsonNode of(Notification notification, Instant now) {
@@ -53,7 +65,7 @@ final class AlertmanagerPayload {
                     case OPENED, UPDATED, REPEATED -> now.plus(LIFETIME);
                 };
         // Alertmanager refuses an alert that ends before it starts, and an executor's clock may be ahead of ours.
-        Instant latestStart = now.minus(CLOCK_SLACK.multipliedBy(2));
+        Instant latestStart = endsAt.isBefore(now) ? endsAt : now;
         Instant startsAt = alert.getRaisedAt().isBefore(latestStart) ? alert.getRaisedAt() : latestStart;
         entry.put("startsAt", startsAt.toString()).put("endsAt", endsAt.toString());
         if (notification.link() != null) {

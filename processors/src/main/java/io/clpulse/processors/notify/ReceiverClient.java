@@ -18,6 +18,7 @@ import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.Base64;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -47,7 +48,19 @@ public final class ReceiverClient {
     }
 
     void send(Notification notification) throws DeliveryException, InterruptedException {
-        HttpResponse<Void> response = exchange(request(notification));
+        Instant now = clock.instant();
+        Optional<Instant> itsTime =
+                post(notification, now).headers().firstValue("Date").flatMap(ReceiverClient::date);
+        if (receiver.type() == Receiver.Type.ALERTMANAGER
+                && itsTime.isPresent()
+                && AlertmanagerPayload.mayBeMisread(notification, now, itsTime.get())) {
+            post(notification, itsTime.get());
+        }
+    }
+
+    private HttpResponse<Void> post(Notification notification, Instant now)
+            throws DeliveryException, InterruptedException {
+        HttpResponse<Void> response = exchange(request(notification, now));
         int status = response.statusCode();
         if (status / 100 != 2) {
             Duration retryAfter = response.headers()
@@ -57,10 +70,10 @@ public final class ReceiverClient {
             throw new DeliveryException(
                     "it answered HTTP " + status + link.via(), CONTENT_STATUSES.contains(status), retryAfter);
         }
+        return response;
     }
 
-    private HttpRequest.Builder request(Notification notification) {
-        Instant now = clock.instant();
+    private HttpRequest.Builder request(Notification notification, Instant now) {
         String body =
                 switch (receiver.type()) {
                     case WEBHOOK -> WebhookPayload.of(notification).toString();
@@ -125,14 +138,19 @@ public final class ReceiverClient {
     }
 
     private Duration retryAfter(String header) {
+        Duration wait = header.matches("\\d{1,18}")
+                ? Duration.ofSeconds(Long.parseLong(header))
+                : date(header)
+                        .map(then -> Duration.between(clock.instant(), then))
+                        .orElse(Duration.ZERO);
+        return wait.compareTo(LONGEST_RETRY_AFTER) > 0 ? LONGEST_RETRY_AFTER : wait;
+    }
+
+    private static Optional<Instant> date(String header) {
         try {
-            Duration wait = header.matches("\\d{1,18}")
-                    ? Duration.ofSeconds(Long.parseLong(header))
-                    : Duration.between(
-                            clock.instant(), DateTimeFormatter.RFC_1123_DATE_TIME.parse(header, Instant::from));
-            return wait.compareTo(LONGEST_RETRY_AFTER) > 0 ? LONGEST_RETRY_AFTER : wait;
+            return Optional.of(DateTimeFormatter.RFC_1123_DATE_TIME.parse(header, Instant::from));
         } catch (DateTimeParseException e) {
-            return Duration.ZERO;
+            return Optional.empty();
         }
     }
 }
