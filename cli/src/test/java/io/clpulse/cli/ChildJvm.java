@@ -1,5 +1,6 @@
 package io.clpulse.cli;
 
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.partitioningBy;
 
 import java.io.File;
@@ -33,7 +34,21 @@ public final class ChildJvm {
             Stream.concat(JARS.stream(), BY_JAR.get(false).stream()).toList();
     private static final String SHARING = sharingOption();
 
+    private static final String NOT_IN_THE_SLIM_PACKAGE =
+            ".*(/(server|storage)/target/|/clpulse-(server|storage)/|duckdb|vertx).*";
+
     private ChildJvm() {}
+
+    /** Runs clpulse with the classes of the slim executor. */
+    public static List<String> slimCommand() {
+        List<String> command = command(Main.class);
+        command.set(
+                command.indexOf("-cp") + 1,
+                CLASS_PATH.stream()
+                        .filter(entry -> !entry.matches(NOT_IN_THE_SLIM_PACKAGE))
+                        .collect(joining(File.pathSeparator)));
+        return command;
+    }
 
     public static List<String> command(Class<?> main, String... options) {
         List<String> command = new ArrayList<>(JAVA);

@@ -115,9 +115,17 @@ public record Launcher(Path folder, Map<String, String> environment) {
     }
 
     public Running start(Object... arguments) {
+        return launch(ChildJvm.command(Main.class, "-Xmx1g"), arguments);
+    }
+
+    public Running startSlim(Object... arguments) {
+        return launch(ChildJvm.slimCommand(), arguments);
+    }
+
+    private Running launch(List<String> java, Object... arguments) {
         // A test runner in the background may have been told to ignore SIGINT, and its children with it.
         List<String> command = new ArrayList<>(List.of("env", "--default-signal=INT"));
-        command.addAll(ChildJvm.command(Main.class, "-Xmx1g"));
+        command.addAll(java);
         Arrays.stream(arguments).map(String::valueOf).forEach(command::add);
         try {
             Path out = Files.createTempFile(folder, ".out", null);

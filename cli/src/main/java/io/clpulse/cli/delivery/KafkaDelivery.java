@@ -8,13 +8,16 @@ import io.clpulse.ingest.kafka.JudgementFollower;
 import io.clpulse.ingest.kafka.KafkaAccess;
 import io.clpulse.ingest.kafka.KafkaDestination;
 import io.clpulse.ingest.kafka.KafkaSettings;
+import io.clpulse.ingest.kafka.MissingRightException;
 import io.clpulse.processors.history.Reruns;
+import io.clpulse.schemas.avro.RunJudged;
 import io.clpulse.schemas.avro.Summary;
 import io.clpulse.schemas.problem.EnvironmentException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -57,10 +60,7 @@ final class KafkaDelivery extends SpooledDelivery {
                 part.getMarks().stream().map(Receipt::failure).forEach(action);
             }
         })) {
-            if (!again.judged(runId, lastSeq)
-                    .thenApply(judged -> true)
-                    .completeOnTimeout(false, patience.toMillis(), TimeUnit.MILLISECONDS)
-                    .join()) {
+            if (awaitJudgement(again, runId, lastSeq).isEmpty()) {
                 throw new EnvironmentException("Kafka did not give the rest in time.");
             }
         }
@@ -74,10 +74,7 @@ final class KafkaDelivery extends SpooledDelivery {
         if (follower == null) {
             follower = new JudgementFollower(kafka(), began);
         }
-        return follower.judged(runId, lastSeq)
-                .thenApply(judged -> Optional.of(Receipt.of(judged)))
-                .completeOnTimeout(Optional.empty(), patience.toMillis(), TimeUnit.MILLISECONDS)
-                .join();
+        return awaitJudgement(follower, runId, lastSeq).map(Receipt::of);
     }
 
     @Override
@@ -90,6 +87,18 @@ final class KafkaDelivery extends SpooledDelivery {
             if (kafka != null) {
                 kafka.close();
             }
+        }
+    }
+
+    /** Empty if it does not come in time. */
+    private Optional<RunJudged> awaitJudgement(JudgementFollower source, String runId, long lastSeq) {
+        try {
+            return source.judged(runId, lastSeq)
+                    .thenApply(Optional::of)
+                    .completeOnTimeout(Optional.empty(), patience.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof MissingRightException denial ? denial : e;
         }
     }
 

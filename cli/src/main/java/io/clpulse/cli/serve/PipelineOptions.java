@@ -2,6 +2,7 @@ package io.clpulse.cli.serve;
 
 import io.clpulse.cli.options.DataOptions;
 import io.clpulse.cli.options.KafkaOptions;
+import io.clpulse.cli.terminal.Terminal;
 import io.clpulse.ingest.kafka.KafkaSettings;
 import io.clpulse.processors.notify.NotifyConfig;
 import io.clpulse.schemas.problem.InputException;
@@ -71,6 +72,9 @@ final class PipelineOptions {
         atLeast(SHORTEST_LOST_AFTER_SECONDS, lostAfterSeconds, "--lost-after");
         Optional<KafkaSettings> cluster =
                 kafka.settings(partitions, Optional.ofNullable(replication), Duration.ofDays(retentionDays));
+        if (replication != null && replication == 2) {
+            Terminal.warn("--replication 2 gives a topic two copies. " + KafkaSettings.TWO_COPIES);
+        }
         Set<Role> chosen = roles == null ? EnumSet.allOf(Role.class) : roles;
         if (cluster.isEmpty() && !chosen.containsAll(Set.of(Role.PROCESSOR, Role.ARCHIVER))) {
             throw new InputException(

@@ -13,10 +13,11 @@ import io.clpulse.server.pipeline.PipelineSettings;
 import io.clpulse.server.pipeline.PruningAges;
 import io.clpulse.server.pipeline.ReadinessChecks;
 import io.clpulse.server.pipeline.Role;
-import io.clpulse.server.web.FullDiskNotice;
+import io.clpulse.server.web.WaitingNotice;
 import io.clpulse.server.web.WebRole;
 import io.clpulse.server.web.WebSettings;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
@@ -54,7 +55,14 @@ public final class ServeCommand implements Callable<Integer> {
         }
         PipelineSettings settings = options.settings(config.notifications()).with(config.labelRules());
         Logging.echo(Level.WARNING);
-        try (Pipeline pipeline = Pipeline.start(settings);
+        Optional<Pipeline> started;
+        try (ClusterWait wait = new ClusterWait(stop, listens() ? webSettings : null)) {
+            started = wait.start(settings);
+        }
+        if (started.isEmpty()) {
+            return ExitStatus.OK;
+        }
+        try (Pipeline pipeline = started.get();
                 WebRole web = listen(pipeline, settings, webSettings);
                 DailyPruning pruning = prune(pipeline, settings, ages)) {
             Terminal.note("Running %s on %s, with the archive in %s"
@@ -91,8 +99,7 @@ public final class ServeCommand implements Callable<Integer> {
         }
         String reason = "the disk of %s is full; the server starts once there is room".formatted(folder);
         Terminal.note("Not ready: " + reason);
-        boolean listens = webOptions.port != null || options.roles == null || options.roles.contains(Role.WEB);
-        try (FullDiskNotice notice = listens ? new FullDiskNotice(webSettings, reason) : null) {
+        try (WaitingNotice notice = listens() ? new WaitingNotice(webSettings, () -> reason) : null) {
             while (ReadinessChecks.isFull(folder)) {
                 if (stop.await(1, TimeUnit.SECONDS)) {
                     return false;
@@ -100,6 +107,10 @@ public final class ServeCommand implements Callable<Integer> {
             }
         }
         return true;
+    }
+
+    private boolean listens() {
+        return webOptions.port != null || options.roles == null || options.roles.contains(Role.WEB);
     }
 
     /** Several processes with other roles may share a machine, so those take a port only when given one. */

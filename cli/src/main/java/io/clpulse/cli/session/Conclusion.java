@@ -12,6 +12,7 @@ import io.clpulse.cli.summary.SummaryPrinter;
 import io.clpulse.cli.terminal.TableFormat;
 import io.clpulse.cli.terminal.Terminal;
 import io.clpulse.ingest.delivery.Receipt;
+import io.clpulse.ingest.kafka.MissingRightException;
 import io.clpulse.processors.run.RunAggregate;
 import io.clpulse.schemas.avro.Outcome;
 import io.clpulse.schemas.problem.EnvironmentException;
@@ -91,8 +92,19 @@ record Conclusion(Purpose purpose, Gate gate, FormatOption format, SessionReport
     }
 
     private Optional<Receipt> receipt(SessionRun run, Delivery delivery) {
-        Optional<Receipt> receipt =
-                delivery.receipt(run.id(), run.aggregate().lastSeq(), gate.isSet() || reports.areWanted());
+        Optional<Receipt> receipt;
+        try {
+            receipt = delivery.receipt(run.id(), run.aggregate().lastSeq(), gate.isSet() || reports.areWanted());
+        } catch (MissingRightException e) {
+            if (gate.isSet()) {
+                throw new EnvironmentException(
+                        "run %s was sent, but --fail-on cannot read its judgement: %s"
+                                .formatted(run.id(), Problems.reason(e)),
+                        e);
+            }
+            Terminal.warn("The reports lack the judgement of run %s: %s".formatted(run.id(), Problems.reason(e)));
+            return Optional.empty();
+        }
         if (gate.isSet() && receipt.isEmpty()) {
             throw new EnvironmentException("found no judgement of run " + run.id()
                     + " for --fail-on. Check that a processor is running, and that --archive names its archive.");

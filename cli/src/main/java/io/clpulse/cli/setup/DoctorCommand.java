@@ -12,7 +12,6 @@ import io.clpulse.cli.terminal.Terminal;
 import io.clpulse.cli.terminal.TerminalText;
 import io.clpulse.executor.worker.WorkerPool;
 import io.clpulse.ingest.delivery.ServerDestination;
-import io.clpulse.ingest.kafka.KafkaAccess;
 import io.clpulse.ingest.kafka.KafkaSettings;
 import io.clpulse.schemas.Names;
 import io.clpulse.schemas.Table;
@@ -135,8 +134,7 @@ public final class DoctorCommand implements Callable<Integer> {
 
     private static Checkup broker(Optional<KafkaSettings> cluster) throws IOException, InterruptedException {
         if (cluster.isPresent()) {
-            int brokers = KafkaAccess.countBrokers(cluster.get());
-            return Checkup.ok("%s answers; brokers: %d".formatted(cluster.get().bootstrapServers(), brokers));
+            return ClusterCheck.of(cluster.get());
         }
         return Installation.hasServer()
                 ? EmbeddedCheck.run()

@@ -11,7 +11,6 @@ import io.clpulse.cli.process.ExitStatus;
 import io.clpulse.ingest.delivery.IngestedRun;
 import io.clpulse.ingest.delivery.ServerDestination;
 import io.clpulse.schemas.problem.EnvironmentException;
-import io.clpulse.server.broker.TestBroker;
 import io.clpulse.storage.Database;
 import io.clpulse.storage.Sql;
 import java.io.IOException;
@@ -24,9 +23,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -35,65 +32,69 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Each role in a process of its own, on a broker that demands SASL over TLS. */
+/** Each role in a process of its own, with just the rights that the manual gives it, over SASL and TLS. */
 class ClusterIT {
     private static final String TOKEN = "a-write-token-for-this-test";
     private static final String[] AUTHORIZED = {"Authorization", "Bearer " + TOKEN};
-    private static final String PASSWORD = "only-for-this-test";
-    private static final String LOGIN =
-            "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"lab\" password=\"%s\"";
-    private static final String ADDRESS = Ports.HOST + ":" + Ports.free();
-    private static final String CONTROLLER = Ports.HOST + ":" + Ports.free();
 
     @TempDir
     static Path folder;
 
-    private static TestBroker broker;
+    private static LockedBroker broker;
+    private static Webhook webhook;
     private static Server processor;
     private static Server archiver;
+    private static Server notifier;
     private static Server web;
 
     @BeforeAll
     static void start() throws IOException {
-        Node.system(
-                Path.of(System.getProperty("java.home"), "bin", "keytool"),
-                "-genkeypair",
-                "-keyalg",
-                "EC",
-                "-dname",
-                "CN=broker",
-                "-ext",
-                "san=ip:" + Ports.HOST,
-                "-keystore",
-                folder.resolve("broker.p12"),
-                "-storepass",
-                PASSWORD);
-        broker = startBroker();
+        webhook = new Webhook();
+        broker = new LockedBroker(folder);
+        Files.writeString(folder.resolve("servers.yaml"), webhook.config());
         processor = serve("processor");
         archiver = serve("archiver");
-        web = serve("web,notifier");
-        Stream.of(processor, archiver, web).forEach(Server::awaitStart);
+        notifier = serve("notifier");
+        web = serve("web");
+        servers().forEach(Server::awaitReady);
     }
 
     @AfterAll
     static void stop() {
-        Stream.of(processor, archiver, web).filter(Objects::nonNull).forEach(Server::close);
+        servers().filter(Objects::nonNull).forEach(Server::close);
+        webhook.close();
         broker.close();
     }
 
     @Test
     void executorsNeedOnlyTheBrokerOrOnlyTheServer() throws IOException {
         // Longer than the limits that clpulse sets around it.
-        Path patient = Files.writeString(login(PASSWORD), "request.timeout.ms=60000", StandardOpenOption.APPEND);
-        try (Running direct =
-                        ingest("direct", "--kafka", ADDRESS, "--kafka-config", patient, "--fail-on", "regression");
+        Path patient = Files.writeString(broker.login("gate"), "request.timeout.ms=60000", StandardOpenOption.APPEND);
+        try (Running direct = ingest("direct", withLogin(patient, "--fail-on", "regression", "--position", 1));
                 Running relayed = ingest("relayed", "--server", web.url(), "--token", TOKEN)) {
-            assertStatus(0, direct);
+            assertThat(assertStatus(0, direct).out()).contains("Gate passed");
             assertStatus(0, relayed);
         }
+        try (Running slim = Launcher.in(folder)
+                .startSlim(join(
+                        List.of("exec", "--data", "slim", "--suite", "slim", "--fail-on", "regression"),
+                        as("gate", "--", "true")))) {
+            assertThat(assertStatus(0, slim).out()).contains("Gate passed");
+        }
+        Path red = Files.writeString(
+                folder.resolve("red.log"), "[ RUN      ] Buffer.Copy\n[  FAILED  ] Buffer.Copy (1 ms)\n");
+        try (Running broken = Launcher.in(folder)
+                .start(join(
+                        List.of("ingest", red, "--data", "direct", "--suite", "direct", "--position", 2),
+                        as("gate", "--fail-on", "regression")))) {
+            assertThat(assertStatus(ExitStatus.NOT_PASSED, broken).out())
+                    .contains("Copy started failing", "Gate failed");
+        }
+        Waits.until("the notifier tells of it", () -> !webhook.notifications().isEmpty());
 
+        assertThat(broker.denialsOf("gate")).isEmpty();
         assertThat(outcomes("relayed")).containsExactly("passed");
-        Waits.until("the direct run is archived", () -> outcomes("direct").equals(List.of("passed")));
+        Waits.until("the direct run is archived", () -> outcomes("direct").contains("passed"));
         assertThat(folder.resolve("direct/archive/verdicts")).doesNotExist();
         assertThat(processor.metric("clpulse_stage_records_total{stage=\"runs\"}", AUTHORIZED))
                 .isPositive();
@@ -109,6 +110,60 @@ class ClusterIT {
     }
 
     @Test
+    void anExecutorThatMayOnlyWriteSendsItsRunsAndCannotPassAGate() throws IOException {
+        try (Running reporting = ingest("reporting", as("executor", "--junit", "report.xml"));
+                Running gating = ingest("gating", as("executor", "--fail-on", "regression"))) {
+            assertThat(assertStatus(0, reporting).err()).contains("lack the judgement", "Read on topic clpulse.alerts");
+            Result gate = assertStatus(ExitStatus.ENVIRONMENT, gating);
+            assertThat(gate.err()).contains("was sent", "denies this login Read on topic clpulse.alerts");
+            assertThat(gate.out()).contains("Gate failed");
+        }
+
+        assertThat(folder.resolve("report.xml")).content().contains("Copy");
+        Waits.until(
+                "both are archived",
+                () -> !outcomes("reporting").isEmpty() && !outcomes("gating").isEmpty());
+        assertThat(broker.denialsOf("executor"))
+                .isNotEmpty()
+                .allSatisfy(line -> assertThat(line).contains("DESCRIBE", "clpulse.alerts"));
+    }
+
+    @Test
+    void aLoginWithoutRightsIsToldWhichItLacksAndKeepsItsRuns() throws IOException {
+        Launcher clpulse = Launcher.in(folder);
+        try (Running refused = ingest("refused", as("stranger"));
+                Running doctor = clpulse.startSlim(join(List.of("doctor"), as("notifier")));
+                Running serve = clpulse.start(join(List.of("serve", "--role", "processor"), as("stranger")))) {
+            assertThat(assertStatus(ExitStatus.ENVIRONMENT, refused).err())
+                    .contains("denies this login Write on topic clpulse.events", "clpulse flush");
+            assertThat(assertStatus(ExitStatus.ENVIRONMENT, doctor).out()).contains("Write on topic clpulse.events");
+            assertThat(assertStatus(ExitStatus.ENVIRONMENT, serve).err())
+                    .contains(
+                            "Read on topic clpulse.events",
+                            "Write on topic clpulse.alerts",
+                            "Read on group clpulse.serve.history");
+        }
+        assertThat(broker.denialsOf("stranger")).isNotEmpty().noneMatch(line -> line.contains("CREATE"));
+
+        try (Running flush = clpulse.startSlim(join(List.of("flush", "--data", "refused"), as("executor")))) {
+            assertThat(assertStatus(0, flush).out()).contains("Flushed 1 run");
+        }
+        Waits.until("the run is archived", () -> outcomes("refused").equals(List.of("passed")));
+    }
+
+    @Test
+    void aLoginThatCouldRunAPipelineButCannotSeeTheServersOnlyPublishes() throws IOException {
+        String allow = "kafka-acls.sh $ADMIN --add --allow-principal User:wide --operation All ";
+        broker.run(allow + "--topic clpulse.events --topic clpulse.summaries --topic clpulse.alerts");
+        broker.run(allow + "--group clpulse.command. --resource-pattern-type prefixed");
+
+        try (Running wide = ingest("wide", as("wide"))) {
+            assertThat(assertStatus(0, wide).out()).contains("whose servers archive it");
+        }
+        assertThat(folder.resolve("wide/archive/verdicts")).doesNotExist();
+    }
+
+    @Test
     void wrongCredentialsAreRefusedWithTheirCause() throws IOException {
         ServerDestination relay = new ServerDestination(URI.create(web.url()), "not-the-token");
         assertThatThrownBy(relay::incarnation)
@@ -116,7 +171,7 @@ class ClusterIT {
                 .hasMessageContainingAll("401", "--token");
 
         Result serve = Launcher.in(folder)
-                .run("serve", "--role", "processor", "--kafka", ADDRESS, "--kafka-config", login("mistyped"));
+                .run(join(List.of("serve", "--role", "processor"), withLogin(broker.login("processor", "mistyped"))));
         assertThat(serve.status()).isEqualTo(ExitStatus.ENVIRONMENT);
         assertThat(serve.err())
                 .contains("Invalid username or password", "--kafka-config")
@@ -124,15 +179,25 @@ class ClusterIT {
     }
 
     @Test
-    void outageShowsInReadinessAndFlushSendsWhatItLeft() throws IOException {
+    void serversWaitOutAnOutageAndFlushSendsWhatItLeft() throws IOException {
+        notifier.close();
         broker.close();
-        try (Running offline = ingest("offline", "--kafka", ADDRESS, "--kafka-config", login(PASSWORD), "--wait", 1)) {
+        notifier.node().restart();
+        try (Running offline = ingest("offline", as("executor", "--wait", 1));
+                Running impatient = Launcher.in(folder)
+                        .start(join(List.of("serve", "--role", "archiver", "--replication", 2), as("archiver")))) {
             assertThat(assertStatus(ExitStatus.ENVIRONMENT, offline).err()).contains("clpulse flush");
-            Waits.until("the outage shows", () -> web.answersReadiness(503) && processor.answersReadiness(503));
+            impatient.awaitErr("Not ready: waiting for Kafka");
+            impatient.signal("TERM");
+            assertThat(assertStatus(0, impatient).err()).contains("one broker down stops all writes");
+            Waits.until("the outage shows", () -> servers().allMatch(server -> server.answersReadiness(503)));
+            Waits.until(
+                    "the new server has outlasted a time-out",
+                    () -> notifier.get("/health/ready").orElseThrow().body().contains("cannot use the Kafka broker"));
         } finally {
-            broker = startBroker();
+            broker.start();
         }
-        Stream.of(processor, archiver, web).forEach(Server::awaitReady);
+        servers().forEach(Server::awaitReady);
 
         try (Running flush =
                 Launcher.in(folder).start("flush", "--data", "offline", "--server", web.url(), "--token", TOKEN)) {
@@ -169,68 +234,33 @@ class ClusterIT {
         }
     }
 
-    private static TestBroker startBroker() {
-        Map<String, String> settings = new HashMap<>(Map.of(
-                "listeners", "SASL_SSL://%s,CONTROLLER://%s".formatted(ADDRESS, CONTROLLER),
-                "controller.quorum.voters", "1@" + CONTROLLER,
-                "listener.security.protocol.map", "CONTROLLER:PLAINTEXT,SASL_SSL:SASL_SSL",
-                "inter.broker.listener.name", "SASL_SSL",
-                "sasl.enabled.mechanisms", "PLAIN",
-                "sasl.mechanism.inter.broker.protocol", "PLAIN",
-                "listener.name.sasl_ssl.plain.sasl.jaas.config", (LOGIN + " user_lab=\"%<s\";").formatted(PASSWORD),
-                "broker.session.timeout.ms", "9000"));
-        settings.putAll(tls("keystore"));
-        settings.putAll(tls("truststore"));
-        return new TestBroker(folder.resolve("broker"), settings);
+    private static Stream<Server> servers() {
+        return Stream.of(processor, archiver, notifier, web);
     }
 
-    private static Map<String, String> tls(String store) {
-        return Map.of(
-                "ssl." + store + ".location",
-                folder.resolve("broker.p12").toString(),
-                "ssl." + store + ".password",
-                PASSWORD,
-                "ssl." + store + ".type",
-                "PKCS12");
+    private static Server serve(String role) throws IOException {
+        List<Object> options = new ArrayList<>(List.of("--role", role, "--write-token", TOKEN));
+        options.addAll(List.of("--data", folder.resolve(role), "--archive", folder.resolve("archive")));
+        options.addAll(List.of("--config", folder.resolve("servers.yaml")));
+        return Server.start(folder, role, List.of(join(options, as(role))));
     }
 
-    private static Path login(String password) throws IOException {
-        List<String> lines = new ArrayList<>(List.of(
-                "security.protocol=SASL_SSL",
-                "sasl.mechanism=PLAIN",
-                "sasl.jaas.config=" + LOGIN.formatted(password) + ";"));
-        tls("truststore").forEach((name, value) -> lines.add(name + "=" + value));
-        return Files.write(Files.createTempFile(folder, "kafka", ".properties"), lines);
+    /** The options for the broker as this user, and then these. */
+    private static Object[] as(String user, Object... more) throws IOException {
+        return withLogin(broker.login(user), more);
     }
 
-    private static Server serve(String roles) throws IOException {
-        String name = roles.replace(',', '-');
-        return Server.start(
-                folder,
-                name,
-                List.of(
-                        "--role",
-                        roles,
-                        "--data",
-                        folder.resolve(name),
-                        "--archive",
-                        folder.resolve("archive"),
-                        "--kafka",
-                        ADDRESS,
-                        "--kafka-config",
-                        login(PASSWORD),
-                        "--partitions",
-                        2,
-                        "--write-token",
-                        TOKEN));
+    private static Object[] withLogin(Path login, Object... more) {
+        return join(List.of("--kafka", broker.address(), "--kafka-config", login), more);
+    }
+
+    private static Object[] join(List<?> first, Object[] rest) {
+        return Stream.concat(first.stream(), Arrays.stream(rest)).toArray();
     }
 
     private static Running ingest(String suite, Object... options) throws IOException {
         Path log = Files.writeString(folder.resolve(suite + ".log"), Laptop.LOG);
-        return Launcher.in(folder)
-                .start(Stream.concat(
-                                Stream.of("ingest", log, "--suite", suite, "--data", suite), Arrays.stream(options))
-                        .toArray());
+        return Launcher.in(folder).start(join(List.of("ingest", log, "--suite", suite, "--data", suite), options));
     }
 
     private static Result assertStatus(int status, Running command) {

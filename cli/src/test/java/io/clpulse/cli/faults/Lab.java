@@ -46,7 +46,7 @@ final class Lab implements AutoCloseable {
             archivers.add(serve("archiver", copy));
             fronts.add(serve("web,notifier", copy));
         }
-        servers().forEach(Server::awaitStart);
+        servers().forEach(Server::awaitReady);
         executors.add(
                 new Executor(folder, "direct", disks.create(folder.resolve("direct")), brokers.address(), ledger));
         executors.add(new Executor(

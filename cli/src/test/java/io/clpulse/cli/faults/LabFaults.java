@@ -120,7 +120,7 @@ final class LabFaults {
                         },
                         Objects::nonNull);
         archiver.node().restart();
-        archiver.awaitStart();
+        archiver.awaitReady();
         return "with " + lab.archive.relativize(seen.get()) + " open";
     }
 
@@ -143,7 +143,7 @@ final class LabFaults {
     private static String kill(Server server) {
         server.node().kill();
         server.node().restart();
-        server.awaitStart();
+        server.awaitReady();
         return "on port " + server.port();
     }
 

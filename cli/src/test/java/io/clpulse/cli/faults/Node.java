@@ -98,10 +98,6 @@ final class Node implements AutoCloseable {
         assertThat(isAlive()).as("%s runs; see %s", name, log()).isTrue();
     }
 
-    String lastWords() throws IOException {
-        return Files.readString(log()).lines().reduce("", (earlier, line) -> line);
-    }
-
     void tell(String line) {
         try {
             process.getOutputStream().write((line + "\n").getBytes(UTF_8));

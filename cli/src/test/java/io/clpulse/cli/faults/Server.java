@@ -1,7 +1,5 @@
 package io.clpulse.cli.faults;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -55,18 +53,6 @@ record Server(Node node, int port) implements AutoCloseable {
         return get("/health/ready")
                 .filter(answer -> answer.statusCode() == status)
                 .isPresent();
-    }
-
-    /** A server does not start without its brokers, which a slow machine can hide. A service manager would try again. */
-    void awaitStart() {
-        Waits.until(url() + " has started", () -> {
-            if (!node.isAlive()) {
-                assertThat(node.lastWords()).contains("cannot use the Kafka broker");
-                node.restart();
-            }
-            return get("/health/ready").isPresent();
-        });
-        awaitReady();
     }
 
     void awaitReady() {

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.clpulse.cli.ChildJvm;
 import io.clpulse.cli.Launcher;
 import io.clpulse.cli.Launcher.Result;
-import io.clpulse.cli.Main;
 import io.clpulse.executor.host.ShellWords;
 import io.clpulse.server.TestPipeline;
 import io.clpulse.server.pipeline.Pipeline;
@@ -17,8 +16,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,8 +28,6 @@ import org.snakeyaml.engine.v2.api.LoadSettings;
 /** The shipped job's script as a runner would run it, with the slim executor's classes, against a server. */
 class GitLabExampleIT {
     private static final Path EXAMPLE = Path.of("../packaging/examples/gitlab-ci.yml");
-    private static final String NOT_IN_THE_SLIM_PACKAGE =
-            ".*(/(server|storage)/target/|/clpulse-(server|storage)/|duckdb|vertx).*";
     private static final String KERNELS = """
             kernel void by_adding(global int *x) { *x += *x; }
             kernel void by_shifting(global int *x) { *x <<= 2; }
@@ -103,13 +98,7 @@ class GitLabExampleIT {
         try (InputStream source = GitLabExampleIT.class.getResourceAsStream("opencl_tests.cc")) {
             Files.copy(source, checkout().resolve("build/opencl_tests.cc"));
         }
-        List<String> java = new ArrayList<>(ChildJvm.command(Main.class));
-        int classPath = java.indexOf("-cp") + 1;
-        java.set(
-                classPath,
-                Arrays.stream(java.get(classPath).split(File.pathSeparator))
-                        .filter(entry -> !entry.matches(NOT_IN_THE_SLIM_PACKAGE))
-                        .collect(Collectors.joining(File.pathSeparator)));
+        List<String> java = ChildJvm.slimCommand();
         Files.writeString(folder.resolve("clpulse"), "#!/bin/sh\nexec " + ShellWords.join(java) + " \"$@\"\n");
         shell("""
                 chmod +x ../../clpulse

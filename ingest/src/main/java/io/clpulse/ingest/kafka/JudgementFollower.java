@@ -37,6 +37,7 @@ public final class JudgementFollower implements AutoCloseable {
     private final Codec<Judgement> codec = Codec.judgements();
     private final Map<RunVersion, CompletableFuture<RunJudged>> runs = new LinkedHashMap<>();
     private final Ticker ticker;
+    private final CompletableFuture<RunJudged> denied = new CompletableFuture<>();
     private boolean positioned;
 
     /** Sees the runs that were judged from this time on. */
@@ -53,9 +54,12 @@ public final class JudgementFollower implements AutoCloseable {
         this.ticker = Ticker.start("judgements", this::step);
     }
 
-    /** Completes when the run that ended with this event has been judged. The caller sets its own time limit. */
+    /**
+     * Completes when the run that ended with this event has been judged. Fails with a {@link MissingRightException} if
+     * this login may not read judgements. The caller sets its own time limit.
+     */
     public CompletableFuture<RunJudged> judged(String runId, long lastSeq) {
-        return slot(new RunVersion(runId, RunVersions.endedAt(lastSeq))).copy();
+        return slot(new RunVersion(runId, RunVersions.endedAt(lastSeq))).applyToEither(denied, judged -> judged);
     }
 
     @Override
@@ -77,6 +81,9 @@ public final class JudgementFollower implements AutoCloseable {
     }
 
     private boolean step() {
+        if (denied.isDone()) {
+            return false;
+        }
         try {
             if (!positioned) {
                 position();
@@ -84,7 +91,11 @@ public final class JudgementFollower implements AutoCloseable {
             }
             consumer.poll(POLL).forEach(this::take);
             return true;
+        } catch (MissingRightException e) {
+            denied.completeExceptionally(e);
+            return false;
         } catch (RuntimeException e) {
+            kafka.deniedReading(e).ifPresent(denied::completeExceptionally);
             LOG.debug("Cannot follow the alerts topic; trying again", e);
             positioned = false;
             return false;
@@ -94,7 +105,7 @@ public final class JudgementFollower implements AutoCloseable {
     private void position() {
         Map<TopicPartition, Long> times = new HashMap<>();
         kafka.topics()
-                .describe(Topic.ALERTS)
+                .describeFor(KafkaRight.GATE)
                 .partitions()
                 .forEach(partition -> times.put(
                         new TopicPartition(Topic.ALERTS.topicName(), partition.partition()),

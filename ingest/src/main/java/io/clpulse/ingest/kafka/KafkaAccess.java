@@ -1,12 +1,16 @@
 package io.clpulse.ingest.kafka;
 
+import io.clpulse.schemas.Topic;
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.schemas.problem.Problems;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ExecutionException;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
@@ -14,6 +18,13 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.errors.BootstrapResolutionException;
+import org.apache.kafka.common.errors.GroupAuthorizationException;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
+import org.apache.kafka.common.resource.ResourceType;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
@@ -75,36 +86,26 @@ public final class KafkaAccess implements AutoCloseable {
     private final KafkaSettings settings;
     private final Admin admin;
     private final Topics topics;
+    private final Groups groups;
     private final Producer<byte[], byte[]> producer;
 
-    /** Connects, and creates the topics that are absent. */
+    /** Connects. On a new cluster it creates the topics. It asks for no right that an executor lacks. */
     public KafkaAccess(KafkaSettings settings) {
         this.settings = settings;
+        this.admin = newAdmin(settings);
+        this.topics = new Topics(admin, settings);
+        this.groups = new Groups(admin, settings);
         try {
-            this.admin = Admin.create(properties(ADMIN_TUNING, Map.of()));
-        } catch (KafkaException e) {
-            throw unreachable(settings, e);
-        }
-        try {
-            this.topics = new Topics(admin, settings);
-            topics.createAbsent();
+            if (topics.isAbsent(Topic.EVENTS)) {
+                topics.createAbsent();
+            }
             this.producer = new KafkaProducer<>(
-                    properties(PRODUCER_TUNING, PRODUCER_RULES), new ByteArraySerializer(), new ByteArraySerializer());
+                    properties(settings, PRODUCER_TUNING, PRODUCER_RULES),
+                    new ByteArraySerializer(),
+                    new ByteArraySerializer());
         } catch (RuntimeException e) {
             admin.close(Duration.ZERO);
             throw e;
-        }
-    }
-
-    /** Proves that the cluster answers, and creates nothing in it. */
-    public static int countBrokers(KafkaSettings settings) throws InterruptedException {
-        Map<String, Object> properties = new HashMap<>(ADMIN_TUNING);
-        properties.putAll(settings.clientProperties());
-        properties.put("bootstrap.servers", settings.bootstrapServers());
-        try (Admin admin = Admin.create(properties)) {
-            return admin.describeCluster().nodes().get().size();
-        } catch (KafkaException | ExecutionException e) {
-            throw unreachable(settings, e);
         }
     }
 
@@ -114,6 +115,35 @@ public final class KafkaAccess implements AutoCloseable {
 
     public Topics topics() {
         return topics;
+    }
+
+    public Groups groups() {
+        return groups;
+    }
+
+    /** Those of these rights that the cluster says this login lacks. */
+    public List<KafkaRight> lacking(List<KafkaRight> rights) {
+        return Stream.concat(
+                        rights.stream().filter(right -> right.type() == ResourceType.TOPIC && !topics.has(right)),
+                        groups
+                                .lacking(rights.stream()
+                                        .filter(right -> right.type() == ResourceType.GROUP)
+                                        .toList())
+                                .stream())
+                .toList();
+    }
+
+    /** Names the right whose lack made a consumer fail. Empty for any other failure. */
+    public Optional<MissingRightException> deniedReading(Throwable failure) {
+        List<KafkaRight> rights = List.of();
+        if (failure instanceof GroupAuthorizationException denial && denial.groupId() != null) {
+            rights = List.of(KafkaRight.readGroup(denial.groupId()));
+        } else if (failure instanceof TopicAuthorizationException denial) {
+            rights = denial.unauthorizedTopics().stream()
+                    .map(topic -> KafkaRight.onTopic(AclOperation.READ, topic))
+                    .toList();
+        }
+        return rights.isEmpty() ? Optional.empty() : Optional.of(new MissingRightException(settings, rights));
     }
 
     /** Shared by the whole process; do not close it. */
@@ -137,22 +167,42 @@ public final class KafkaAccess implements AutoCloseable {
         admin.close(Duration.ZERO);
     }
 
+    static Admin newAdmin(KafkaSettings settings) {
+        try {
+            return Admin.create(properties(settings, ADMIN_TUNING, Map.of()));
+        } catch (KafkaException e) {
+            throw unreachable(settings, e);
+        }
+    }
+
     static EnvironmentException unreachable(KafkaSettings settings, Throwable failure) {
         String reason = Problems.reason(failure).replaceFirst("\\.? Call: .*|\\.$", "");
-        return new EnvironmentException(
+        String message =
                 "cannot use the Kafka broker at %s: %s. Check --kafka and --kafka-config, and that the broker is running."
-                        .formatted(settings.bootstrapServers(), reason),
-                failure);
+                        .formatted(settings.bootstrapServers(), reason);
+        return mayPass(failure)
+                ? new ClusterAwayException(message, failure)
+                : new EnvironmentException(message, failure);
+    }
+
+    /** A broker in a container has no name in the DNS until it runs. */
+    private static boolean mayPass(Throwable failure) {
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                .anyMatch(cause -> cause instanceof RetriableException
+                        || cause instanceof BootstrapResolutionException
+                        || (cause instanceof ConfigException
+                                && Problems.reason(cause).startsWith("No resolvable bootstrap urls")));
     }
 
     private Consumer<byte[], byte[]> newConsumer(Map<String, Object> own) {
-        Map<String, Object> properties = properties(CONSUMER_TUNING, CONSUMER_RULES);
+        Map<String, Object> properties = properties(settings, CONSUMER_TUNING, CONSUMER_RULES);
         properties.remove("group.id");
         properties.putAll(own);
         return new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer());
     }
 
-    private Map<String, Object> properties(Map<String, Object> tuning, Map<String, Object> rules) {
+    private static Map<String, Object> properties(
+            KafkaSettings settings, Map<String, Object> tuning, Map<String, Object> rules) {
         Map<String, Object> properties = new HashMap<>(COMMON_TUNING);
         properties.putAll(tuning);
         if (settings.clientProperties().containsKey("request.timeout.ms")) {

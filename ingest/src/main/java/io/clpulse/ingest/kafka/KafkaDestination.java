@@ -10,6 +10,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 
 /** The events topic. It takes a run as safe once the cluster's replicas have it. */
 public final class KafkaDestination implements Destination {
@@ -28,7 +29,10 @@ public final class KafkaDestination implements Destination {
         AtomicInteger unanswered = new AtomicInteger(events.size());
         Callback callback = (metadata, failure) -> {
             if (failure != null && !answer.isDone()) {
-                answer.completeExceptionally(KafkaAccess.unreachable(kafka.settings(), failure));
+                answer.completeExceptionally(
+                        failure instanceof TopicAuthorizationException
+                                ? new MissingRightException(kafka.settings(), List.of(KafkaRight.PUBLISH))
+                                : KafkaAccess.unreachable(kafka.settings(), failure));
             } else if (unanswered.decrementAndGet() == 0) {
                 answer.complete(null);
             }
@@ -42,7 +46,12 @@ public final class KafkaDestination implements Destination {
 
     @Override
     public String incarnation() {
-        return connection.get().topics().describe(Topic.EVENTS).topicId().toString();
+        return connection
+                .get()
+                .topics()
+                .describeFor(KafkaRight.PUBLISH)
+                .topicId()
+                .toString();
     }
 
     @Override

@@ -20,6 +20,10 @@ public record KafkaSettings(
     public static final int DEFAULT_PARTITIONS = 6;
     public static final Duration DEFAULT_RETENTION = Duration.ofDays(7);
 
+    /** A write needs a majority of a topic's copies. */
+    public static final String TWO_COPIES =
+            "A write needs both, so one broker down stops all writes until it is back. Three copies bear that.";
+
     public KafkaSettings {
         clientProperties = Map.copyOf(clientProperties);
     }

@@ -17,4 +17,7 @@ public interface Cluster {
 
     /** Throws while the cluster cannot be reached. */
     TopicDescription describe(Topic topic);
+
+    /** Puts a stage's failure into words. For a denial it names the right that is missing. */
+    String explain(RuntimeException failure);
 }

@@ -1,6 +1,5 @@
 package io.clpulse.processors.kafka;
 
-import io.clpulse.schemas.problem.Problems;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.DeploymentOptions;
@@ -123,7 +122,7 @@ public final class StageVerticle extends VerticleBase {
             poll();
             context.runOnContext(ignored -> step());
         } catch (RuntimeException e) {
-            String reason = Problems.reason(e);
+            String reason = cluster.explain(e);
             if (!reason.equals(problem)) {
                 LOG.warn("The {} stage failed and restarts: {}", stage.name(), reason, e);
             }

@@ -19,7 +19,7 @@ import org.slf4j.LoggerFactory;
 /**
  * A command's part in its data folder's pipeline. It takes the folder's lock whenever that is free, and then runs the
  * pipeline for everyone until it is closed or a server takes over. On a cluster that servers work on from other folders
- * it only publishes, because their archive is the one that counts.
+ * it only publishes, because their archive is the one that counts. So it does where ACLs keep it from a pipeline.
  */
 public final class CommandPipeline implements Courier {
     private static final Logger LOG = LoggerFactory.getLogger(CommandPipeline.class);
@@ -110,7 +110,7 @@ public final class CommandPipeline implements Courier {
 
     private Supplier<Optional<String>> start() {
         KafkaAccess kafka = PipelineCore.connect(settings, started);
-        Optional<StageCluster> cluster = clusterFor(kafka);
+        Optional<StageCluster> cluster = StageCluster.forCommand(kafka, settings);
         if (cluster.isEmpty()) {
             Shipper shipper = started.add(new Shipper(
                     settings.folder().spools(),
@@ -123,17 +123,5 @@ public final class CommandPipeline implements Courier {
         PipelineCore core = PipelineCore.start(settings, cluster.get(), new CompositeMeterRegistry(), lock, started);
         started.add(() -> core.stages().drainNotifier(Deadline.after(LONGEST_NOTIFYING)));
         return () -> core.problem().or(core.shipper()::refusal);
-    }
-
-    private Optional<StageCluster> clusterFor(KafkaAccess kafka) {
-        if (settings.kafka().isEmpty()) {
-            return Optional.of(StageCluster.embedded(kafka));
-        }
-        if (StageCluster.wasServedFrom(kafka, settings.folder())) {
-            return Optional.of(StageCluster.served(kafka, settings.folder()));
-        }
-        return kafka.topics().isServed()
-                ? Optional.empty()
-                : Optional.of(StageCluster.borrowed(kafka, settings.folder()));
     }
 }

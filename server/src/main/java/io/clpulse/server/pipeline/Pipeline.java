@@ -52,8 +52,7 @@ public final class Pipeline implements AutoCloseable {
         lock = started.add(FolderLock.takeOver(folder, settings.address()));
         EmbeddedBroker broker = PipelineCore.startBroker(settings, started);
         KafkaAccess kafka = PipelineCore.connect(settings, broker, started);
-        StageCluster cluster =
-                settings.kafka().isEmpty() ? StageCluster.embedded(kafka) : StageCluster.served(kafka, folder);
+        StageCluster cluster = StageCluster.forServer(kafka, settings);
         core = PipelineCore.start(settings, cluster, metrics, lock, started);
         database = started.add(Database.open(folder.archive()));
         if (settings.roles().contains(Role.ARCHIVER)) {

@@ -15,6 +15,7 @@ import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.GroupAuthorizationException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,6 +38,7 @@ final class StageSweep {
 
     private Topic watched = Topic.EVENTS;
     private String summariesId;
+    private boolean denialReported;
     private long beganNs;
     private long dueNs = System.nanoTime();
     private volatile @Nullable Long passedNs;
@@ -56,6 +58,11 @@ final class StageSweep {
                     dueNs = askedNs + SHORTEST_INTERVAL.toNanos();
                     step();
                 }
+            } catch (GroupAuthorizationException e) {
+                if (!denialReported) {
+                    LOG.warn("Without Describe on group {}, a run that Kafka loses is not sent again", e.groupId());
+                }
+                denialReported = true;
             } catch (KafkaException e) {
                 LOG.debug("Cannot tell how far the stages are", e);
             } finally {

@@ -28,10 +28,10 @@ import org.slf4j.LoggerFactory;
 final class Stages implements AutoCloseable {
     static final String RUNS = "runs";
     static final String HISTORY = "history";
+    static final String NOTIFIER = "notifier";
 
     private static final Logger LOG = LoggerFactory.getLogger(Stages.class);
-    private static final String NOTIFIER = "notifier";
-    private static final String EVENT_ARCHIVER = "archive-events";
+    private static final String EVENT_ARCHIVER = archiverOf(Topic.EVENTS);
     private static final int MOST_EVENT_ARCHIVERS = 3;
     private static final Duration LONGEST_STOP = Duration.ofSeconds(15);
 
@@ -58,6 +58,15 @@ final class Stages implements AutoCloseable {
                         .await());
             }
         }
+    }
+
+    static String archiverOf(Topic topic) {
+        return "archive-" + Names.of(topic);
+    }
+
+    static boolean notifies(PipelineSettings settings) {
+        return settings.roles().contains(Role.NOTIFIER)
+                && !settings.notifications().receivers().isEmpty();
     }
 
     /** Why a stage keeps failing. A receiver that is down is no such reason: its alerts wait in the archive. */
@@ -115,14 +124,13 @@ final class Stages implements AutoCloseable {
         if (settings.roles().contains(Role.ARCHIVER)) {
             for (Topic topic : Topic.values()) {
                 stages.add(new Stage(
-                        "archive-" + Names.of(topic),
+                        archiverOf(topic),
                         topic,
                         partition -> new ArchiveHandler(
                                 archive.writer(topic, partition.topicId(), partition.partition()), System::nanoTime)));
             }
         }
-        if (settings.roles().contains(Role.NOTIFIER)
-                && !settings.notifications().receivers().isEmpty()) {
+        if (notifies(settings)) {
             stages.add(new Stage(
                     NOTIFIER, Topic.ALERTS, NotifierRole.handlers(settings.notifications(), archive, metrics)));
         }
