@@ -3,9 +3,9 @@ package io.clpulse.storage;
 import io.clpulse.schemas.Names;
 import io.clpulse.schemas.Topic;
 import io.clpulse.storage.PartitionWriter.Source;
+import io.clpulse.storage.commit.ArchiveSite;
 import io.clpulse.storage.commit.CommitLog;
 import io.clpulse.storage.commit.DataFile;
-import io.clpulse.storage.commit.Folder;
 import io.clpulse.storage.commit.Staging;
 import io.clpulse.storage.tables.AmendmentLog;
 import io.clpulse.storage.tables.Batch;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The writing side of an archive; {@link Database} is the reading side. It is thread-safe, and any number of
- * processes may open one folder. A failed disk is an EnvironmentException, after which nothing committed is lost.
+ * processes may open one archive. A failed store is an EnvironmentException, after which nothing committed is lost.
  */
 public final class Archive {
     /** The folder that records what each receiver of alerts has been told. */
@@ -42,24 +42,35 @@ public final class Archive {
         this.clock = clock;
     }
 
-    /** Opens the archive in this folder, creating it if need be, and finishes what a crash left half done. */
     public static Archive open(Path directory) {
-        return open(new Folder(directory), CommitLog::open, Clock.systemUTC());
+        return open(ArchiveSite.of(directory));
     }
 
-    static Archive open(Folder folder, Function<Folder, CommitLog> logs, Clock clock) {
+    /** Opens the archive, creating it if need be, and finishes what a crash left half done. */
+    public static Archive open(ArchiveSite site) {
+        if (site.isRemote()) {
+            site.requireConditionalWrites();
+        }
+        return open(site, CommitLog::open, Clock.systemUTC());
+    }
+
+    static Archive open(ArchiveSite site, Function<ArchiveSite, CommitLog> logs, Clock clock) {
         try {
-            ArchiveSkeleton.create(folder);
-            CommitLog log = logs.apply(folder);
+            ArchiveSkeleton.create(site);
+            CommitLog log = logs.apply(site);
             new Staging(log).recover();
             return new Archive(log, clock);
         } catch (IOException e) {
-            throw folder.writeFailure(e);
+            throw site.writeFailure(e);
         }
     }
 
+    public ArchiveSite site() {
+        return log.site();
+    }
+
     public Path directory() {
-        return log.folder().root();
+        return site().localFolder().orElseThrow();
     }
 
     /** A new reader of this archive, which the caller closes. DuckDB starts with its first query. */
@@ -99,14 +110,14 @@ public final class Archive {
                 }
             }
         } catch (IOException e) {
-            throw log.folder().writeFailure(e);
+            throw log.site().writeFailure(e);
         }
     }
 
     /** The names of the files that hold alerts and what people did about them. Cheap to poll for a change. */
     public Set<String> alertFiles() {
         Set<String> tables = Set.of(Names.of(StoredTable.ALERT_VERSIONS), Names.of(StoredTable.ALERT_ACTIONS));
-        return log.refresh().files().stream()
+        return log.poll().files().stream()
                 .filter(file -> tables.contains(file.table()))
                 .map(DataFile::name)
                 .collect(Collectors.toSet());
@@ -130,12 +141,12 @@ public final class Archive {
         try {
             new Staging(log).sweep(clock.instant().minus(Staging.LIFETIME));
             // A plan follows from the commits and the day alone.
-            String state = log.refresh().commits() + " " + LocalDate.ofInstant(clock.instant(), ZoneOffset.UTC);
+            String state = log.poll().commits() + " " + LocalDate.ofInstant(clock.instant(), ZoneOffset.UTC);
             if (!state.equals(compactedState) && !new Compaction(log, clock, stopping).run()) {
                 compactedState = state;
             }
         } catch (IOException e) {
-            throw log.folder().writeFailure(e);
+            throw log.site().writeFailure(e);
         }
     }
 
@@ -150,7 +161,7 @@ public final class Archive {
             new Staging(log).sweep(clock.instant().minus(Staging.LIFETIME));
             return new Pruner(log, clock, retention, false, stopping).run();
         } catch (IOException e) {
-            throw log.folder().writeFailure(e);
+            throw log.site().writeFailure(e);
         }
     }
 

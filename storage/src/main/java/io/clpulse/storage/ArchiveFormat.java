@@ -1,11 +1,16 @@
 package io.clpulse.storage;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.schemas.problem.InputException;
-import io.clpulse.storage.commit.Folder;
+import io.clpulse.storage.commit.ArchiveSite;
+import io.clpulse.storage.commit.Keys;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /** The version of the archive's layout and manifests. A new column is no new version. */
 final class ArchiveFormat {
@@ -16,43 +21,50 @@ final class ArchiveFormat {
 
     private ArchiveFormat() {}
 
-    static Path file(Folder folder) {
-        return folder.root().resolve("_format");
-    }
-
-    static Folder requireArchive(Path directory) {
-        Folder folder = new Folder(directory);
-        if (Files.notExists(file(folder)) || Files.isRegularFile(folder.root().getParent())) {
-            throw new InputException(
-                    "no archive in %s; name the data folder with --data, or run or ingest something first"
-                            .formatted(directory));
+    /** Empty where there is no archive, or one is still being laid out. */
+    static Optional<String> of(ArchiveSite site) {
+        try {
+            return Optional.of(new String(site.store().read(Keys.FORMAT), UTF_8).strip());
+        } catch (NoSuchFileException e) {
+            return Optional.empty();
+        } catch (IOException e) {
+            if (site.localFolder().filter(ArchiveFormat::liesInAFile).isPresent()) {
+                return Optional.empty();
+            }
+            throw site.readFailure(e);
         }
-        requireKnown(folder);
-        return folder;
     }
 
-    static boolean isUnfinishedCopy(Folder folder) {
-        return Files.exists(file(folder)) && read(folder).equals(UNFINISHED_COPY);
+    static void write(ArchiveSite site, String format) throws IOException {
+        site.put(Keys.FORMAT, (format + '\n').getBytes(UTF_8));
     }
 
-    static void requireKnown(Folder folder) {
-        String version = read(folder);
-        if (version.equals(UNFINISHED_COPY)) {
+    static ArchiveSite requireArchive(ArchiveSite site) {
+        String advice = site.isRemote() ? "check --archive" : "name the data folder with --data";
+        requireKnown(
+                site,
+                of(site).orElseThrow(() -> new InputException(
+                        "no archive in %s; %s, or run or ingest something first".formatted(site.address(), advice))));
+        return site;
+    }
+
+    static boolean isUnfinishedCopy(ArchiveSite site) {
+        return of(site).filter(UNFINISHED_COPY::equals).isPresent();
+    }
+
+    static void requireKnown(ArchiveSite site, String format) {
+        if (format.equals(UNFINISHED_COPY)) {
             throw new EnvironmentException(
-                    "%s is a backup that did not reach its end; run the backup again".formatted(folder.root()));
+                    "%s is a backup that did not reach its end; run the backup again".formatted(site.address()));
         }
-        if (!version.equals(VERSION)) {
+        if (!format.equals(VERSION)) {
             throw new EnvironmentException(
                     "the archive %s has format '%.20s' and this clpulse knows only format %s; upgrade clpulse"
-                            .formatted(folder.root(), version, VERSION));
+                            .formatted(site.address(), format, VERSION));
         }
     }
 
-    private static String read(Folder folder) {
-        try {
-            return Files.readString(file(folder)).strip();
-        } catch (IOException e) {
-            throw folder.readFailure(e);
-        }
+    private static boolean liesInAFile(Path folder) {
+        return Files.isRegularFile(folder) || Files.isRegularFile(folder.resolveSibling(""));
     }
 }

@@ -1,18 +1,20 @@
 package io.clpulse.storage;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.clpulse.storage.commit.ArchiveSite;
 import io.clpulse.storage.commit.CommitLog;
-import io.clpulse.storage.commit.Folder;
+import io.clpulse.storage.commit.Keys;
 import io.clpulse.storage.parquet.ParquetFile;
+import io.clpulse.storage.store.ObjectStore.Entry;
 import io.clpulse.storage.tables.StoredTable;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.LocalDate;
-import java.util.Locale;
-import java.util.UUID;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -22,74 +24,54 @@ final class ArchiveSkeleton {
 
     private ArchiveSkeleton() {}
 
-    static void create(Folder folder) throws IOException {
+    static void create(ArchiveSite site) throws IOException {
         try {
-            addWhatIsMissing(folder);
+            addWhatIsMissing(site);
         } catch (NoSuchFileException e) {
             // This process was frozen, and another one cleared its drafts away.
-            addWhatIsMissing(folder);
+            addWhatIsMissing(site);
         }
     }
 
-    private static void addWhatIsMissing(Folder folder) throws IOException {
-        if (Files.exists(ArchiveFormat.file(folder))) {
-            ArchiveFormat.requireKnown(folder);
-        }
-        addTables(folder);
-        if (!Files.exists(ArchiveFormat.file(folder))) {
-            CommitLog.create(folder);
-            putText(folder, ArchiveFormat.file(folder), ArchiveFormat.VERSION + '\n');
-            Folder.sync(folder.root());
+    private static void addWhatIsMissing(ArchiveSite site) throws IOException {
+        Optional<String> format = ArchiveFormat.of(site);
+        format.ifPresent(known -> ArchiveFormat.requireKnown(site, known));
+        addTables(site);
+        if (format.isEmpty()) {
+            CommitLog.create(site);
+            ArchiveFormat.write(site, ArchiveFormat.VERSION);
         }
     }
 
-    static void addTables(Folder folder) throws IOException {
-        Files.createDirectories(folder.staging());
-        for (StoredTable table : StoredTable.values()) {
-            addEmptyFile(folder, table);
-        }
-        putText(folder, folder.root().resolve("views.sql"), Views.forOutsideReaders());
+    static void addTables(ArchiveSite site) throws IOException {
+        site.local().prepare();
+        site.each(List.of(StoredTable.values()), table -> addEmptyFile(site, table));
+        site.putUnlessHeld("views.sql", Views.forOutsideReaders().getBytes(UTF_8));
     }
 
     /** A file with no rows gives readers the columns of a table that is empty, or whose files are all older. */
-    static Path emptyFile(Folder folder, StoredTable table) {
-        return folder.partition(table.tableName(), LocalDate.EPOCH)
-                .resolve(String.format(
-                        Locale.ROOT, "empty-0%d.parquet", table.columns().size()));
+    static String emptyFile(StoredTable table) {
+        return Keys.partition(table.tableName(), LocalDate.EPOCH) + "/empty-0"
+                + table.columns().size() + ".parquet";
     }
 
-    private static void addEmptyFile(Folder folder, StoredTable table) throws IOException {
-        Path path = emptyFile(folder, table);
-        if (!Files.exists(path)) {
-            Path draft = draft(folder);
+    private static void addEmptyFile(ArchiveSite site, StoredTable table) throws IOException {
+        String key = emptyFile(table);
+        List<Entry> others = new ArrayList<>(site.store().list(Keys.partition(table.tableName(), LocalDate.EPOCH)));
+        if (!others.removeIf(entry -> entry.key().equals(key))) {
+            Path draft = site.workFile();
             try (ParquetFile file = new ParquetFile(draft, table.columns())) {
                 file.finish();
             }
-            Files.createDirectories(folder.partition(table.tableName(), LocalDate.EPOCH));
-            put(draft, path);
+            site.putAndDelete(key, draft);
         }
         // Release 0.1.0 wrote no leading zero, and times in milliseconds.
-        for (Path other : Folder.list(folder.partition(table.tableName(), LocalDate.EPOCH))) {
-            Matcher name = EMPTY_FILE.matcher(other.getFileName().toString());
-            int columns = name.matches() ? Integer.parseInt(name.group(1)) : Integer.MAX_VALUE;
-            if (columns <= table.columns().size() && !other.equals(path)) {
-                Files.deleteIfExists(other);
+        for (Entry other : others) {
+            Matcher name = EMPTY_FILE.matcher(other.name());
+            if (name.matches()
+                    && Integer.parseInt(name.group(1)) <= table.columns().size()) {
+                site.store().delete(other.key());
             }
         }
-    }
-
-    private static void putText(Folder folder, Path path, String text) throws IOException {
-        if (!Files.exists(path) || !Files.readString(path).equals(text)) {
-            put(Files.writeString(draft(folder), text), path);
-        }
-    }
-
-    private static void put(Path draft, Path path) throws IOException {
-        Folder.sync(draft);
-        Files.move(draft, path, ATOMIC_MOVE);
-    }
-
-    private static Path draft(Folder folder) {
-        return folder.staging().resolve("layout-" + UUID.randomUUID());
     }
 }

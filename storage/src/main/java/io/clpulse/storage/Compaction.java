@@ -6,6 +6,7 @@ import io.clpulse.storage.commit.Bounds;
 import io.clpulse.storage.commit.Change;
 import io.clpulse.storage.commit.CommitLog;
 import io.clpulse.storage.commit.DataFile;
+import io.clpulse.storage.commit.Keys;
 import io.clpulse.storage.commit.RunSet;
 import io.clpulse.storage.tables.StoredTable;
 import java.io.IOException;
@@ -181,7 +182,8 @@ final class Compaction {
             if (log.refresh().holdsAll(List.of(file))) {
                 setAside.add(file.name());
                 String reason = e instanceof SQLException query ? DuckDb.firstLine(query) : e.getMessage();
-                fail(new IOException("%s is damaged (%s)".formatted(log.folder().published(file), reason), e));
+                fail(new IOException(
+                        "%s is damaged (%s)".formatted(log.site().store().address(Keys.published(file)), reason), e));
             }
             return null;
         }

@@ -2,10 +2,9 @@ package io.clpulse.storage;
 
 import io.clpulse.schemas.Table;
 import io.clpulse.schemas.problem.EnvironmentException;
+import io.clpulse.storage.commit.ArchiveSite;
 import io.clpulse.storage.commit.CommitLog;
 import io.clpulse.storage.commit.EvidenceStore;
-import io.clpulse.storage.commit.Folder;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -18,6 +17,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Database implements AutoCloseable {
     private static final Sql COPY = Sql.load(Database.class, "copy.sql");
+    private static final Pattern DESCRIPTION = Pattern.compile("(?i)\\s*(show|describe)\\s[^;]*;?\\s*");
 
     private final CommitLog log;
     private final Clock clock;
@@ -64,14 +66,27 @@ public final class Database implements AutoCloseable {
         this.kept = kept;
     }
 
-    /** False also while an archive is still being laid out in the folder. */
     public static boolean exists(Path directory) {
-        return Files.exists(ArchiveFormat.file(new Folder(directory)));
+        return exists(ArchiveSite.of(directory));
+    }
+
+    /** False also while an archive is still being laid out there. */
+    public static boolean exists(ArchiveSite site) {
+        return ArchiveFormat.of(site).isPresent();
+    }
+
+    public static Database open(Path directory) {
+        return open(ArchiveSite.of(directory));
     }
 
     /** DuckDB starts with the first query. */
-    public static Database open(Path directory) {
-        return new Database(CommitLog.open(ArchiveFormat.requireArchive(directory)), Clock.systemUTC());
+    public static Database open(ArchiveSite site) {
+        return new Database(CommitLog.open(ArchiveFormat.requireArchive(site)), Clock.systemUTC());
+    }
+
+    /** The queries that this thread makes meanwhile see what was committed before, and share one look at a bucket. */
+    public <T> T asOneRead(Supplier<T> read) {
+        return log.asOneRead(read);
     }
 
     /**
@@ -113,7 +128,7 @@ public final class Database implements AutoCloseable {
 
     /** The files beside the tables. */
     public EvidenceStore evidence() {
-        return new EvidenceStore(log.folder());
+        return new EvidenceStore(log.site());
     }
 
     public Prunings prunings() {
@@ -177,9 +192,14 @@ public final class Database implements AutoCloseable {
     }
 
     private void ask(Sql sql, Views views, @Nullable Object[] parameters, Answer answer, boolean streaming) {
+        // A list of tables or columns is not worth the download of their rows.
+        ArchivePart part =
+                log.site().isRemote() && DESCRIPTION.matcher(sql.text()).matches()
+                        ? selection.ofRuns(List.of())
+                        : selection;
         boolean alone = false;
         while (true) {
-            Snapshot snapshot = selection.snapshot(clock.instant());
+            Snapshot snapshot = part.snapshot(clock.instant());
             try {
                 runner.run(costly, alone, connection -> {
                     snapshot.createViews(connection, views);

@@ -4,15 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import io.clpulse.storage.commit.ArchiveSite;
 import io.clpulse.storage.commit.CommitLog;
 import io.clpulse.storage.commit.DataFile;
+import io.clpulse.storage.store.ObjectStore.Entry;
 import io.clpulse.storage.tables.StoredTable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -20,7 +19,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
 /**
@@ -30,11 +28,13 @@ import java.util.zip.CRC32;
  */
 public final class DigestStore {
     private final CommitLog log;
-    private final Path folder;
+    private final ArchiveSite site;
+    private final String folder;
 
     DigestStore(CommitLog log, String name) {
         this.log = log;
-        this.folder = log.folder().root().resolve(name);
+        this.site = log.site();
+        this.folder = name;
     }
 
     /** A stamp that changes with every commit to these tables, also one that only merges files. */
@@ -49,8 +49,13 @@ public final class DigestStore {
 
     /** The parts that were written. */
     public Optional<List<byte[]>> read(String subject, String stamp) {
+        String key = keyOf(subject, stamp);
         try {
-            return parts(Files.readAllBytes(file(subject, stamp)));
+            Optional<List<byte[]>> parts = parts(Files.readAllBytes(site.local().fetch(key, copyOf(key), copy -> {})));
+            if (parts.isEmpty()) {
+                site.local().forget(copyOf(key));
+            }
+            return parts;
         } catch (IOException e) {
             return Optional.empty();
         }
@@ -58,17 +63,27 @@ public final class DigestStore {
 
     /** Whether one was written, which may yet prove damaged. */
     public boolean holds(String subject, String stamp) {
-        return Files.exists(file(subject, stamp));
+        String key = keyOf(subject, stamp);
+        try {
+            return site.local().cached(copyOf(key)).isPresent() || site.holds(key);
+        } catch (IOException e) {
+            return false;
+        }
     }
 
     public boolean holdsAny(String subject) {
-        String prefix = hash(subject);
-        String[] names = folder.toFile().list((parent, name) -> name.startsWith(prefix));
-        return names != null && names.length > 0;
+        try {
+            return !where(hash(subject)::equals).isEmpty();
+        } catch (IOException e) {
+            return false;
+        }
     }
 
+    /** Of a bucket, only a write can tell. */
     public boolean isWritable() {
-        return Files.isWritable(Files.exists(folder) ? folder : log.folder().root());
+        return site.localFolder()
+                .map(root -> Files.isWritable(Files.exists(root.resolve(folder)) ? root.resolve(folder) : root))
+                .orElse(true);
     }
 
     /** Takes the place of the subject's other digests. */
@@ -76,39 +91,40 @@ public final class DigestStore {
         if (read(subject, stamp).isPresent()) {
             return;
         }
-        Files.createDirectories(folder);
         deleteWhere(hash(subject)::equals);
         ByteBuffer content = ByteBuffer.allocate(Long.BYTES
                 + parts.stream().mapToInt(part -> Integer.BYTES + part.length).sum());
         content.putLong(0);
         parts.forEach(part -> content.putInt(part.length).put(part));
         content.putLong(0, checksum(content.array()));
-        try {
-            Files.write(file(subject, stamp), content.array(), StandardOpenOption.CREATE_NEW);
-        } catch (FileAlreadyExistsException e) {
-            // Another process has made the same one.
-        }
+        site.put(keyOf(subject, stamp), content.array());
     }
 
     public void keepOnly(Collection<String> subjects) throws IOException {
-        if (Files.exists(folder)) {
-            Set<String> kept = subjects.stream().map(DigestStore::hash).collect(toSet());
-            deleteWhere(subject -> !kept.contains(subject));
-        }
+        Set<String> kept = subjects.stream().map(DigestStore::hash).collect(toSet());
+        deleteWhere(subject -> !kept.contains(subject));
     }
 
     private void deleteWhere(Predicate<String> subjectHash) throws IOException {
-        try (Stream<Path> files = Files.list(folder)) {
-            for (Path file : files.toList()) {
-                if (subjectHash.test(file.getFileName().toString().split("\\.", 2)[0])) {
-                    Files.deleteIfExists(file);
-                }
-            }
-        }
+        site.each(where(subjectHash), entry -> {
+            site.store().delete(entry.key());
+            site.local().forget(copyOf(entry.key()));
+        });
     }
 
-    private Path file(String subject, String stamp) {
-        return folder.resolve(hash(subject) + '.' + hash(stamp));
+    private List<Entry> where(Predicate<String> subjectHash) throws IOException {
+        return site.store().list(folder).stream()
+                .filter(entry -> subjectHash.test(entry.name().split("\\.", 2)[0]))
+                .toList();
+    }
+
+    private String keyOf(String subject, String stamp) {
+        return folder + '/' + hash(subject) + '.' + hash(stamp);
+    }
+
+    /** Archives may share a cache. */
+    private String copyOf(String key) {
+        return "digest-" + hash(site.store().address(key));
     }
 
     private static Optional<List<byte[]>> parts(byte[] bytes) {

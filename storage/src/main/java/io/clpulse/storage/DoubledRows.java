@@ -6,25 +6,24 @@ import java.util.Map;
 
 /** Finds events and test summaries that are stored twice, a few runs at a time, so that memory stays bounded. */
 final class DoubledRows {
-    private static final Sql SIZES = Sql.load(DoubledRows.class, "run-sizes.sql");
     private static final Sql DOUBLED = Sql.load(DoubledRows.class, "doubled-rows.sql");
     private static final long ROWS_AT_ONCE = 2_000_000;
 
     private DoubledRows() {}
 
-    static List<ArchiveProblem> in(Database database) {
+    /** @param rowsByRun with the runs that share files together */
+    static List<ArchiveProblem> in(Database database, Map<String, Long> rowsByRun) {
         List<ArchiveProblem> problems = new ArrayList<>();
-        for (List<String> runIds : shares(database)) {
+        for (List<String> runIds : shares(rowsByRun)) {
             problems.addAll(database.ofRuns(runIds).list(DOUBLED, DoubledRows::problem, runIds));
         }
         return problems;
     }
 
-    private static List<List<String>> shares(Database database) {
+    private static List<List<String>> shares(Map<String, Long> rowsByRun) {
         List<List<String>> shares = new ArrayList<>();
         long rows = 0;
-        for (Map.Entry<String, Long> run :
-                database.list(SIZES, row -> Map.entry(row.text("run_id"), row.number("size")))) {
+        for (Map.Entry<String, Long> run : rowsByRun.entrySet()) {
             if (shares.isEmpty() || rows + run.getValue() > ROWS_AT_ONCE) {
                 shares.add(new ArrayList<>());
                 rows = 0;

@@ -6,17 +6,19 @@ import io.clpulse.schemas.RunVersions;
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.schemas.problem.Problems;
 import io.clpulse.storage.ArchiveProblem.Kind;
+import io.clpulse.storage.commit.ArchiveSite;
 import io.clpulse.storage.commit.CommitLog;
 import io.clpulse.storage.commit.DataFile;
 import io.clpulse.storage.commit.EvidenceStore;
-import io.clpulse.storage.commit.Folder;
+import io.clpulse.storage.commit.Keys;
 import io.clpulse.storage.commit.RunSet;
 import io.clpulse.storage.commit.Staging;
 import io.clpulse.storage.commit.WholeLog;
+import io.clpulse.storage.store.ObjectStore.Entry;
 import io.clpulse.storage.tables.AmendmentLog;
 import io.clpulse.storage.tables.StoredTable;
 import java.io.IOException;
-import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -25,8 +27,12 @@ import java.sql.Statement;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -38,10 +44,10 @@ import java.util.stream.Stream;
 public final class IntegrityCheck {
     private static final Sql READ_WHOLE = Sql.load(IntegrityCheck.class, "read-whole.sql");
     private static final Sql VERSIONS = Sql.load(IntegrityCheck.class, "ended-versions.sql");
-    private static final String MANIFESTS = "_manifests";
 
-    private final Folder folder;
+    private final ArchiveSite site;
     private final List<ArchiveProblem> problems = new ArrayList<>();
+    private final Map<String, Long> rowsByRun = new LinkedHashMap<>();
     private long files;
     private long rows;
     private long pieces;
@@ -53,31 +59,40 @@ public final class IntegrityCheck {
         }
     }
 
-    private IntegrityCheck(Folder folder) {
-        this.folder = folder;
+    /** What is wrong with a local copy of an object. */
+    interface Examination {
+        Optional<String> damageOf(Path file) throws IOException;
+    }
+
+    private IntegrityCheck(ArchiveSite site) {
+        this.site = site;
     }
 
     public static Result of(Path directory) {
-        IntegrityCheck check = new IntegrityCheck(new Folder(directory));
+        return of(ArchiveSite.of(directory));
+    }
+
+    public static Result of(ArchiveSite site) {
+        IntegrityCheck check = new IntegrityCheck(site);
         try {
-            check.run(directory);
+            check.run();
         } catch (IOException e) {
-            throw check.folder.readFailure(e);
+            throw site.readFailure(e);
         } catch (SQLException e) {
             throw new QueryException(e);
         }
         return new Result(check.files, check.rows, check.pieces, List.copyOf(check.problems));
     }
 
-    private void run(Path directory) throws IOException, SQLException {
-        if (ArchiveFormat.isUnfinishedCopy(folder)) {
-            add(Kind.UNFINISHED_BACKUP, ArchiveFormat.file(folder), "the backup did not reach its end");
+    private void run() throws IOException, SQLException {
+        if (ArchiveFormat.isUnfinishedCopy(site)) {
+            add(Kind.UNFINISHED_BACKUP, Keys.FORMAT, "the backup did not reach its end");
             return;
         }
-        if (!Database.exists(directory) && WholeLog.exists(folder)) {
-            add(Kind.MISSING_FILE, ArchiveFormat.file(folder), "it marks the folder as an archive, and is not there");
+        if (!Database.exists(site) && WholeLog.exists(site)) {
+            add(Kind.MISSING_FILE, Keys.FORMAT, "it marks the folder as an archive, and is not there");
         } else {
-            ArchiveFormat.requireArchive(directory);
+            ArchiveFormat.requireArchive(site);
         }
         Optional<CommitLog> log = checkManifests();
         if (log.isPresent()) {
@@ -85,7 +100,7 @@ public final class IntegrityCheck {
             if (readable) {
                 try (Database database = new Database(log.get(), Clock.systemUTC())) {
                     checkSummariesAreKnown(log.get(), database);
-                    problems.addAll(DoubledRows.in(database));
+                    problems.addAll(DoubledRows.in(database, rowsByRun));
                 }
                 checkGivenEvidence(log.get());
             }
@@ -95,13 +110,15 @@ public final class IntegrityCheck {
 
     private Optional<CommitLog> checkManifests() {
         try {
-            if (new WholeLog(folder).hasSoundIdentities()) {
-                return Optional.of(CommitLog.open(folder));
+            if (new WholeLog(site).hasSoundIdentities()) {
+                return Optional.of(CommitLog.open(site));
             }
-            problems.add(new ArchiveProblem(Kind.MANIFESTS, MANIFESTS, "the ledger of archived records is damaged"));
+            problems.add(
+                    new ArchiveProblem(Kind.MANIFESTS, Keys.MANIFESTS, "the ledger of archived records is damaged"));
         } catch (EnvironmentException e) {
-            String reason = e.getCause() instanceof IOException cause ? Folder.describe(cause) : Problems.reason(e);
-            problems.add(new ArchiveProblem(Kind.MANIFESTS, MANIFESTS, reason));
+            String reason =
+                    e.getCause() instanceof IOException cause ? ArchiveSite.describe(cause) : Problems.reason(e);
+            problems.add(new ArchiveProblem(Kind.MANIFESTS, Keys.MANIFESTS, reason));
         }
         return Optional.empty();
     }
@@ -112,13 +129,16 @@ public final class IntegrityCheck {
         try (Connection connection = Engine.startApart();
                 Statement statement = connection.createStatement()) {
             statement.execute("SET GLOBAL parquet_metadata_cache = false");
-            for (Path empty : TableFolders.list(folder).emptyFiles()) {
-                damageOf(connection, empty, 0).ifPresent(damage -> add(Kind.DAMAGED_FILE, empty, damage));
+            for (Entry empty : TableFolders.list(site).emptyFiles()) {
+                damageAt(empty.key(), path -> damageOf(connection, path, 0))
+                        .ifPresent(damage -> add(Kind.DAMAGED_FILE, empty.key(), damage));
             }
             Set<String> seen = new HashSet<>();
             for (boolean done = false; !done; ) {
                 done = true;
-                for (DataFile file : log.refresh().files()) {
+                List<DataFile> live = new ArrayList<>(log.refresh().files());
+                live.sort(Comparator.comparing(DataFile::date));
+                for (DataFile file : live) {
                     // The rows of a file that was merged away are in one that the next round finds.
                     done &= !seen.add(file.name()) || check(connection, log, file);
                 }
@@ -130,19 +150,27 @@ public final class IntegrityCheck {
     }
 
     /** False when the file was compacted or pruned first. */
-    private boolean check(Connection connection, CommitLog log, DataFile file) {
-        Path published = folder.published(file);
-        Optional<String> damage = damageOf(connection, log, file);
-        if (damage.isPresent()) {
-            // It may just have moved from its staged name to its published one.
-            damage = damageOf(connection, log, file);
+    private boolean check(Connection connection, CommitLog log, DataFile file) throws IOException {
+        String published = Keys.published(file);
+        // A young file has two names, which need not have the same bytes. The staged one goes after the other has come.
+        Map<String, Optional<String>> found = new HashMap<>();
+        for (String key : List.of(Keys.staged(file), published)) {
+            if (site.holds(key)) {
+                Optional<String> damage = damageAt(
+                        key, path -> file.differenceFrom(path).or(() -> damageOf(connection, path, file.rows())));
+                if (damage.isEmpty() || site.holds(key)) {
+                    found.put(key, damage);
+                }
+            }
         }
+        Optional<String> damage = found.isEmpty()
+                ? Optional.of("it is not there, and had %d rows".formatted(file.rows()))
+                : found.values().stream().flatMap(Optional::stream).findFirst();
         if (damage.isPresent() && !log.refresh().holdsAll(List.of(file))) {
             return false;
         }
-        boolean exists = new Staging(log).locate(file, Instant.now()).isPresent();
-        damage.ifPresent(text -> add(exists ? Kind.DAMAGED_FILE : Kind.MISSING_FILE, published, text));
-        if (damage.isEmpty() && hasWrongBounds(connection, log, file)) {
+        damage.ifPresent(text -> add(found.isEmpty() ? Kind.MISSING_FILE : Kind.DAMAGED_FILE, published, text));
+        if (damage.isEmpty() && !countRuns(connection, log, file)) {
             add(Kind.MANIFESTS, published, "its manifest names other runs than it holds, so questions miss rows");
         }
         files++;
@@ -150,52 +178,37 @@ public final class IntegrityCheck {
         return true;
     }
 
-    private static boolean hasWrongBounds(Connection connection, CommitLog log, DataFile file) {
-        RunSet named = file.bounds().runs();
+    /** Counts the rows of the file's runs. False if its manifest names other runs. */
+    private boolean countRuns(Connection connection, CommitLog log, DataFile file) throws IOException {
         boolean isNarrowed = Stream.of(StoredTable.values())
                 .filter(Layout::isOfRuns)
                 .anyMatch(table -> table.tableName().equals(file.table()));
-        if (named == null || !isNarrowed) {
-            return false;
+        if (!isNarrowed) {
+            return true;
         }
         try {
-            return !named.equals(new Rewrite(log, Clock.systemUTC(), connection, List.of(file)).runs());
-        } catch (IOException | SQLException e) {
+            Map<String, Long> found = new Rewrite(log, Clock.systemUTC(), connection, List.of(file)).rowsByRun();
+            found.forEach((runId, count) -> rowsByRun.merge(runId, count, Long::sum));
+            RunSet named = file.bounds().runs();
+            return named == null || named.equals(RunSet.of(found.keySet()));
+        } catch (SQLException e) {
             // It was whole a moment ago, so it has moved since.
-            return false;
+            return true;
         }
     }
 
-    /** A copy without hard links has a young file twice, and queries read the staged one. */
-    private Optional<String> damageOf(Connection connection, CommitLog log, DataFile file) {
-        Path queried = new Staging(log).locate(file, Instant.now()).orElse(null);
-        if (queried == null) {
-            return Optional.of("it is not there, and had %d rows".formatted(file.rows()));
-        }
-        Path published = folder.published(file);
+    /** A file that cannot be read is damaged. A bucket that does not answer says nothing of its objects. */
+    private Optional<String> damageAt(String key, Examination examination) throws IOException {
+        List<String> damage = new ArrayList<>();
         try {
-            boolean twice = Files.exists(published) && !Files.isSameFile(published, queried);
-            for (Path path : twice ? List.of(published, queried) : List.of(queried)) {
-                Optional<String> damage = difference(file, path).or(() -> damageOf(connection, path, file.rows()));
-                if (damage.isPresent()) {
-                    return damage;
-                }
-            }
-            return Optional.empty();
+            site.local().inspect(key, path -> examination.damageOf(path).ifPresent(damage::add));
         } catch (IOException e) {
-            return Optional.of(Folder.describe(e));
+            if (site.isRemote() && !(e instanceof NoSuchFileException)) {
+                throw e;
+            }
+            damage.add(ArchiveSite.describe(e));
         }
-    }
-
-    /** How the bytes at a path differ from those that were committed. */
-    static Optional<String> difference(DataFile file, Path path) throws IOException {
-        long bytes = Files.size(path);
-        if (bytes != file.bytes()) {
-            return Optional.of("it has %d bytes, and %d were committed".formatted(bytes, file.bytes()));
-        }
-        return file.checksum() == null || file.checksum().equals(DataFile.checksumOf(path))
-                ? Optional.empty()
-                : Optional.of("its bytes do not fit the checksum that was committed");
+        return damage.stream().findFirst();
     }
 
     private static Optional<String> damageOf(Connection connection, Path path, long committedRows) {
@@ -212,30 +225,32 @@ public final class IntegrityCheck {
 
     /** A commit's draft goes only after its files have moved, so the order of these looks matters. */
     private void checkWhatOutsidersSee(CommitLog log) throws IOException {
-        List<DataFile> unpublished = log.refresh().files().stream()
-                .filter(file -> Files.notExists(folder.published(file)))
-                .toList();
-        List<Path> listed = TableFolders.list(folder).dataFiles();
-        Set<Path> live = log.refresh().files().stream().map(folder::published).collect(toSet());
-        Set<String> moving = WholeLog.beingPublished(folder);
-        for (Path path : listed) {
-            if (live.contains(path) || Files.notExists(path)) {
+        List<DataFile> unpublished = new ArrayList<>(log.refresh().files());
+        List<Entry> listed = TableFolders.list(site).dataFiles();
+        Set<String> listedKeys = listed.stream().map(Entry::key).collect(toSet());
+        unpublished.removeIf(file -> listedKeys.contains(Keys.published(file)));
+        Set<String> live = log.refresh().files().stream().map(Keys::published).collect(toSet());
+        Set<String> moving = new Staging(log).beingPublished();
+        for (Entry entry : listed) {
+            if (live.contains(entry.key()) || !site.holds(entry.key())) {
                 continue;
             }
-            if (moving.contains(path.getFileName().toString().replace(".parquet", ""))) {
-                add(Kind.UNFINISHED_COMMIT, path, "it was replaced, and outside readers still see it");
+            if (moving.contains(entry.name().replace(".parquet", ""))) {
+                add(Kind.UNFINISHED_COMMIT, entry.key(), "it was replaced, and outside readers still see it");
             } else {
-                add(Kind.STRAY_FILE, path, "no manifest names it, so outside readers see it and clpulse does not");
+                add(
+                        Kind.STRAY_FILE,
+                        entry.key(),
+                        "no manifest names it, so outside readers see it and clpulse does not");
             }
         }
         for (DataFile file : unpublished) {
-            Path path = folder.published(file);
-            if (Files.notExists(path)
-                    && Files.exists(folder.staged(file))
+            if (!site.holds(Keys.published(file))
+                    && site.holds(Keys.staged(file))
                     && log.refresh().holdsAll(List.of(file))) {
                 add(
                         moving.contains(file.name()) ? Kind.UNFINISHED_COMMIT : Kind.MISSING_FILE,
-                        path,
+                        Keys.published(file),
                         "outside readers miss it, and clpulse reads its copy in _staging");
             }
         }
@@ -254,43 +269,37 @@ public final class IntegrityCheck {
         if (!unknown.isEmpty()) {
             problems.add(new ArchiveProblem(
                     Kind.MANIFESTS,
-                    MANIFESTS,
+                    Keys.MANIFESTS,
                     "the ledger of archived records lacks %d stored runs, such as %s"
                             .formatted(unknown.size(), unknown.get(0))));
         }
     }
 
     private void checkGivenEvidence(CommitLog log) {
-        EvidenceStore store = new EvidenceStore(folder);
+        EvidenceStore store = new EvidenceStore(site);
         Set<String> missing = GivenEvidence.hashes(log);
-        missing.removeIf(store::holds);
+        missing.removeAll(store.holding(missing));
         if (!missing.isEmpty()) {
             missing.retainAll(GivenEvidence.hashes(log));
-            missing.removeIf(store::holds);
+            missing.removeAll(store.holding(missing));
         }
-        missing.forEach(hash -> add(Kind.MISSING_EVIDENCE, store.file(hash), "a run sent it, and it was not pruned"));
+        missing.forEach(
+                hash -> add(Kind.MISSING_EVIDENCE, EvidenceStore.keyOf(hash), "a run sent it, and it was not pruned"));
     }
 
     private void checkStoredEvidence() throws IOException {
-        EvidenceStore store = new EvidenceStore(folder);
-        for (EvidenceStore.Entry entry : store.entriesBefore(Instant.MAX)) {
-            if (!entry.path().equals(store.file(entry.hash()))) {
-                continue;
-            }
-            pieces++;
-            String damage;
-            try {
-                damage = EvidenceStore.fits(entry.path(), entry.hash()) ? null : "its bytes do not fit its hash";
-            } catch (IOException e) {
-                damage = Folder.describe(e);
-            }
-            if (damage != null && Files.exists(entry.path())) {
-                add(Kind.DAMAGED_EVIDENCE, entry.path(), damage);
+        for (EvidenceStore.Stored piece : new EvidenceStore(site).storedBefore(Instant.MAX)) {
+            if (piece.isWhole()) {
+                pieces++;
+                Optional<String> damage = damageAt(piece.key(), path -> EvidenceStore.damageOf(path, piece.hash()));
+                if (damage.isPresent() && site.holds(piece.key())) {
+                    add(Kind.DAMAGED_EVIDENCE, piece.key(), damage.get());
+                }
             }
         }
     }
 
-    private void add(Kind kind, Path path, String problem) {
-        problems.add(new ArchiveProblem(kind, folder.root().relativize(path).toString(), problem));
+    private void add(Kind kind, String key, String problem) {
+        problems.add(new ArchiveProblem(kind, key, problem));
     }
 }

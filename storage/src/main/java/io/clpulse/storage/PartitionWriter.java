@@ -183,7 +183,7 @@ public final class PartitionWriter implements AutoCloseable {
             return;
         }
         rewind();
-        throw log.folder().writeFailure(cause);
+        throw log.site().writeFailure(cause);
     }
 
     private void loseRace() {

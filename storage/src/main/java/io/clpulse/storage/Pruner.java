@@ -200,8 +200,8 @@ final class Pruner {
     }
 
     private void discard(List<DataFile> files) throws IOException {
-        for (DataFile file : dryRun ? List.<DataFile>of() : files) {
-            new Staging(log).discard(file);
+        if (!dryRun) {
+            log.site().each(files, new Staging(log)::discard);
         }
     }
 }

@@ -2,6 +2,7 @@ package io.clpulse.storage;
 
 import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.schemas.problem.InputException;
+import io.clpulse.storage.commit.ArchiveSite;
 import io.clpulse.storage.commit.CommitLog;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -51,13 +52,17 @@ public record Retention(Set<String> tables, LocalDate before, Predicate<RunInfo>
         }
     }
 
-    /** What pruning the archive in this folder would drop. Writes nothing. */
+    /** What pruning the archive would drop. Writes nothing. */
     public List<Dropped> preview(Path directory) {
-        CommitLog log = CommitLog.open(ArchiveFormat.requireArchive(directory));
+        return preview(ArchiveSite.of(directory));
+    }
+
+    public List<Dropped> preview(ArchiveSite site) {
+        CommitLog log = CommitLog.open(ArchiveFormat.requireArchive(site));
         try {
             return new Pruner(log, Clock.systemUTC(), this, true, () -> false).run();
         } catch (IOException e) {
-            throw log.folder().readFailure(e);
+            throw log.site().readFailure(e);
         }
     }
 }

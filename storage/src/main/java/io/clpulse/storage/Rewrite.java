@@ -8,8 +8,8 @@ import io.clpulse.storage.commit.Bounds;
 import io.clpulse.storage.commit.Change;
 import io.clpulse.storage.commit.CommitLog;
 import io.clpulse.storage.commit.DataFile;
+import io.clpulse.storage.commit.DataFiles;
 import io.clpulse.storage.commit.RunSet;
-import io.clpulse.storage.commit.Staging;
 import io.clpulse.storage.parquet.Column;
 import io.clpulse.storage.tables.StoredTable;
 import java.io.IOException;
@@ -191,7 +191,7 @@ final class Rewrite {
     }
 
     /** Returns where to read the pieces from. */
-    private String load(List<Piece> pieces) throws SQLException {
+    private String load(List<Piece> pieces) throws IOException, SQLException {
         List<String> runIds =
                 pieces.stream().flatMap(piece -> piece.runIds().stream()).toList();
         String scan = scan(RunSet.of(runIds).filesAmong(files));
@@ -244,14 +244,8 @@ final class Rewrite {
                 runIds.stream().mapToLong(id -> rowsByRun.getOrDefault(id, 0L)).sum());
     }
 
-    private String scan(List<DataFile> inputs) {
-        Staging staging = new Staging(log);
-        return TableScan.withEveryColumn(
-                table,
-                inputs.stream()
-                        .map(file -> staging.locate(file, clock.instant())
-                                .orElse(log.folder().published(file)))
-                        .toList());
+    private String scan(List<DataFile> inputs) throws IOException {
+        return TableScan.withEveryColumn(table, new DataFiles(log, clock.instant()).fetch(inputs));
     }
 
     private LocalDate lastDay() {

@@ -7,10 +7,12 @@ import io.clpulse.schemas.Names;
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.storage.commit.CommitLog;
 import io.clpulse.storage.commit.DataFile;
+import io.clpulse.storage.commit.DataFiles;
 import io.clpulse.storage.commit.RunSet;
-import io.clpulse.storage.commit.Staging;
 import io.clpulse.storage.tables.StoredTable;
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -21,7 +23,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +40,17 @@ final class Snapshot {
     private final Instant now;
     private final List<Path> read = new ArrayList<>();
     private Map<String, List<DataFile>> files = Map.of();
+
+    /** What a query reads of one table. */
+    private record Source(StoredTable table, List<DataFile> files, String filter) {
+        String scan(List<Path> paths) {
+            int columns = table.columns().size();
+            boolean oneSchema = files.stream().allMatch(file -> file.bounds().columns() == columns);
+            return oneSchema && !paths.isEmpty()
+                    ? TableScan.ofOneSchema(paths)
+                    : TableScan.withEveryColumn(table, paths);
+        }
+    }
 
     Snapshot(ArchivePart selection, Instant now) {
         this.selection = selection;
@@ -91,19 +103,28 @@ final class Snapshot {
     private void create(Connection connection, Views views, @Nullable List<String> runIds) throws SQLException {
         RunSet runs = runIds == null ? null : RunSet.of(runIds);
         List<String> lane = selection.lane();
+        List<Source> sources = new ArrayList<>();
+        for (String name : views.tables()) {
+            StoredTable table = table(name);
+            List<DataFile> needed = filesOf(name);
+            String filter = "true";
+            if (runIds != null && runs != null && Layout.isOfRuns(table)) {
+                needed = runIds.isEmpty() ? List.of() : runs.filesAmong(needed);
+                filter = needed.isEmpty() ? "false" : isAmong(runIds);
+            } else if (lane != null && table == StoredTable.ALERT_VERSIONS) {
+                filter = "suite = %s AND device = %s".formatted(text(lane.get(0)), text(lane.get(1)));
+            }
+            sources.add(new Source(table, needed, filter));
+        }
+        int first = read.size();
+        read.addAll(
+                fetch(sources.stream().flatMap(source -> source.files.stream()).toList()));
         try (Statement statement = connection.createStatement()) {
-            for (String name : views.tables()) {
-                StoredTable table = table(name);
-                List<DataFile> needed = filesOf(name);
-                String filter = "true";
-                if (runIds != null && runs != null && Layout.isOfRuns(table)) {
-                    needed = runIds.isEmpty() ? List.of() : runs.filesAmong(needed);
-                    filter = needed.isEmpty() ? "false" : isAmong(runIds);
-                } else if (lane != null && table == StoredTable.ALERT_VERSIONS) {
-                    filter = "suite = %s AND device = %s".formatted(text(lane.get(0)), text(lane.get(1)));
-                }
+            for (Source source : sources) {
+                String scan = source.scan(read.subList(first, first + source.files.size()));
+                first += source.files.size();
                 statement.execute("CREATE OR REPLACE TEMP VIEW %s%s AS FROM %s WHERE %s"
-                        .formatted(Views.STORED, name, scan(table, needed), filter));
+                        .formatted(Views.STORED, source.table.tableName(), scan, source.filter));
             }
             for (String view : views.statements()) {
                 statement.execute(view);
@@ -120,23 +141,19 @@ final class Snapshot {
         return DuckDb.literal(value).replace("\0", "' || chr(0) || '");
     }
 
-    private String scan(StoredTable table, List<DataFile> needed) {
-        List<Path> paths = needed.stream().map(this::locate).toList();
-        read.addAll(paths);
-        int columns = table.columns().size();
-        boolean oneSchema = needed.stream().allMatch(file -> file.bounds().columns() == columns);
-        return oneSchema && !paths.isEmpty() ? TableScan.ofOneSchema(paths) : TableScan.withEveryColumn(table, paths);
-    }
-
     /** A file that was replaced a moment ago fails the query, which then starts again. */
-    private Path locate(DataFile file) {
-        Staging staging = new Staging(log);
-        Optional<Path> path = staging.locate(file, now).or(() -> staging.locate(file, now));
-        if (path.isEmpty() && log.refresh().holdsAll(List.of(file))) {
-            throw new EnvironmentException("%s is missing from the archive; restore it from a copy"
-                    .formatted(log.folder().published(file)));
+    private List<Path> fetch(List<DataFile> needed) {
+        log.site()
+                .local()
+                .requireRoomFor(needed.stream().mapToLong(DataFile::bytes).sum());
+        try {
+            return new DataFiles(log, now).fetch(needed);
+        } catch (NoSuchFileException e) {
+            throw new EnvironmentException(
+                    "%s is missing from the archive; restore it from a copy".formatted(e.getMessage()), e);
+        } catch (IOException e) {
+            throw log.site().readFailure(e);
         }
-        return path.orElseGet(() -> log.folder().published(file));
     }
 
     private List<DataFile> filesOf(String table) {

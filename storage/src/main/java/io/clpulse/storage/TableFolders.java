@@ -1,47 +1,35 @@
 package io.clpulse.storage;
 
-import io.clpulse.storage.commit.Folder;
+import io.clpulse.storage.commit.ArchiveSite;
+import io.clpulse.storage.store.ObjectStore.Entry;
 import io.clpulse.storage.tables.StoredTable;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
 
 /**
  * The files that an outside reader finds under the tables, by listing them.
  *
  * @param emptyFiles those that give a table its columns, of this release and earlier ones
  */
-record TableFolders(List<Path> dataFiles, List<Path> emptyFiles) {
-    static TableFolders list(Folder folder) throws IOException {
+record TableFolders(List<Entry> dataFiles, List<Entry> emptyFiles) {
+    static TableFolders list(ArchiveSite site) throws IOException {
+        Map<String, Entry> entries = new ConcurrentSkipListMap<>();
+        site.each(
+                List.of(StoredTable.values()),
+                table -> site.store().list(table.tableName()).forEach(entry -> entries.put(entry.key(), entry)));
         TableFolders found = new TableFolders(new ArrayList<>(), new ArrayList<>());
-        for (StoredTable table : StoredTable.values()) {
-            found.add(folder.root().resolve(table.tableName()), folder.partition(table.tableName(), LocalDate.EPOCH));
-        }
-        return found;
-    }
-
-    private void add(Path directory, Path firstDay) throws IOException {
-        List<Path> entries;
-        try (Stream<Path> listing = Files.list(directory)) {
-            entries = listing.sorted().toList();
-        } catch (NoSuchFileException e) {
-            return;
-        }
-        for (Path entry : entries) {
-            String name = entry.getFileName().toString();
-            if (Files.isDirectory(entry)) {
-                add(entry, firstDay);
-            } else if (directory.equals(firstDay) && name.matches("empty-\\d+\\.parquet")) {
-                emptyFiles.add(entry);
+        for (Entry entry : entries.values()) {
+            String name = entry.name();
+            if (entry.key().matches("\\w+/date=1970-01-01/empty-\\d+\\.parquet")) {
+                found.emptyFiles.add(entry);
             } else if (name.endsWith(".parquet") || !(name.startsWith(".") || name.startsWith("_"))) {
                 // Hive readers pass over hidden names, but the pattern in views.sql does not.
-                dataFiles.add(entry);
+                found.dataFiles.add(entry);
             }
         }
+        return found;
     }
 }

@@ -1,5 +1,6 @@
 package io.clpulse.storage;
 
+import io.clpulse.storage.commit.ArchiveSite;
 import io.clpulse.storage.commit.CommitLog;
 import io.clpulse.storage.commit.EvidenceStore;
 import io.clpulse.storage.commit.Staging;
@@ -9,6 +10,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -24,19 +26,21 @@ final class UnusedEvidence {
 
     private final Prunings prunings;
     private final @Nullable LocalDate firstDayKept;
+    private final ArchiveSite site;
     private final EvidenceStore store;
     private final Instant committedBefore;
     private final Map<String, String> lastDays = new HashMap<>();
-    private final List<EvidenceStore.Entry> entries = new ArrayList<>();
+    private final List<EvidenceStore.Stored> entries = new ArrayList<>();
 
     /** @param firstDayKept null to take only what the branch runs gave */
     UnusedEvidence(CommitLog log, @Nullable LocalDate firstDayKept, Set<String> branchRuns) throws IOException {
         this.firstDayKept = firstDayKept;
         prunings = new Prunings(log);
-        store = new EvidenceStore(log.folder());
+        site = log.site();
+        store = new EvidenceStore(site);
         // Taken before the query: what a batch stores or renews from then on may have no row yet.
-        committedBefore = new Staging(log).startOfOpenChanges(Instant.now());
-        entries.addAll(store.entriesBefore(committedBefore));
+        committedBefore = new Staging(log).startOfOpenChanges();
+        entries.addAll(store.storedBefore(committedBefore));
         if (entries.isEmpty()) {
             return;
         }
@@ -68,22 +72,22 @@ final class UnusedEvidence {
         if (firstDayKept != null && !entries.isEmpty()) {
             prunings.recordEvidence(firstDayKept, clock);
         }
-        List<EvidenceStore.Entry> deleted = new ArrayList<>();
-        for (EvidenceStore.Entry entry : entries) {
+        List<EvidenceStore.Stored> deleted = Collections.synchronizedList(new ArrayList<>());
+        site.each(entries, entry -> {
             if (store.deleteUnlessRenewed(entry, committedBefore)) {
                 deleted.add(entry);
             }
-        }
+        });
         return totals(deleted);
     }
 
-    private Optional<Retention.Dropped> totals(List<EvidenceStore.Entry> gone) {
+    private Optional<Retention.Dropped> totals(List<EvidenceStore.Stored> gone) {
         long days = gone.stream()
                 .map(entry -> lastDays.get(entry.hash()))
                 .filter(Objects::nonNull)
                 .distinct()
                 .count();
-        long bytes = gone.stream().mapToLong(EvidenceStore.Entry::bytes).sum();
+        long bytes = gone.stream().mapToLong(EvidenceStore.Stored::bytes).sum();
         return gone.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new Retention.Dropped(Retention.EVIDENCE, days, gone.size(), bytes));

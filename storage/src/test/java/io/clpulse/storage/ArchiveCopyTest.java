@@ -12,9 +12,10 @@ import io.clpulse.schemas.ContentHash;
 import io.clpulse.schemas.EvidenceLimits;
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.schemas.problem.InputException;
+import io.clpulse.storage.commit.ArchiveSite;
 import io.clpulse.storage.commit.CommitLog;
 import io.clpulse.storage.commit.DataFile;
-import io.clpulse.storage.commit.Folder;
+import io.clpulse.storage.commit.Keys;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,7 +76,7 @@ class ArchiveCopyTest {
         Records.store(archive, EVENTS, Records.launches("new", 0, 3));
         AtomicInteger rounds = new AtomicInteger();
 
-        ArchiveCopy.between(source, target, () -> {
+        ArchiveCopy.between(ArchiveSite.of(source), ArchiveSite.of(target), () -> {
             switch (rounds.incrementAndGet()) {
                 case 1 -> archive.compact();
                 case 2 -> archive.prune(OLD);
@@ -162,9 +163,8 @@ class ArchiveCopyTest {
 
     @Test
     void aFirstCopyThatStopsAtAnyFileOpensForNobodyAndIsResumed() throws IOException {
-        Folder files = new Folder(source);
-        for (DataFile file : CommitLog.open(files).files()) {
-            Path aside = Files.move(files.published(file), folder.resolve("aside"));
+        for (DataFile file : CommitLog.open(ArchiveSite.of(source)).files()) {
+            Path aside = Files.move(source.resolve(Keys.published(file)), folder.resolve("aside"));
             Path fresh = folder.resolve("copy-" + file.name());
 
             assertThatThrownBy(() -> ArchiveCopy.between(source, fresh)).hasMessageContaining("it is missing");
@@ -172,7 +172,7 @@ class ArchiveCopyTest {
             assertThatThrownBy(() -> Database.open(fresh)).hasMessageContaining("did not reach its end");
             assertThatThrownBy(() -> Archive.open(fresh)).hasMessageContaining("did not reach its end");
             assertThat(IntegrityCheck.of(fresh).isDamaged()).isTrue();
-            Files.move(aside, files.published(file));
+            Files.move(aside, source.resolve(Keys.published(file)));
             target = fresh;
         }
         ArchiveCopy.between(source, target);

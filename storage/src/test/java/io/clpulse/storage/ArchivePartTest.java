@@ -4,9 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.clpulse.schemas.Lane;
+import io.clpulse.storage.commit.ArchiveSite;
 import io.clpulse.storage.commit.CommitLog;
 import io.clpulse.storage.commit.DataFile;
-import io.clpulse.storage.commit.Folder;
+import io.clpulse.storage.commit.Keys;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -74,7 +75,7 @@ class ArchivePartTest {
                             new RandomLab.Run("b" + day, new Lane("b", "gpu"), 3000)));
         }
         lab.archive().compact();
-        Folder folder = new Folder(directory);
+        ArchiveSite folder = ArchiveSite.of(directory);
         List<DataFile> files = CommitLog.open(folder).files();
         List<DataFile> summaries = files.stream()
                 .filter(file -> file.table().equals("test_summary_versions"))
@@ -85,8 +86,8 @@ class ArchivePartTest {
                 .hasSize(1);
         assertThat(files).filteredOn(file -> file.table().equals("launches")).hasSize(3);
 
-        Files.delete(folder.staged(summaries.get(1)));
-        Files.delete(folder.published(summaries.get(1)));
+        Files.delete(directory.resolve(Keys.staged(summaries.get(1))));
+        Files.delete(directory.resolve(Keys.published(summaries.get(1))));
 
         try (Database database = Database.open(directory)) {
             String count = "SELECT count(*) FROM test_summaries";

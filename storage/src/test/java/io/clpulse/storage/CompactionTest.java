@@ -7,10 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.clpulse.schemas.problem.EnvironmentException;
+import io.clpulse.storage.commit.ArchiveSite;
 import io.clpulse.storage.commit.Bounds;
 import io.clpulse.storage.commit.CommitLog;
 import io.clpulse.storage.commit.DataFile;
-import io.clpulse.storage.commit.Folder;
 import io.clpulse.storage.tables.StoredTable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -56,7 +56,7 @@ class CompactionTest {
     void queriesSeeEachRowOnceWhileFilesVanishUnderThem() {
         // A clock that is far ahead makes replaced files go at once. The name is no glob pattern.
         Archive archive = Archive.open(
-                new Folder(directory.resolve("[a]*")),
+                ArchiveSite.of(directory.resolve("[a]*")),
                 CommitLog::open,
                 Clock.offset(Clock.systemUTC(), Duration.ofHours(1)));
         AtomicLong committed = new AtomicLong();

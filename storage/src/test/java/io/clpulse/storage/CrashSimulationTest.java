@@ -5,8 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.clpulse.schemas.Topic;
 import io.clpulse.storage.WatchedProvider.Step;
 import io.clpulse.storage.WatchedProvider.Watcher;
+import io.clpulse.storage.commit.ArchiveSite;
 import io.clpulse.storage.commit.CommitLog;
-import io.clpulse.storage.commit.Folder;
+import io.clpulse.storage.store.FileCache;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
@@ -21,16 +22,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Runs the real archive on a real folder, and interferes between any two of its system calls. While one process is
+ * Runs the real archive on a real folder or a simulated bucket, and interferes between any two of its calls. While one process is
  * frozen there, others run on the same thread. {@code -Dclpulse.seeds=N} runs more seeds.
  */
 class CrashSimulationTest {
@@ -42,10 +46,15 @@ class CrashSimulationTest {
     @TempDir
     private Path directory;
 
+    @TempDir
+    private Path caches;
+
     private final Random random = new Random(0);
     private final SimulatedTopic topic = new SimulatedTopic(random);
     private final Map<Integer, Long> acknowledged = new HashMap<>();
     private final List<SimulatedArchiver> archivers = new ArrayList<>();
+    private final List<Runnable> stragglers = new ArrayList<>();
+    private Store store = Store.FOLDER;
     private Archive observer;
     private Database database;
     // With one manifest to a generation, every commit takes the longest way: it writes a checkpoint and retires one.
@@ -55,7 +64,16 @@ class CrashSimulationTest {
     enum Fault {
         CRASH,
         FULL_DISK,
-        FROZEN_PAST_ITS_TIME
+        FROZEN_PAST_ITS_TIME,
+        /** A request fails before or after it has had its effect. */
+        TIME_OUT,
+        /** A write times out, and happens once the others have cleared its change away. */
+        STRAGGLER
+    }
+
+    enum Store {
+        FOLDER,
+        BUCKET
     }
 
     @AfterEach
@@ -64,12 +82,27 @@ class CrashSimulationTest {
     }
 
     @ParameterizedTest
-    @EnumSource
-    void aFaultAtAnyStepOfCommitAndCompactionLosesAndDoublesNothing(Fault fault) {
+    @CsvSource({
+        "FOLDER, CRASH",
+        "FOLDER, FULL_DISK",
+        "FOLDER, FROZEN_PAST_ITS_TIME",
+        "BUCKET, CRASH",
+        "BUCKET, FROZEN_PAST_ITS_TIME",
+        "BUCKET, TIME_OUT",
+        "BUCKET, STRAGGLER"
+    })
+    void aFaultAtAnyStepOfCommitAndCompactionLosesAndDoublesNothing(Store store, Fault fault) {
+        this.store = store;
         observe();
         SimulatedArchiver other = add(IMPATIENT, step -> {});
         SimulatedArchiver victim = add(Duration.ZERO, step -> {
-            boolean applies = fault == Fault.FULL_DISK ? NEED_SPACE.contains(step) : step != Step.READ;
+            boolean applies =
+                    switch (fault) {
+                        case FULL_DISK -> NEED_SPACE.contains(step);
+                        case TIME_OUT -> true;
+                        case STRAGGLER -> step != Step.READ && step != Step.REPLY;
+                        case CRASH, FROZEN_PAST_ITS_TIME -> step != Step.READ;
+                    };
             if (applies && --stepsToFault == 0) {
                 inject(fault, other);
             }
@@ -85,16 +118,19 @@ class CrashSimulationTest {
             victim.run(Archive::compact);
             rowsMatchOffsets();
             finish(other);
+            landStragglers();
+            rowsMatchOffsets();
             outsideReadersAgree();
         } while (stepsToFault <= 0);
 
-        assertThat(steps).as("steps that were tried").isGreaterThan(30);
+        assertThat(steps).as("steps that were tried").isGreaterThan(fault == Fault.STRAGGLER ? 15 : 30);
         everythingIsArchivedOnce();
     }
 
     @ParameterizedTest
     @MethodSource("seeds")
-    void racingWritersAndCompactorsWithFaultsKeepTheInvariants(int seed) {
+    void racingWritersAndCompactorsWithFaultsKeepTheInvariants(Store store, int seed) {
+        this.store = store;
         random.setSeed(seed);
         generationManifests = 2 + seed % 4;
         for (Duration ahead : List.of(Duration.ZERO, Duration.ZERO, Duration.ZERO, IMPATIENT)) {
@@ -107,6 +143,7 @@ class CrashSimulationTest {
             moveAtRandom();
             rowsMatchOffsets();
         }
+        landStragglers();
         finish(add(IMPATIENT, step -> {}));
 
         everythingIsArchivedOnce();
@@ -158,8 +195,15 @@ class CrashSimulationTest {
         outsideReadersAgree();
     }
 
-    static IntStream seeds() {
-        return IntStream.range(0, Integer.getInteger("clpulse.seeds", 5));
+    static Stream<Arguments> seeds() {
+        return IntStream.range(0, Integer.getInteger("clpulse.seeds", 5))
+                .boxed()
+                .flatMap(seed -> Stream.of(Store.values()).map(store -> Arguments.of(store, seed)));
+    }
+
+    private void landStragglers() {
+        stragglers.forEach(Runnable::run);
+        stragglers.clear();
     }
 
     /** As a sweep does that dies before it reaches the staged files. */
@@ -175,6 +219,8 @@ class CrashSimulationTest {
         switch (fault) {
             case CRASH -> throw SimulatedArchiver.crash();
             case FULL_DISK -> throw SimulatedArchiver.fullDisk();
+            case TIME_OUT -> throw new IOException(SimulatedArchiver.TIMED_OUT);
+            case STRAGGLER -> throw new SimulatedBucket.Straggles();
             case FROZEN_PAST_ITS_TIME -> {
                 // Long enough for the generation that the victim knows to be retired.
                 for (int commit = 0; commit < 2; commit++) {
@@ -194,6 +240,10 @@ class CrashSimulationTest {
             throw SimulatedArchiver.fullDisk();
         } else if (draw < 10) {
             random.ints(1 + random.nextInt(2)).forEach(move -> moveAtRandom());
+        } else if (draw < 14 && store == Store.BUCKET) {
+            throw draw < 12 ? new SimulatedBucket.Straggles() : new IOException(SimulatedArchiver.TIMED_OUT);
+        } else if (draw < 20) {
+            landStragglers();
         }
     }
 
@@ -275,16 +325,27 @@ class CrashSimulationTest {
     }
 
     private SimulatedArchiver add(Duration clockAhead, Watcher watcher) {
-        archivers.add(new SimulatedArchiver(directory, topic, this::openLog, clockAhead, watcher));
+        archivers.add(new SimulatedArchiver(this::site, topic, this::openLog, clockAhead, watcher));
         return archivers.get(archivers.size() - 1);
     }
 
-    private CommitLog openLog(Folder folder) {
-        return CommitLog.open(folder, generationManifests);
+    /** Each process has its own cache. */
+    private ArchiveSite site(Watcher watcher) {
+        if (store == Store.FOLDER) {
+            return ArchiveSite.of(new WatchedProvider(watcher).watch(directory));
+        }
+        return ArchiveSite.sequential(
+                new SimulatedBucket(directory, watcher, stragglers),
+                new FileCache(caches.resolve(UUID.randomUUID().toString()), 1 << 30, Clock.systemUTC()));
+    }
+
+    private CommitLog openLog(ArchiveSite site) {
+        return CommitLog.open(site, generationManifests);
     }
 
     private void observe() {
-        observer = Archive.open(new Folder(directory), this::openLog, Clock.offset(Clock.systemUTC(), IMPATIENT));
+        ArchiveSite site = store == Store.FOLDER ? ArchiveSite.of(directory) : site(step -> {});
+        observer = Archive.open(site, this::openLog, Clock.offset(Clock.systemUTC(), IMPATIENT));
         database = observer.openDatabase();
     }
 }

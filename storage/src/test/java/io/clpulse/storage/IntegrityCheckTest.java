@@ -8,10 +8,11 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.clpulse.schemas.Topic;
 import io.clpulse.storage.ArchiveProblem.Kind;
+import io.clpulse.storage.commit.ArchiveSite;
 import io.clpulse.storage.commit.Change;
 import io.clpulse.storage.commit.CommitLog;
 import io.clpulse.storage.commit.DataFile;
-import io.clpulse.storage.commit.Folder;
+import io.clpulse.storage.commit.Keys;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -113,13 +114,13 @@ class IntegrityCheckTest {
     @ParameterizedTest
     @CsvSource({"verdicts, events", "launches, events", "test_summary_versions, test_summaries"})
     void rowsThatWereCommittedTwiceAreNamedByRun(String table, String view) throws IOException {
-        CommitLog log = CommitLog.open(new Folder(root));
+        CommitLog log = CommitLog.open(ArchiveSite.of(root));
         DataFile file = log.files().stream()
                 .filter(stored -> stored.table().equals(table))
                 .findFirst()
                 .orElseThrow();
         try (Change change = new Change(log, Instant.now())) {
-            Path copy = Files.copy(log.folder().published(file), change.stage(table, file.date()));
+            Path copy = Files.copy(root.resolve(Keys.published(file)), change.stage(table, file.date()));
             change.add(copy, file.rows(), file.bounds());
             assertThat(change.commit()).isTrue();
         }
@@ -167,9 +168,8 @@ class IntegrityCheckTest {
     }
 
     private static void unpublish(Path root) throws IOException {
-        Folder folder = new Folder(root);
-        DataFile file = CommitLog.open(folder).files().get(0);
-        Files.move(folder.published(file), folder.staged(file));
+        DataFile file = CommitLog.open(ArchiveSite.of(root)).files().get(0);
+        Files.move(root.resolve(Keys.published(file)), root.resolve(Keys.staged(file)));
     }
 
     /** The size and the footer stay as they were. */

@@ -4,10 +4,9 @@ import io.clpulse.schemas.Topic;
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.storage.WatchedProvider.Step;
 import io.clpulse.storage.WatchedProvider.Watcher;
+import io.clpulse.storage.commit.ArchiveSite;
 import io.clpulse.storage.commit.CommitLog;
-import io.clpulse.storage.commit.Folder;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.HashMap;
@@ -17,10 +16,11 @@ import java.util.function.Function;
 
 /** A process on a shared archive. Once crashed it can touch nothing, not even to clean up, until it starts again. */
 final class SimulatedArchiver {
+    static final String TIMED_OUT = "Read timed out";
     private static final String NO_SPACE = "No space left on device";
 
-    private final Folder folder;
-    private final Function<Folder, CommitLog> logs;
+    private final ArchiveSite site;
+    private final Function<ArchiveSite, CommitLog> logs;
     private final Clock clock;
     private final SimulatedTopic topic;
     private final Map<Integer, PartitionWriter> writers = new HashMap<>();
@@ -34,15 +34,15 @@ final class SimulatedArchiver {
 
     /** With its clock an hour ahead, a process takes all work in progress for stale and clears it away. */
     SimulatedArchiver(
-            Path directory,
+            Function<Watcher, ArchiveSite> sites,
             SimulatedTopic topic,
-            Function<Folder, CommitLog> logs,
+            Function<ArchiveSite, CommitLog> logs,
             Duration clockAhead,
             Watcher watcher) {
         this.logs = logs;
         this.topic = topic;
         this.clock = Clock.offset(Clock.systemUTC(), clockAhead);
-        this.folder = new Folder(new WatchedProvider(step -> watch(watcher, step)).watch(directory));
+        this.site = sites.apply(step -> watch(watcher, step));
     }
 
     static Error crash() {
@@ -62,7 +62,7 @@ final class SimulatedArchiver {
         busy = true;
         try {
             if (archive == null) {
-                archive = Archive.open(folder, logs, clock);
+                archive = Archive.open(site, logs, clock);
             }
             action.accept(archive);
         } catch (Crash e) {
@@ -70,7 +70,7 @@ final class SimulatedArchiver {
             writers.clear();
             crashed = false;
         } catch (EnvironmentException e) {
-            if (!e.getMessage().contains(NO_SPACE)) {
+            if (!e.getMessage().contains(NO_SPACE) && !e.getMessage().contains(TIMED_OUT)) {
                 throw e;
             }
         } finally {

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.clpulse.schemas.ContentHash;
 import io.clpulse.storage.commit.EvidenceStore;
-import io.clpulse.storage.commit.Folder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,7 +34,7 @@ final class UpkeptArchive {
     }
 
     static Path piece(Path archive, String text) {
-        return new EvidenceStore(new Folder(archive)).file(ContentHash.of(text.getBytes(UTF_8)));
+        return archive.resolve(EvidenceStore.keyOf(ContentHash.of(text.getBytes(UTF_8))));
     }
 
     static Path fileOf(Path archive, String table) throws IOException {

@@ -40,7 +40,9 @@ final class WatchedProvider extends FileSystemProvider {
         LINK,
         LINKED,
         MOVE,
-        DELETE
+        DELETE,
+        /** A bucket has made a write, and has yet to say so. */
+        REPLY
     }
 
     interface Watcher {

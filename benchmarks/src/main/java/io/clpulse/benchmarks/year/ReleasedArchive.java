@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.joining;
 
 import io.clpulse.storage.Database;
 import io.clpulse.storage.Sql;
+import io.clpulse.storage.commit.ArchiveSite;
 import io.clpulse.storage.commit.CommitLog;
 import io.clpulse.storage.commit.DataFile;
-import io.clpulse.storage.commit.Folder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,17 +31,17 @@ final class ReleasedArchive {
     private static final Sql MERGE = Sql.load(ReleasedArchive.class, "released-merge.sql");
     private static final Sql LEDGER = Sql.load(ReleasedArchive.class, "released-ledger.sql");
 
-    private final Folder source;
+    private final ArchiveSite source;
     private final Path target;
 
-    private ReleasedArchive(Folder source, Path target) {
+    private ReleasedArchive(ArchiveSite source, Path target) {
         this.source = source;
         this.target = target;
     }
 
     /** The source has had no upkeep, so each of its files is of one day. */
     static void write(Path source, Path target) throws IOException, InterruptedException {
-        ReleasedArchive archive = new ReleasedArchive(new Folder(source), target);
+        ReleasedArchive archive = new ReleasedArchive(ArchiveSite.of(source), target);
         archive.unpackEmptyTables();
         Path generation = Files.createDirectories(target.resolve("_manifests/0/live"));
         Files.createFile(generation.resolveSibling("fence"));

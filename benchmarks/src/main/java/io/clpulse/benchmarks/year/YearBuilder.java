@@ -7,9 +7,10 @@ import io.clpulse.query.archive.LaneDigests;
 import io.clpulse.query.history.KeptWindows;
 import io.clpulse.storage.Archive;
 import io.clpulse.storage.Database;
+import io.clpulse.storage.commit.ArchiveSite;
 import io.clpulse.storage.commit.Change;
 import io.clpulse.storage.commit.CommitLog;
-import io.clpulse.storage.commit.Folder;
+import io.clpulse.storage.commit.Keys;
 import io.clpulse.storage.commit.Staging;
 import io.clpulse.storage.tables.StoredTable;
 import java.io.File;
@@ -63,7 +64,7 @@ record YearBuilder(Lab lab, int lanes, int firstBuild) {
      */
     void fill(Path directory, long spanRows) throws InterruptedException, ExecutionException {
         Archive archive = Archive.open(directory);
-        CommitLog log = CommitLog.open(new Folder(directory));
+        CommitLog log = CommitLog.open(ArchiveSite.of(directory));
         List<Task> work = new ArrayList<>();
         work.add(() -> judge(archive));
         for (int day = 0; day < lab.days(); day++) {
@@ -144,7 +145,7 @@ record YearBuilder(Lab lab, int lanes, int firstBuild) {
     /** Does what a server does for an archive that it finds, until nothing is left to do. */
     static void keepUp(Path directory) throws IOException {
         Archive archive = Archive.open(directory);
-        CommitLog log = CommitLog.open(new Folder(directory));
+        CommitLog log = CommitLog.open(ArchiveSite.of(directory));
         long commits;
         do {
             commits = log.commits();
@@ -160,7 +161,8 @@ record YearBuilder(Lab lab, int lanes, int firstBuild) {
 
     /** A lab's manifests name a run or two. Ours name a day's, and every command would read those since the checkpoint. */
     private static void reachCheckpoint(CommitLog log) throws IOException {
-        File generations = log.folder().root().resolve("_manifests").toFile();
+        File generations =
+                log.site().localFolder().orElseThrow().resolve(Keys.MANIFESTS).toFile();
         int before = requireNonNull(generations.list()).length;
         while (requireNonNull(generations.list()).length == before) {
             try (Change nothing = new Change(log, Instant.now())) {

@@ -21,8 +21,8 @@ import io.clpulse.schemas.avro.Reason;
 import io.clpulse.storage.Database;
 import io.clpulse.storage.IntegrityCheck;
 import io.clpulse.storage.Sql;
+import io.clpulse.storage.commit.ArchiveSite;
 import io.clpulse.storage.commit.CommitLog;
-import io.clpulse.storage.commit.Folder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -71,7 +71,7 @@ class StoredDataIT {
         assertViewsAreAsRecorded(archive);
         assertItsFailuresGetMarks(archive);
         assertThat(IntegrityCheck.of(archive).problems()).isEmpty();
-        assertThat(CommitLog.open(new Folder(archive)).files())
+        assertThat(CommitLog.open(ArchiveSite.of(archive)).files())
                 .filteredOn(
                         file -> Set.of("launches", "verdicts", "run_versions").contains(file.table()))
                 .isNotEmpty()

@@ -26,6 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -97,7 +98,7 @@ final class RunEvidence {
     }
 
     List<EvidencePiece> startingWith(String runId, String start) {
-        return database.list(PIECES, this::given, runId, List.of(), start);
+        return given(runId, List.of(), start);
     }
 
     private Found<StoredFinding> findings(List<Row> rows) {
@@ -143,8 +144,7 @@ final class RunEvidence {
                     .flatMap(row -> columns.stream().map(row::textOrNull))
                     .filter(Objects::nonNull)
                     .toList();
-            database.list(PIECES, this::given, runId, hashes, null)
-                    .forEach(piece -> pieces.put(new Given(runId, piece.hash()), piece));
+            given(runId, hashes, null).forEach(piece -> pieces.put(new Given(runId, piece.hash()), piece));
         });
     }
 
@@ -156,16 +156,21 @@ final class RunEvidence {
                         new Given(row.text("run_id"), hash), EvidencePiece.of(hash, Availability.INCOMPLETE, null));
     }
 
-    private EvidencePiece given(Row row) {
-        return EvidencePiece.of(row.text("hash"), availability(row), row.number("size_bytes"));
+    private List<EvidencePiece> given(String runId, List<String> hashes, @Nullable String start) {
+        List<Row> rows = database.list(PIECES, row -> row, runId, hashes, start);
+        Set<String> stored = database.evidence()
+                .holding(rows.stream().map(row -> row.text("hash")).toList());
+        return rows.stream()
+                .map(row -> EvidencePiece.of(row.text("hash"), availability(row, stored), row.number("size_bytes")))
+                .toList();
     }
 
-    private Availability availability(Row row) {
+    private static Availability availability(Row row, Set<String> stored) {
         List<ChunkState> states = AnswerRows.texts(row, "states").stream()
                 .map(state -> Names.parse(ChunkState.class, state))
                 .toList();
         if (states.contains(ChunkState.SENT) && row.number("sent_bytes") == row.number("size_bytes")) {
-            return database.evidence().holds(row.text("hash")) ? Availability.STORED : Availability.PRUNED;
+            return stored.contains(row.text("hash")) ? Availability.STORED : Availability.PRUNED;
         }
         if (states.contains(ChunkState.OVERSIZED)) {
             return Availability.OVERSIZED;

@@ -13,31 +13,43 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 
 /**
- * A change being prepared in the staging folder: stage files, commit, close. Its draft manifest exists from the start
- * and is never created again, so {@link Staging} can cancel a change for good by taking the draft away.
+ * A change being prepared in staging: stage files, commit, close. Its draft manifest is there before anything else of it,
+ * so that {@link Staging} can tell what is under way, and cancel it for good.
  */
 public final class Change implements AutoCloseable {
     private final CommitLog log;
+    private final ArchiveSite site;
     private final String id;
+    private final String draftKey;
     private final Path draft;
-    private final List<Path> staged = new ArrayList<>();
+    private final Transfers announcement;
+    private final Transfers uploads;
+    private final Map<Path, DataFile> staged = new LinkedHashMap<>();
     private final Manifest manifest =
             new Manifest(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new LinkedHashMap<>());
     private boolean mayBeCommitted;
 
     public Change(CommitLog log, Instant now) throws IOException {
         this.log = log;
+        this.site = log.site();
         this.id = now.toEpochMilli() + "-" + UUID.randomUUID().toString().replace("-", "");
-        this.draft = Files.createFile(log.folder().staging().resolve(id + Staging.DRAFT));
+        this.draftKey = Keys.inStaging(id + Staging.DRAFT);
+        this.draft = Files.createFile(site.local().workFile(draftKey));
+        this.announcement = site.transfers();
+        this.uploads = site.transfers();
+        announcement.start(() -> site.fencing().announce(draftKey));
     }
 
     /** A new path to write a file of this table and day to. */
-    public Path stage(String table, LocalDate date) {
-        Path path = log.folder().staged(new DataFile(table, date, id + '_' + staged.size(), 0, 0));
-        staged.add(path);
+    public Path stage(String table, LocalDate date) throws IOException {
+        DataFile file = new DataFile(table, date, id + '_' + staged.size(), 0, 0);
+        Path path = site.local().workFile(Keys.staged(file));
+        staged.put(path, file);
         return path;
     }
 
@@ -48,11 +60,14 @@ public final class Change implements AutoCloseable {
     }
 
     public void add(Path path, long rows, Bounds bounds) throws IOException {
-        Folder.sync(path);
-        DataFile file = Folder.stagedAt(path).orElseThrow();
+        DataFile file = Objects.requireNonNull(staged.get(path));
         String checksum = DataFile.checksumOf(path);
-        DataFile added = new DataFile(file.table(), file.date(), file.name(), rows, Files.size(path), bounds, checksum);
-        manifest.added().add(added);
+        manifest.added()
+                .add(new DataFile(file.table(), file.date(), file.name(), rows, Files.size(path), bounds, checksum));
+        uploads().start(() -> {
+            site.store().put(Keys.staged(file), path);
+            site.local().keep(file.name(), path);
+        });
     }
 
     /** Gives a live file other bounds. It is removed and added again, so the commit fails if it has gone since. */
@@ -79,15 +94,17 @@ public final class Change implements AutoCloseable {
     public boolean commit() throws IOException {
         try {
             Files.writeString(draft, manifest.text(), WRITE);
-            Folder.sync(draft);
+            uploads().start(() -> site.store().put(draftKey, draft));
         } catch (NoSuchFileException e) {
             return false;
         }
-        Folder.sync(log.folder().staging());
+        uploads.await();
+        site.fencing().sync(Keys.STAGING);
         mayBeCommitted = true;
-        mayBeCommitted = log.commit(manifest, draft);
+        mayBeCommitted = log.commit(manifest, id, draft);
         if (mayBeCommitted) {
             new Staging(log).publish(manifest);
+            site.store().delete(draftKey);
             Files.deleteIfExists(draft);
         }
         return mayBeCommitted;
@@ -95,16 +112,28 @@ public final class Change implements AutoCloseable {
 
     /** Whether the change took so long that it was cancelled, which explains a staged file's disappearance. */
     public boolean isAbandoned() {
-        return Files.notExists(draft);
+        return site.fencing().isCancelled(log, id, draft);
     }
 
     @Override
     public void close() throws IOException {
-        if (!mayBeCommitted) {
-            Files.deleteIfExists(draft);
-            for (Path file : staged) {
-                Files.deleteIfExists(file);
-            }
+        if (mayBeCommitted) {
+            return;
         }
+        uploads.cancel();
+        Files.deleteIfExists(draft);
+        for (Map.Entry<Path, DataFile> file : staged.entrySet()) {
+            Files.deleteIfExists(file.getKey());
+            site.local().forget(file.getValue().name());
+        }
+        announcement.await();
+        site.store().delete(draftKey);
+        site.each(staged.values(), file -> site.store().delete(Keys.staged(file)));
+    }
+
+    /** For what must be stored before the commit. */
+    Transfers uploads() throws IOException {
+        announcement.await();
+        return uploads;
     }
 }

@@ -1,69 +1,104 @@
 package io.clpulse.storage.commit;
 
 import java.io.IOException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 
 /**
- * The archive's numbered manifests, shared by any number of processes. To commit is to create the next number with a
- * hard link, which fails if it exists. The methods that read answer as of the last {@link #refresh()}.
+ * The archive's numbered manifests, shared by any number of processes. To commit is to create the next number, which
+ * fails if it exists. The methods that read answer as of the last {@link #refresh()}, and never wait for the store.
  */
 public final class CommitLog {
     private static final int GENERATION_MANIFESTS = 500;
+    private static final int MOST_READ_AHEAD = 32;
+    private static final long POLL_NS = TimeUnit.SECONDS.toNanos(5);
+    /** In a bucket only a copy into the archive retires a generation unnoticed, and each look costs a request. */
+    private static final long LIVENESS_NS = TimeUnit.MINUTES.toNanos(1);
 
-    private final Folder folder;
+    @SuppressWarnings("ThreadLocalUsage") // A read is of one log, and its entry goes when it ends.
+    private final ThreadLocal<Long> readStartNs = new ThreadLocal<>();
+
+    private final ArchiveSite site;
     private final int generationManifests;
+    // Held while the store is asked. The state below changes only under both this and the monitor.
+    private final Lock asking = new ReentrantLock();
     private Contents contents = new Contents(new IdentityIndex());
     private Generation generation;
     private long next;
+    // When the last look began that found the end of the log.
+    private volatile long lookedNs = System.nanoTime();
+    private long seenLiveNs = System.nanoTime();
 
-    private CommitLog(Folder folder, int generationManifests) {
-        this.folder = folder;
+    private CommitLog(ArchiveSite site, int generationManifests) {
+        this.site = site;
         this.generationManifests = generationManifests;
-        this.generation = new Generation(folder, 0);
+        this.generation = new Generation(site, 0);
     }
 
     /** Writes nothing. */
-    public static CommitLog open(Folder folder) {
-        return open(folder, GENERATION_MANIFESTS);
+    public static CommitLog open(ArchiveSite site) {
+        return open(site, GENERATION_MANIFESTS);
     }
 
     /** Every process on one archive must use the same generation length. */
-    public static CommitLog open(Folder folder, int generationManifests) {
-        CommitLog log = new CommitLog(folder, generationManifests);
+    public static CommitLog open(ArchiveSite site, int generationManifests) {
+        CommitLog log = new CommitLog(site, generationManifests);
         try {
             log.loadNewestCheckpoint();
             log.catchUpWithoutHoles();
         } catch (IOException e) {
-            throw folder.readFailure(e);
+            throw site.readFailure(e);
         }
         return log;
     }
 
     /** Starts an empty log unless there is one. */
-    public static void create(Folder folder) throws IOException {
-        Files.createDirectories(folder.manifests());
-        Generation first = new Generation(folder, 0);
+    public static void create(ArchiveSite site) throws IOException {
+        Generation first = new Generation(site, 0);
         if (!first.exists()) {
             first.create(new Contents(new IdentityIndex()));
         }
     }
 
-    public Folder folder() {
-        return folder;
+    public ArchiveSite site() {
+        return site;
     }
 
-    /** Reads what other processes have committed. With nothing new, that is two system calls. */
-    public synchronized CommitLog refresh() {
+    /**
+     * Reads what was committed before this call, or before the {@link #asOneRead} that it is part of. With nothing new,
+     * that is one request or two system calls.
+     */
+    public CommitLog refresh() {
+        Long startNs = readStartNs.get();
+        return startNs == null ? lookAgain() : lookUnlessLookedSince(startNs);
+    }
+
+    /** As {@link #refresh()}, also within one read. */
+    public CommitLog lookAgain() {
+        return lookUnlessLookedSince(System.nanoTime());
+    }
+
+    /** For those who keep asking. Of a bucket, it may miss the last 5 s of other processes' commits. */
+    public CommitLog poll() {
+        return lookUnlessLookedSince(System.nanoTime() - POLL_NS);
+    }
+
+    /** Lets this thread's refreshes share one look at a bucket. */
+    public <T> T asOneRead(Supplier<T> read) {
+        if (readStartNs.get() != null) {
+            return read.get();
+        }
+        readStartNs.set(System.nanoTime());
         try {
-            catchUp();
-            return this;
-        } catch (IOException e) {
-            throw folder.readFailure(e);
+            return read.get();
+        } finally {
+            readStartNs.remove();
         }
     }
 
@@ -99,55 +134,70 @@ public final class CommitLog {
     }
 
     /** Commits a manifest that is synced in the draft file. False if it is too late for it. */
-    boolean commit(Manifest manifest, Path draft) throws IOException {
-        Optional<Path> directory = link(manifest, draft);
-        if (directory.isPresent()) {
+    boolean commit(Manifest manifest, String change, Path draft) throws IOException {
+        Optional<Generation> holder;
+        asking.lock();
+        try {
+            holder = append(manifest, change, draft);
+        } finally {
+            asking.unlock();
+        }
+        if (holder.isPresent()) {
             try {
-                Folder.sync(directory.get());
+                site.fencing().sync(holder.get().live());
             } catch (NoSuchFileException e) {
                 // Retired already, so a synced checkpoint holds this commit.
             }
         }
-        return directory.isPresent();
+        return holder.isPresent();
     }
 
-    /** Returns the folder that now holds the manifest. */
-    private synchronized Optional<Path> link(Manifest manifest, Path draft) throws IOException {
-        while (true) {
-            catchUp();
-            if (!contents.admits(manifest) || !Files.exists(draft)) {
-                return Optional.empty();
-            }
-            if (generationIsFull()) {
-                startGeneration();
-                continue;
-            }
-            if (tryLink(generation.manifest(next), draft)) {
-                contents.apply(manifest);
-                next++;
-                return Optional.of(generation.live());
-            }
+    private CommitLog lookUnlessLookedSince(long sinceNs) {
+        if (hasLookedSince(sinceNs)) {
+            return this;
         }
-    }
-
-    /** False when another process took the number, retired the generation or abandoned the draft. */
-    private static boolean tryLink(Path manifest, Path draft) throws IOException {
+        asking.lock();
         try {
-            try {
-                Files.createLink(manifest, draft);
-                return true;
-            } catch (FileAlreadyExistsException e) {
-                // A network file system that repeats the request finds our own link in the way.
-                return Files.isSameFile(manifest, draft);
+            if (!hasLookedSince(sinceNs)) {
+                catchUp(1);
             }
-        } catch (NoSuchFileException e) {
-            return false;
+            return this;
+        } catch (IOException e) {
+            throw site.readFailure(e);
+        } finally {
+            asking.unlock();
         }
     }
 
-    private void startGeneration() throws IOException {
-        new Generation(folder, next).create(contents);
-        new Generation(folder, generation.first() - generationManifests).retire();
+    private boolean hasLookedSince(long sinceNs) {
+        return site.isRemote() && lookedNs - sinceNs > 0;
+    }
+
+    /** The first try needs no look: if the log has gone on, its number is taken. A refusal counts only after one. */
+    private Optional<Generation> append(Manifest manifest, String change, Path draft) throws IOException {
+        for (boolean looked = false; ; looked = true) {
+            if (!contents.admits(manifest) || site.fencing().isCancelled(this, change, draft)) {
+                if (looked) {
+                    return Optional.empty();
+                }
+            } else if (!generationIsFull()) {
+                long startNs = System.nanoTime();
+                if (site.fencing().commit(generation.manifest(next), draft)) {
+                    apply(manifest);
+                    lookedNs = startNs;
+                    return Optional.of(generation);
+                }
+            } else if (looked) {
+                new Generation(site, next).create(contents);
+                new Generation(site, generation.first() - generationManifests).retire();
+            }
+            catchUp(1);
+        }
+    }
+
+    private synchronized void apply(Manifest manifest) {
+        contents.apply(manifest);
+        next++;
     }
 
     private boolean generationIsFull() {
@@ -157,48 +207,58 @@ public final class CommitLog {
     /** The log ends at the first number that is absent, so a lost manifest would hide all that follow it. */
     private void catchUpWithoutHoles() throws IOException {
         long last = generation.lastManifest();
-        catchUp();
+        catchUp((int) Math.min(generationManifests, Math.max(1, last + 2 - next)));
         if (next <= last) {
-            throw new NoSuchFileException(generation.manifest(next).toString());
+            throw new NoSuchFileException(site.store().address(generation.manifest(next)));
         }
     }
 
-    private void catchUp() throws IOException {
+    /** It asks for more manifests at once the more it finds. */
+    private void catchUp(int expected) throws IOException {
+        long startNs = System.nanoTime();
+        int wanted = expected;
         while (true) {
-            if (readNext()) {
-                continue;
-            }
-            boolean superseded = generationIsFull() ? new Generation(folder, next).exists() : !generation.isLive();
-            if (!superseded) {
+            List<Manifest> found = generation.read(next, wanted);
+            found.forEach(this::apply);
+            if (found.size() == wanted) {
+                wanted = Math.min(MOST_READ_AHEAD, 2 * wanted);
+            } else if (isSuperseded()) {
+                loadNewestCheckpoint();
+            } else {
+                lookedNs = startNs;
                 return;
             }
-            loadNewestCheckpoint();
         }
     }
 
-    private boolean readNext() throws IOException {
-        try {
-            contents.apply(Generation.read(generation.manifest(next)));
-            next++;
-            return true;
-        } catch (NoSuchFileException e) {
+    private boolean isSuperseded() throws IOException {
+        if (generationIsFull()) {
+            return new Generation(site, next).exists();
+        }
+        if (site.isRemote() && System.nanoTime() - seenLiveNs < LIVENESS_NS) {
             return false;
         }
+        seenLiveNs = System.nanoTime();
+        return !generation.isLive();
     }
 
     private void loadNewestCheckpoint() throws IOException {
         while (true) {
-            Generation newest = Generation.newest(folder);
+            Generation newest = Generation.newest(site);
             try {
-                contents = newest.readCheckpoint();
-                generation = newest;
-                next = newest.first();
+                start(newest, newest.readCheckpoint());
                 return;
             } catch (NoSuchFileException e) {
-                if (Generation.newest(folder).equals(newest)) {
+                if (Generation.newest(site).equals(newest)) {
                     throw e;
                 }
             }
         }
+    }
+
+    private synchronized void start(Generation newest, Contents checkpoint) {
+        contents = checkpoint;
+        generation = newest;
+        next = newest.first();
     }
 }

@@ -5,6 +5,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.Optional;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedOutputStream;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,17 @@ public record DataFile(
         CRC32C sum = new CRC32C();
         Files.copy(path, new CheckedOutputStream(OutputStream.nullOutputStream(), sum));
         return Long.toHexString(sum.getValue());
+    }
+
+    /** How the bytes at a path differ from those that were committed. */
+    public Optional<String> differenceFrom(Path path) throws IOException {
+        long found = Files.size(path);
+        if (found != bytes) {
+            return Optional.of("it has %d bytes, and %d were committed".formatted(found, bytes));
+        }
+        return checksum == null || checksum.equals(checksumOf(path))
+                ? Optional.empty()
+                : Optional.of("its bytes do not fit the checksum that was committed");
     }
 
     /** The same for all the files that one change added. */

@@ -1,11 +1,12 @@
 package io.clpulse.storage.commit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.util.stream.Collectors.toSet;
 
 import io.clpulse.schemas.ContentHash;
 import io.clpulse.schemas.EvidenceLimits;
 import io.clpulse.schemas.avro.EvidenceChunk;
+import io.clpulse.storage.store.ObjectStore.Entry;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,14 +15,18 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.zip.GZIPInputStream;
 
 /**
@@ -29,8 +34,7 @@ import java.util.zip.GZIPInputStream;
  * step can be repeated by any process. A file gets its name only once it is whole and fits that name.
  */
 public final class EvidenceStore {
-    private final Folder folder;
-    private final WholeFiles files;
+    private final ArchiveSite site;
 
     /** What became of a chunk. */
     public enum ChunkState {
@@ -43,16 +47,23 @@ public final class EvidenceStore {
     /** A chunk's state, and how many bytes of the content it brought. */
     public record Taken(ChunkState state, long bytes) {}
 
-    /** A stored piece, or the parts of one that never became whole. */
-    public record Entry(String hash, Path path, long bytes) {}
+    /** A stored piece, or the parts of one that never became whole, which lie below the key. */
+    public record Stored(String hash, String key, List<Entry> objects) {
+        public boolean isWhole() {
+            return key.equals(keyOf(hash));
+        }
 
-    public EvidenceStore(Folder folder) {
-        this.folder = folder;
-        this.files = new WholeFiles(folder);
+        public long bytes() {
+            return objects.stream().mapToLong(Entry::bytes).sum();
+        }
+    }
+
+    public EvidenceStore(ArchiveSite site) {
+        this.site = site;
     }
 
     /** A bad chunk is no failure: it is an event of its run, which would never be whole without it. */
-    public Taken take(String runId, EvidenceChunk chunk) throws IOException {
+    public Taken take(Change change, String runId, EvidenceChunk chunk) throws IOException {
         ByteBuffer gzip = chunk.getGzip();
         if (chunk.getOversized() || chunk.getSizeBytes() > EvidenceLimits.PIECE_BYTES) {
             return new Taken(ChunkState.OVERSIZED, 0);
@@ -65,73 +76,92 @@ public final class EvidenceStore {
         if (part == null) {
             return new Taken(ChunkState.DAMAGED, 0);
         }
-        boolean sound =
-                part.length == chunk.getSizeBytes() ? keepWhole(chunk.getHash(), part) : keepPart(runId, chunk, part);
+        Transfers uploads = change.uploads();
+        boolean sound = part.length == chunk.getSizeBytes()
+                ? keepWhole(uploads, chunk.getHash(), part)
+                : keepPart(runId, chunk, part);
         return new Taken(sound ? ChunkState.SENT : ChunkState.DAMAGED, part.length);
     }
 
-    /** Any text may be asked for. */
-    public boolean holds(String hash) {
-        return ContentHash.isValid(hash) && Files.isRegularFile(file(hash));
+    /** Those that are stored. Any text may be asked for. */
+    public Set<String> holding(Collection<String> hashes) {
+        Set<String> held = ConcurrentHashMap.newKeySet();
+        try {
+            site.each(hashes.stream().filter(ContentHash::isValid).collect(toSet()), hash -> {
+                if (site.holds(keyOf(hash))) {
+                    held.add(hash);
+                }
+            });
+            return held;
+        } catch (IOException e) {
+            throw site.readFailure(e);
+        }
     }
 
-    /** The file with this content, if there is one and it still fits its name. */
+    public boolean holds(String hash) {
+        return !holding(List.of(hash)).isEmpty();
+    }
+
+    /** A local file with this content, if there is one and it still fits its name. */
     public Optional<Path> verified(String hash) {
         try {
-            return holds(hash) && fits(file(hash), hash) ? Optional.of(file(hash)) : Optional.empty();
+            if (!holds(hash)) {
+                return Optional.empty();
+            }
+            Path file = site.local().fetch(keyOf(hash), hash, copy -> {});
+            if (fits(file, hash)) {
+                return Optional.of(file);
+            }
+            site.local().forget(hash);
+            return Optional.empty();
         } catch (IOException e) {
-            throw folder.readFailure(e);
+            throw site.readFailure(e);
         }
     }
 
-    public static boolean fits(Path file, String hash) throws IOException {
-        return hash.equals(copy(List.of(file), OutputStream.nullOutputStream()));
+    public static Optional<String> damageOf(Path file, String hash) throws IOException {
+        return fits(file, hash) ? Optional.empty() : Optional.of("its bytes do not fit its hash");
     }
 
-    /** What was last stored or renewed before this time. */
-    public List<Entry> entriesBefore(Instant time) throws IOException {
-        List<Entry> entries = new ArrayList<>();
-        for (Path shelf : listIfFolder(folder.evidence())) {
-            for (Path path : listIfFolder(shelf)) {
-                String hash = path.getFileName().toString().split("\\.", 2)[0];
-                try {
-                    if (ContentHash.isValid(hash) && Staging.isOlder(path, time)) {
-                        entries.add(new Entry(hash, path, size(path)));
-                    }
-                } catch (NoSuchFileException e) {
-                    // Joined or pruned since it was listed.
-                }
+    private static boolean fits(Path file, String hash) throws IOException {
+        MessageDigest digest = ContentHash.digest();
+        Files.copy(file, new DigestOutputStream(OutputStream.nullOutputStream(), digest));
+        return hash.equals(ContentHash.of(digest));
+    }
+
+    /** What was last stored before this time. */
+    public List<Stored> storedBefore(Instant time) throws IOException {
+        Map<String, List<Entry>> pieces = new TreeMap<>();
+        for (Entry entry : site.store().list(Keys.EVIDENCE)) {
+            List<String> names = List.of(entry.key().split("/", -1));
+            if (names.size() > 2) {
+                pieces.computeIfAbsent(String.join("/", names.subList(0, 3)), key -> new ArrayList<>())
+                        .add(entry);
             }
         }
-        return entries;
+        List<Stored> stored = new ArrayList<>();
+        pieces.forEach((key, objects) -> {
+            String hash = key.substring(key.lastIndexOf('/') + 1).split("\\.", 2)[0];
+            if (ContentHash.isValid(hash)
+                    && objects.stream().allMatch(entry -> entry.modified().isBefore(time))) {
+                stored.add(new Stored(hash, key, objects));
+            }
+        });
+        return stored;
     }
 
-    /** Its time is read once it is out of reach, so a writer either renews it in time or stores it again. */
-    public boolean deleteUnlessRenewed(Entry entry, Instant since) throws IOException {
-        Path aside = files.draft();
-        try {
-            Files.move(entry.path(), aside, ATOMIC_MOVE);
-        } catch (NoSuchFileException e) {
-            return false;
-        }
-        if (Files.exists(aside) && !Staging.isOlder(aside, since)) {
-            Files.move(aside, entry.path(), ATOMIC_MOVE);
-            return false;
-        }
-        Folder.delete(aside);
-        return true;
+    /** False when a writer has used it since, or it is gone. */
+    public boolean deleteUnlessRenewed(Stored piece, Instant since) throws IOException {
+        site.local().forget(piece.hash());
+        return site.fencing().deleteUnlessRenewed(piece, since);
     }
 
-    private static List<Path> listIfFolder(Path path) throws IOException {
-        return Files.isDirectory(path) ? Folder.list(path) : List.of();
-    }
-
-    private static long size(Path path) throws IOException {
-        long bytes = Files.isDirectory(path) ? 0 : Files.size(path);
-        for (Path part : listIfFolder(path)) {
-            bytes += Files.size(part);
+    /** Deletes what lies under the key of a {@link Stored}. */
+    public void delete(String key) throws IOException {
+        if (site.isRemote()) {
+            site.each(site.store().list(key), part -> site.store().delete(part.key()));
         }
-        return bytes;
+        site.store().delete(key);
     }
 
     /** Chunks have one size, which bounds how many files a piece can make. */
@@ -154,29 +184,33 @@ public final class EvidenceStore {
         }
     }
 
-    private boolean keepWhole(String hash, byte[] content) throws IOException {
+    private boolean keepWhole(Transfers uploads, String hash, byte[] content) throws IOException {
         if (!ContentHash.of(content).equals(hash)) {
             return false;
         }
-        if (!renew(hash, content.length)) {
-            files.put(Files.write(files.draft(), content), file(hash));
-        }
+        uploads.start(() -> {
+            if (!renew(hash, content.length)) {
+                site.put(keyOf(hash), content);
+            }
+        });
         return true;
     }
 
     /** Each run has its own parts, so that a damaged one spoils no other run's copy. */
     private boolean keepPart(String runId, EvidenceChunk chunk, byte[] part) throws IOException {
         String hash = chunk.getHash();
-        Path whole = file(hash);
-        Path parts = whole.resolveSibling(hash + '.' + UUID.nameUUIDFromBytes(runId.getBytes(UTF_8)));
+        String parts = keyOf(hash) + '.' + UUID.nameUUIDFromBytes(runId.getBytes(UTF_8));
         if (!renew(hash, chunk.getSizeBytes())) {
             try {
-                files.put(Files.write(files.draft(), part), parts.resolve(Long.toString(chunk.getFirstByte())));
-                List<Path> inOrder = new ArrayList<>();
+                site.put(parts + '/' + chunk.getFirstByte(), part);
+                List<String> inOrder = new ArrayList<>();
                 for (long first = 0; first < chunk.getSizeBytes(); first += EvidenceLimits.CHUNK_BYTES) {
-                    inOrder.add(parts.resolve(Long.toString(first)));
+                    inOrder.add(parts + '/' + first);
                 }
-                if (!inOrder.stream().allMatch(Files::exists)) {
+                if (!site.store().list(parts).stream()
+                        .map(Entry::key)
+                        .collect(toSet())
+                        .containsAll(inOrder)) {
                     return true;
                 }
                 if (!join(inOrder, hash)) {
@@ -189,43 +223,38 @@ public final class EvidenceStore {
                 }
             }
         }
-        Folder.delete(parts);
+        delete(parts);
         return true;
     }
 
-    private boolean join(List<Path> parts, String hash) throws IOException {
-        Path draft = files.draft();
-        if (!copy(parts, Files.newOutputStream(draft)).equals(hash)) {
-            Files.delete(draft);
-            return false;
-        }
-        files.put(draft, file(hash));
-        return true;
-    }
-
-    /** Closes the target, and returns the hash of what went into it. */
-    private static String copy(List<Path> parts, OutputStream target) throws IOException {
-        MessageDigest digest = ContentHash.digest();
-        try (OutputStream content = new DigestOutputStream(target, digest)) {
-            for (Path file : parts) {
-                Files.copy(file, content);
-            }
-        }
-        return ContentHash.of(digest);
-    }
-
-    /** Whether the content is stored. Its new time tells a prune that a batch, not yet committed, counts on it. */
-    private boolean renew(String hash, long sizeBytes) throws IOException {
+    private boolean join(List<String> parts, String hash) throws IOException {
+        Path whole = site.workFile();
         try {
-            Files.setLastModifiedTime(file(hash), FileTime.from(Instant.now()));
-            return Files.size(file(hash)) == sizeBytes;
-        } catch (NoSuchFileException e) {
-            return false;
+            try (OutputStream content = Files.newOutputStream(whole)) {
+                for (String part : parts) {
+                    content.write(site.store().read(part));
+                }
+            }
+            boolean fits = fits(whole, hash);
+            if (fits) {
+                site.store().put(keyOf(hash), whole);
+            }
+            return fits;
+        } finally {
+            Files.deleteIfExists(whole);
         }
+    }
+
+    /** Whether the content is stored. It tells a prune that a batch, not yet committed, counts on it. */
+    private boolean renew(String hash, long sizeBytes) throws IOException {
+        return site.fencing()
+                .renew(hash, keyOf(hash))
+                .filter(piece -> piece.bytes() == sizeBytes)
+                .isPresent();
     }
 
     /** Where a piece lies, if it is stored. */
-    public Path file(String hash) {
-        return folder.evidence().resolve(hash.substring(0, 2)).resolve(hash);
+    public static String keyOf(String hash) {
+        return Keys.EVIDENCE + '/' + hash.substring(0, 2) + '/' + hash;
     }
 }

@@ -1,94 +1,78 @@
 package io.clpulse.storage.commit;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
 
+import io.clpulse.storage.store.ObjectStore.Entry;
 import java.io.IOException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
- * Makes the Hive folders follow the log, and clears the staging folder. Every step can be repeated, by any process.
- * Clocks decide only when things are cleared, never whether that is safe.
+ * Makes the Hive folders follow the log, and clears what is staged. Every step can be repeated, by any process. Clocks
+ * decide only when things are cleared, never whether that is safe.
  */
 public final class Staging {
     /** How long a file keeps its staged name, and so how long a change may take. */
     public static final Duration LIFETIME = Duration.ofMinutes(10);
 
     static final String DRAFT = ".draft";
-    private static final String TRASH = ".trash";
-    private static final String ABANDONED = ".abandoned";
+    static final String TRASH = ".trash";
+    static final String ABANDONED = ".abandoned";
 
     private final CommitLog log;
-    private final Folder folder;
+    private final ArchiveSite site;
 
     public Staging(CommitLog log) {
         this.log = log;
-        this.folder = log.folder();
-    }
-
-    /**
-     * The name under which to read a live file, if it has one. Compaction soon takes a young file's published name
-     * away but leaves the staged one, so a query that uses the latter is not disturbed.
-     */
-    public Optional<Path> locate(DataFile file, Instant now) {
-        boolean young = now.toEpochMilli() - startMillis(file.name()) < LIFETIME.toMillis() / 2;
-        Path staged = folder.staged(file);
-        if (young && Files.exists(staged)) {
-            return Optional.of(staged);
-        }
-        Path published = folder.published(file);
-        return Files.exists(published)
-                ? Optional.of(published)
-                : Optional.of(staged).filter(Files::exists);
+        this.site = log.site();
     }
 
     /** Finishes the commits of processes that died before they had published them. */
     public void recover() throws IOException {
-        for (Path entry : Folder.list(folder.staging())) {
-            String name = entry.getFileName().toString();
-            if (name.endsWith(DRAFT) || name.endsWith(ABANDONED)) {
-                publishDraft(entry);
-            }
-        }
+        recover(site.fencing().staged());
     }
 
-    /** When the oldest change began that may yet commit; now if there is none. */
-    public Instant startOfOpenChanges(Instant now) throws IOException {
-        return Folder.list(folder.staging()).stream()
-                .map(entry -> entry.getFileName().toString())
-                .filter(name -> name.endsWith(DRAFT))
-                .map(name -> Instant.ofEpochMilli(startMillis(name)))
+    /** When the oldest change began that may yet commit; now if there is none. By the clock that dates the objects. */
+    public Instant startOfOpenChanges() throws IOException {
+        Instant now = site.fencing().now();
+        return site.fencing().staged().stream()
+                .filter(entry -> entry.key().endsWith(DRAFT))
+                .map(site.fencing()::startOf)
                 .reduce(now, (first, second) -> first.isBefore(second) ? first : second);
+    }
+
+    /** The names of the files that a commit has yet to take into the tables' folders, or out of them. */
+    public Set<String> beingPublished() throws IOException {
+        return drafts(site.fencing().staged()).stream()
+                .flatMap(draft -> Stream.concat(draft.added().stream(), draft.removed().stream()))
+                .map(DataFile::name)
+                .collect(toSet());
     }
 
     /** Deletes what was staged before the given time. Changes that old can no longer commit. */
     public void sweep(Instant before) throws IOException {
-        List<Path> old = new ArrayList<>();
-        for (Path entry : Folder.list(folder.staging())) {
-            if (isOlder(entry, before)) {
-                old.add(abandon(entry));
-            }
+        site.local().trim();
+        List<Entry> staged = site.fencing().staged();
+        List<Entry> old = staged.stream()
+                .filter(entry -> entry.modified().isBefore(before))
+                .toList();
+        if (old.isEmpty()) {
+            recover(staged);
+        } else {
+            List<String> keys = site.fencing().cancel(log, old);
+            recover();
+            log.lookAgain();
+            site.each(keys, this::clear);
         }
-        recover();
-        log.refresh();
-        for (Path entry : old) {
-            Optional<DataFile> file = Folder.stagedAt(entry);
-            if (file.isPresent() && log.isLive(file.get())) {
-                publish(List.of(file.get()), List.of());
-                Folder.sync(folder.partition(file.get().table(), file.get().date()));
-                Folder.sync(folder.root().resolve(file.get().table()));
-            } else if (file.isPresent()) {
-                discard(file.get());
-            }
-            Folder.delete(entry);
-        }
+        // A large upload may outlast its change, which is then cancelled anyway.
+        site.store().abortWritesBefore(before.minus(Duration.ofHours(1)));
     }
 
     /**
@@ -96,86 +80,70 @@ public final class Staging {
      * its staged name goes first, and becomes a reminder until the published one is gone too.
      */
     public void discard(DataFile file) throws IOException {
-        Path staged = folder.staged(file);
-        Path reminder = staged.resolveSibling(staged.getFileName() + TRASH);
-        try {
-            Files.move(staged, reminder, ATOMIC_MOVE);
-        } catch (NoSuchFileException e) {
-            // Swept before.
-        }
-        Files.deleteIfExists(folder.published(file));
-        Files.deleteIfExists(reminder);
+        String reminder = Keys.staged(file) + TRASH;
+        site.fencing().retract(Keys.staged(file), reminder);
+        site.store().delete(Keys.published(file));
+        site.store().delete(reminder);
+        site.local().forget(file.name());
     }
 
-    /** Takes the manifest's live files into the Hive folders and the others out. Harmless if it never committed. */
+    /** Takes the manifest's live files into the Hive folders and the others out. The log must have reached it. */
     void publish(Manifest manifest) throws IOException {
         publish(manifest.added(), manifest.removed());
     }
 
     private void publish(List<DataFile> added, List<DataFile> removed) throws IOException {
-        log.refresh();
-        List<DataFile> doubtful = new ArrayList<>(removed);
-        for (DataFile file : added) {
-            if (log.isLive(file)) {
-                link(file);
-                doubtful.add(file);
+        List<DataFile> live = added.stream().filter(log::isLive).toList();
+        // It fails for one that is published already: a live file loses its staged name only after that.
+        site.each(live, file -> site.store().copy(Keys.staged(file), Keys.published(file)));
+        if (!live.isEmpty()) {
+            // A compaction elsewhere may have replaced a file just before we published it.
+            log.lookAgain();
+        }
+        List<DataFile> gone = Stream.concat(live.stream(), removed.stream())
+                .filter(file -> !log.isLive(file))
+                .toList();
+        site.each(gone, file -> site.store().delete(Keys.published(file)));
+    }
+
+    private void clear(String key) throws IOException {
+        DataFile file = Keys.stagedAt(key).orElse(null);
+        if (file != null && log.isLive(file)) {
+            if (!site.holds(Keys.published(file))) {
+                publish(List.of(file), List.of());
             }
+            site.fencing().sync(Keys.partition(file.table(), file.date()));
+            site.fencing().sync(file.table());
+        } else if (file != null) {
+            discard(file);
         }
-        // A compaction elsewhere may have replaced a file just before we linked it.
-        log.refresh();
-        for (DataFile file : doubtful) {
-            if (!log.isLive(file)) {
-                Files.deleteIfExists(folder.published(file));
+        site.store().delete(key);
+    }
+
+    /** Publishing a draft that never committed does nothing. */
+    private void recover(List<Entry> staged) throws IOException {
+        List<Manifest> drafts = drafts(staged);
+        if (!drafts.isEmpty()) {
+            log.lookAgain();
+            site.each(drafts, this::publish);
+        }
+    }
+
+    private List<Manifest> drafts(List<Entry> staged) throws IOException {
+        List<Entry> entries = staged.stream()
+                .filter(entry -> entry.key().endsWith(DRAFT) || entry.key().endsWith(ABANDONED))
+                .toList();
+        List<Manifest> drafts = Collections.synchronizedList(new ArrayList<>());
+        site.each(entries, entry -> {
+            try {
+                String text = new String(site.store().read(entry.key()), UTF_8);
+                if (Manifest.isWhole(text)) {
+                    drafts.add(Manifest.parse(text));
+                }
+            } catch (NoSuchFileException e) {
+                // Its commit is over.
             }
-        }
-    }
-
-    private void link(DataFile file) throws IOException {
-        Path published = folder.published(file);
-        Files.createDirectories(folder.partition(file.table(), file.date()));
-        try {
-            Files.createLink(published, folder.staged(file));
-        } catch (FileAlreadyExistsException | NoSuchFileException e) {
-            // Published already: a live file loses its staged name only after that.
-        }
-    }
-
-    private void publishDraft(Path draft) throws IOException {
-        String text;
-        try {
-            text = Files.readString(draft);
-        } catch (NoSuchFileException e) {
-            return;
-        }
-        if (Manifest.isWhole(text)) {
-            publish(Manifest.parse(text));
-        }
-    }
-
-    /** Makes sure that the entry's owner, should it wake up, cannot commit it. Returns where the entry now lies. */
-    private static Path abandon(Path entry) throws IOException {
-        String name = entry.getFileName().toString();
-        String owner = name.split("[_.]", 2)[0];
-        boolean movesItself = name.endsWith(DRAFT) || (name.equals(owner) && Files.isDirectory(entry));
-        Path abandoned = entry.resolveSibling(owner + (Files.isDirectory(entry) ? TRASH : ABANDONED));
-        try {
-            Files.move(movesItself ? entry : entry.resolveSibling(owner + DRAFT), abandoned, ATOMIC_MOVE);
-        } catch (NoSuchFileException e) {
-            // Its change is over, or was abandoned before.
-        }
-        return movesItself ? abandoned : entry;
-    }
-
-    /** Whatever a change stages has a name that begins with the change's start. */
-    private static long startMillis(String name) {
-        return Long.parseLong(name, 0, name.indexOf('-'), 10);
-    }
-
-    static boolean isOlder(Path entry, Instant before) throws IOException {
-        try {
-            return Files.getLastModifiedTime(entry).toInstant().isBefore(before);
-        } catch (NoSuchFileException e) {
-            return false;
-        }
+        });
+        return drafts;
     }
 }

@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributeView;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.time.Clock;
 import java.time.Duration;
@@ -34,6 +36,8 @@ public final class FileCache {
     private long roomBytes;
     private Instant nextTrim = Instant.MIN;
 
+    private record Copy(Path path, long bytes, Instant used) {}
+
     /** Touches nothing on disk. */
     public FileCache(Path folder, long limitBytes, Clock clock) {
         this.folder = new FolderStore(folder);
@@ -57,7 +61,8 @@ public final class FileCache {
     /** The copy, which now counts as used. */
     public Optional<Path> find(String name) throws IOException {
         try {
-            return Optional.of(Files.setLastModifiedTime(path(name), FileTime.from(clock.instant())));
+            markUsed(path(name));
+            return Optional.of(path(name));
         } catch (NoSuchFileException e) {
             return Optional.empty();
         }
@@ -74,9 +79,8 @@ public final class FileCache {
         long bytes = Files.size(workFile);
         // After a power cut, a name must not stand for half a file.
         FolderStore.sync(workFile);
-        Files.setLastModifiedTime(workFile, FileTime.from(clock.instant()));
         Files.createDirectories(folder.path(FILES));
-        Files.move(workFile, path(name), ATOMIC_MOVE);
+        markUsed(Files.move(workFile, path(name), ATOMIC_MOVE));
         take(bytes);
         return path(name);
     }
@@ -108,16 +112,35 @@ public final class FileCache {
                 folder.delete(entry.key());
             }
         }
-        List<Entry> entries = new ArrayList<>(folder.list(FILES));
-        entries.sort(Comparator.comparing(Entry::modified));
-        long usedBytes = entries.stream().mapToLong(Entry::bytes).sum();
+        List<Copy> copies = copies();
+        copies.sort(Comparator.comparing(Copy::used));
+        long usedBytes = copies.stream().mapToLong(Copy::bytes).sum();
         long wantedBytes = usedBytes > limitBytes ? limitBytes - limitBytes / 10 : limitBytes;
-        for (Entry entry : entries) {
-            if (usedBytes > wantedBytes && entry.modified().isBefore(now.minus(IN_USE))) {
-                folder.delete(entry.key());
-                usedBytes -= entry.bytes();
+        for (Copy copy : copies) {
+            if (usedBytes > wantedBytes && copy.used().isBefore(now.minus(IN_USE))) {
+                Files.deleteIfExists(copy.path());
+                usedBytes -= copy.bytes();
             }
         }
         return usedBytes;
+    }
+
+    private List<Copy> copies() throws IOException {
+        List<Copy> copies = new ArrayList<>();
+        for (Path path : FolderStore.children(folder.path(FILES))) {
+            try {
+                BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);
+                copies.add(new Copy(path, file.size(), file.lastAccessTime().toInstant()));
+            } catch (NoSuchFileException e) {
+                // Another process has evicted it.
+            }
+        }
+        return copies;
+    }
+
+    /** DuckDB forgets what it knows of a file whose time of change is recent, or moves. */
+    private void markUsed(Path file) throws IOException {
+        Files.getFileAttributeView(file, BasicFileAttributeView.class)
+                .setTimes(FileTime.fromMillis(0), FileTime.from(clock.instant()), null);
     }
 }

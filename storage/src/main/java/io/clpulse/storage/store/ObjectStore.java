@@ -2,6 +2,7 @@ package io.clpulse.storage.store;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -39,6 +40,17 @@ public interface ObjectStore {
     default byte[] read(String key) throws IOException {
         try (InputStream content = open(key)) {
             return content.readAllBytes();
+        }
+    }
+
+    /**
+     * Writes the object to a new local file.
+     *
+     * @throws NoSuchFileException if the key holds nothing
+     */
+    default void download(String key, Path target) throws IOException {
+        try (InputStream content = open(key)) {
+            Files.copy(content, target);
         }
     }
 

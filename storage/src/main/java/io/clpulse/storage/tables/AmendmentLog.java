@@ -46,14 +46,14 @@ public final class AmendmentLog {
 
     /** Rises with every amendment and every replay. */
     public long changeCount() {
-        log.refresh();
+        log.poll();
         return log.held(Identities.AMENDMENTS).highest()
                 + log.held(Identities.REPLAYS).highest();
     }
 
     /** Rises with every replay. */
     public long replayCount() {
-        return log.refresh().held(Identities.REPLAYS).highest();
+        return log.poll().held(Identities.REPLAYS).highest();
     }
 
     /** Whether the lane's alerts, marks and judgements take this amendment into account. */
@@ -78,7 +78,7 @@ public final class AmendmentLog {
             }
             return batch.commit();
         } catch (IOException e) {
-            throw log.folder().writeFailure(e);
+            throw log.site().writeFailure(e);
         }
     }
 

@@ -1,5 +1,6 @@
 package io.clpulse.storage.tables;
 
+import io.clpulse.schemas.avro.EvidenceChunk;
 import io.clpulse.schemas.problem.Problems;
 import io.clpulse.storage.commit.Change;
 import io.clpulse.storage.commit.CommitLog;
@@ -103,8 +104,8 @@ public final class Batch implements AutoCloseable {
         }
     }
 
-    EvidenceStore evidence() {
-        return new EvidenceStore(log.folder());
+    EvidenceStore.Taken take(String runId, EvidenceChunk chunk) throws IOException {
+        return new EvidenceStore(log.site()).take(change, runId, chunk);
     }
 
     void markEndOfRun() {

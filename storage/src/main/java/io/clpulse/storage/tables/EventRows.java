@@ -58,7 +58,7 @@ final class EventRows implements TopicRows {
         if (table.isPresent()) {
             batch.add(table.get(), event.getTime(), event, payload);
         } else if (payload instanceof EvidenceChunk chunk) {
-            EvidenceStore.Taken taken = batch.evidence().take(event.getRunId(), chunk);
+            EvidenceStore.Taken taken = batch.take(event.getRunId(), chunk);
             batch.add(StoredTable.EVIDENCE_CHUNKS, event.getTime(), event, chunk, taken.bytes(), taken.state());
         } else {
             String kind = payload.getSchema().getName().replaceAll("\\B(?=[A-Z])", "_");

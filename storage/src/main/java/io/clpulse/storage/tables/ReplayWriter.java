@@ -26,7 +26,7 @@ public final class ReplayWriter implements AutoCloseable {
         try {
             this.batch = new Batch(log, now);
         } catch (IOException e) {
-            throw log.folder().writeFailure(e);
+            throw log.site().writeFailure(e);
         }
     }
 
@@ -46,7 +46,7 @@ public final class ReplayWriter implements AutoCloseable {
                 batch.add(StoredTable.JUDGEMENTS, now, judgement, judgement.getPayload(), amendment);
             }
         } catch (IOException e) {
-            throw log.folder().writeFailure(e);
+            throw log.site().writeFailure(e);
         } catch (ImpossibleRecordException e) {
             throw new IllegalArgumentException(e);
         }
@@ -76,7 +76,7 @@ public final class ReplayWriter implements AutoCloseable {
                     && batch.claim(Identities.REPLAYS).take(number, number)
                     && batch.commit();
         } catch (IOException e) {
-            throw log.folder().writeFailure(e);
+            throw log.site().writeFailure(e);
         }
     }
 
@@ -86,7 +86,7 @@ public final class ReplayWriter implements AutoCloseable {
         try {
             batch.close();
         } catch (IOException e) {
-            throw log.folder().writeFailure(e);
+            throw log.site().writeFailure(e);
         }
     }
 }
