@@ -2,7 +2,10 @@ package io.clpulse.storage;
 
 import io.clpulse.schemas.Topic;
 import io.clpulse.schemas.UndecodableException;
+import io.clpulse.schemas.problem.EnvironmentException;
+import io.clpulse.storage.commit.Change;
 import io.clpulse.storage.commit.CommitLog;
+import io.clpulse.storage.commit.Transfers;
 import io.clpulse.storage.tables.Batch;
 import io.clpulse.storage.tables.ImpossibleRecordException;
 import io.clpulse.storage.tables.StoredTable;
@@ -32,6 +35,8 @@ public final class PartitionWriter implements AutoCloseable {
     private final Source source;
     private final TopicRows rows;
     private @Nullable Pending pending;
+    // The next batch need not wait until a bucket shows the last one to outside readers.
+    private Transfers publication;
     private long archivedOffset;
     private long nextOffset;
     // After a loss the caller may still hold records that follow the dropped batch. They are no gap; they come again.
@@ -61,6 +66,7 @@ public final class PartitionWriter implements AutoCloseable {
         this.clock = clock;
         this.counters = counters;
         this.source = source;
+        this.publication = log.site().transfers();
         this.rows = TopicRows.of(source.topic, source.topicId, source.partition);
         this.archivedOffset = log.refresh().nextOffset(source.key());
         this.nextOffset = archivedOffset;
@@ -121,11 +127,14 @@ public final class PartitionWriter implements AutoCloseable {
             return true;
         }
         try {
-            done.batch.change().advance(source.key(), archivedOffset, nextOffset);
-            if (!done.batch.commit()) {
+            Change change = done.batch.finish();
+            change.advance(source.key(), archivedOffset, nextOffset);
+            if (!change.commitUnpublished()) {
                 loseRace();
                 return false;
             }
+            awaitPublication();
+            publication.start(change::publish);
         } catch (IOException e) {
             fail(e);
             return false;
@@ -139,6 +148,7 @@ public final class PartitionWriter implements AutoCloseable {
     /** Drops what is not committed. */
     @Override
     public void close() {
+        awaitPublication();
         Pending dropped = pending;
         pending = null;
         if (dropped != null) {
@@ -147,6 +157,15 @@ public final class PartitionWriter implements AutoCloseable {
             } catch (IOException e) {
                 LOG.warn("Staged files of {} are left for the next sweep", source.key(), e);
             }
+        }
+    }
+
+    private void awaitPublication() {
+        try {
+            publication.await();
+        } catch (IOException | EnvironmentException e) {
+            LOG.warn("Outside readers get a batch of {} with the next sweep: {}", source.key(), e.getMessage());
+            publication = log.site().transfers();
         }
     }
 

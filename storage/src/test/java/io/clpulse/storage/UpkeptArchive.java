@@ -4,6 +4,7 @@ import static io.clpulse.schemas.Topic.EVENTS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.clpulse.schemas.ContentHash;
+import io.clpulse.storage.commit.ArchiveSite;
 import io.clpulse.storage.commit.EvidenceStore;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -48,6 +49,10 @@ final class UpkeptArchive {
     }
 
     static List<String> answers(Path archive) {
+        return answers(ArchiveSite.of(archive));
+    }
+
+    static List<String> answers(ArchiveSite archive) {
         List<String> rows = new ArrayList<>();
         try (Database database = Database.open(archive)) {
             for (String view : List.of("events", "runs", "alerts")) {

@@ -182,7 +182,7 @@ public final class ArchiveSite {
         return fencing;
     }
 
-    Transfers transfers() {
+    public Transfers transfers() {
         return new Transfers(overlapping);
     }
 }

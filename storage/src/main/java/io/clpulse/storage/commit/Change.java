@@ -92,6 +92,15 @@ public final class Change implements AutoCloseable {
 
     /** False when it lost a race, and nothing changed. After an exception, only the log can tell. */
     public boolean commit() throws IOException {
+        boolean committed = commitUnpublished();
+        if (committed) {
+            publish();
+        }
+        return committed;
+    }
+
+    /** As {@link #commit()}, but outside readers see the change only after {@link #publish()} or a recovery. */
+    public boolean commitUnpublished() throws IOException {
         try {
             Files.writeString(draft, manifest.text(), WRITE);
             uploads().start(() -> site.store().put(draftKey, draft));
@@ -101,13 +110,20 @@ public final class Change implements AutoCloseable {
         uploads.await();
         site.fencing().sync(Keys.STAGING);
         mayBeCommitted = true;
-        mayBeCommitted = log.commit(manifest, id, draft);
-        if (mayBeCommitted) {
-            new Staging(log).publish(manifest);
-            site.store().delete(draftKey);
-            Files.deleteIfExists(draft);
+        try {
+            mayBeCommitted = log.commit(manifest, id, draft);
+        } finally {
+            if (site.isRemote()) {
+                Files.deleteIfExists(draft);
+            }
         }
         return mayBeCommitted;
+    }
+
+    /** Any thread may call it, once the change is committed. */
+    public void publish() throws IOException {
+        new Staging(log).publish(manifest);
+        site.store().delete(draftKey);
     }
 
     /** Whether the change took so long that it was cancelled, which explains a staged file's disappearance. */

@@ -97,7 +97,7 @@ public final class FileCache {
     private synchronized void take(long bytes) throws IOException {
         roomBytes -= bytes;
         Instant now = clock.instant();
-        if (roomBytes < 0 && now.isAfter(nextTrim)) {
+        if (roomBytes <= 0 && now.isAfter(nextTrim)) {
             long usedBytes = evict(now);
             // Other processes fill it too, so it looks again after a tenth.
             roomBytes = Math.min(limitBytes - usedBytes, limitBytes / 10);

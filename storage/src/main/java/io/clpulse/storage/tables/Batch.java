@@ -88,9 +88,14 @@ public final class Batch implements AutoCloseable {
 
     /** False when the batch lost a race. */
     public boolean commit() throws IOException {
+        return finish().commit();
+    }
+
+    /** The change with all the rows and claims, ready for its commit. */
+    public Change finish() throws IOException {
         finishFiles();
         claims.forEach((key, claim) -> change.claim(key, claim.added));
-        return change.commit();
+        return change;
     }
 
     /** Drops what is not committed. */
