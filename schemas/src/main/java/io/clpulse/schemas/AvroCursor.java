@@ -27,6 +27,14 @@ public final class AvroCursor {
         return !damaged && position == value.length;
     }
 
+    boolean isDamaged() {
+        return damaged;
+    }
+
+    void skip(int bytes) {
+        position += bytes <= value.length - position ? bytes : damage();
+    }
+
     public long readLong() {
         long zigzag = 0;
         int at = position;

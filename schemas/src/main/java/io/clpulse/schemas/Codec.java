@@ -25,8 +25,8 @@ import org.apache.avro.util.NonCopyingByteArrayOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Avro's single-object encoding for one topic's values. It reads every released schema. It reuses its buffers, which
- * Avro's own message codec does not, so each thread needs its own.
+ * Avro's single-object encoding for one topic's values. It reads every released schema, and the later ones that
+ * {@link WriterSchemas} has learned. It reuses its buffers, which Avro's own message codec does not, so each thread needs its own.
  */
 public final class Codec<T extends SpecificRecord> {
     private static final short MARKER = 0x01C3;
@@ -40,6 +40,7 @@ public final class Codec<T extends SpecificRecord> {
     private final NonCopyingByteArrayOutputStream buffer = new NonCopyingByteArrayOutputStream(256);
     private @Nullable BinaryEncoder encoder;
     private @Nullable BinaryDecoder decoder;
+    private @Nullable Unread unread;
 
     /** Decodes some values of today's schema faster than Avro does, and gives null for the rest. */
     private interface Shortcut<T> {
@@ -70,6 +71,23 @@ public final class Codec<T extends SpecificRecord> {
         return new Codec<>(Judgement.getClassSchema(), (value, start) -> null);
     }
 
+    /** Of the schema that a value names. It is 0, which names none, for what is no value of ours. */
+    public static long fingerprintOf(byte @Nullable [] value) {
+        if (value == null || value.length < HEADER_BYTES) {
+            return 0;
+        }
+        ByteBuffer header = ByteBuffer.wrap(value).order(ByteOrder.LITTLE_ENDIAN);
+        return header.getShort() == MARKER ? header.getLong() : 0;
+    }
+
+    /** An event's seq, without decoding it. Every release has it in the same place. */
+    public static long seqOf(byte[] event) {
+        AvroCursor cursor = new AvroCursor();
+        cursor.reset(event, Math.min(HEADER_BYTES, event.length));
+        cursor.skipBytes();
+        return cursor.readLong();
+    }
+
     public byte[] encode(T record) {
         try {
             buffer.reset();
@@ -85,18 +103,45 @@ public final class Codec<T extends SpecificRecord> {
 
     /** Returns a new record. A null value is Kafka's tombstone, which is no record of ours. */
     public T decode(byte @Nullable [] value) throws UndecodableException {
+        unread = null;
         if (value == null || value.length < HEADER_BYTES || value[0] != header[0] || value[1] != header[1]) {
             throw new UndecodableException("not Avro single-object encoding", null);
         }
-        T quick = Arrays.equals(header, 0, HEADER_BYTES, value, 0, HEADER_BYTES)
-                ? shortcut.read(value, HEADER_BYTES)
-                : null;
-        return quick != null ? quick : decodeWithAvro(value);
+        if (Arrays.equals(header, 0, HEADER_BYTES, value, 0, HEADER_BYTES)) {
+            T quick = shortcut.read(value, HEADER_BYTES);
+            return quick != null ? quick : decodeWithAvro(value);
+        }
+        WriterSchemas.Learned later = WriterSchemas.learned(fingerprintOf(value));
+        return later != null && later.today().getFullName().equals(schema.getFullName())
+                ? decode(later.translation().apply(value, HEADER_BYTES))
+                : decodeWithAvro(value);
+    }
+
+    /** What the record that was decoded last has lost; null if it is whole. */
+    public @Nullable Unread unread() {
+        return unread;
+    }
+
+    /** An event that may fail its run becomes a notice, so that no reader can take the run for a pass. */
+    private T decode(Translation.Pass translated) throws UndecodableException {
+        byte[] body = translated.bytes();
+        T record = decode(ByteBuffer.allocate(HEADER_BYTES + body.length)
+                .put(header)
+                .put(body)
+                .array());
+        Unread lost = translated.unread();
+        if (lost != null && translated.standsIn() && lost.loss() == Unread.Loss.OUTCOME) {
+            if (!(record instanceof Event event)) {
+                throw UndecodableException.ofLaterRelease(lost.what());
+            }
+            event.setPayload(lost.notice());
+        }
+        unread = lost;
+        return record;
     }
 
     T decodeWithAvro(byte[] value) throws UndecodableException {
-        DatumReader<T> reader =
-                readerFor(ByteBuffer.wrap(value).order(ByteOrder.LITTLE_ENDIAN).getLong(Short.BYTES));
+        DatumReader<T> reader = readerFor(fingerprintOf(value));
         try {
             decoder = DecoderFactory.get().binaryDecoder(value, HEADER_BYTES, value.length - HEADER_BYTES, decoder);
             T record = reader.read(null, decoder);

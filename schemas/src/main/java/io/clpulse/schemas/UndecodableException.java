@@ -6,6 +6,13 @@ import org.jspecify.annotations.Nullable;
 public final class UndecodableException extends Exception {
     private static final long serialVersionUID = 1L;
 
+    /** How the message begins when the schema is known, and only an upgrade helps. */
+    public static final String LATER_RELEASE = "only a later release can read ";
+
+    public static UndecodableException ofLaterRelease(String what) {
+        return new UndecodableException(LATER_RELEASE + what, null);
+    }
+
     UndecodableException(String message, @Nullable Throwable cause) {
         super(message, cause);
     }

@@ -32,7 +32,7 @@ public record Retention(Set<String> tables, LocalDate before, Predicate<RunInfo>
 
     /** The bulky tables of a run, which no summary, history or alert is read from. */
     static final List<String> DETAILS =
-            List.of("launches", "measurements", "logs", "test_starts", "builds", "api_errors", VERDICTS);
+            List.of("launches", "measurements", "logs", "test_starts", "builds", "api_errors", "originals", VERDICTS);
 
     private static final List<String> PRUNABLE = Stream.concat(
                     DETAILS.stream(), Stream.of("rejects", EVIDENCE, BRANCH_RUNS))

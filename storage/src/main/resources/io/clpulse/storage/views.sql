@@ -153,8 +153,14 @@ FROM alert_versions
 WHERE kind = 'speedup'
 QUALIFY version = max(version) OVER (PARTITION BY alert_id) AND NOT withdrawn;
 
+CREATE OR REPLACE VIEW originals AS FROM stored_originals ANTI JOIN removed_runs USING (run_id);
+
+CREATE OR REPLACE VIEW later_schemas AS FROM stored_later_schemas;
+
+CREATE OR REPLACE VIEW taken_up AS SELECT DISTINCT * FROM stored_taken_up;
+
 CREATE OR REPLACE VIEW rejects AS
-FROM stored_rejects
+FROM stored_rejects ANTI JOIN stored_taken_up USING (time, topic, topic_id, kafka_partition, kafka_offset)
 QUALIFY row_number() OVER (PARTITION BY topic, topic_id, kafka_partition, kafka_offset, hash(value) ORDER BY time) = 1;
 
 CREATE OR REPLACE VIEW gaps AS FROM stored_gaps;

@@ -36,7 +36,7 @@ public final class PruneCommand implements Callable<Integer> {
             split = ",",
             paramLabel = "TABLE",
             description = "Any of launches and evidence (the default is both), measurements, logs, test_starts, builds,"
-                    + " api_errors, rejects, verdicts and branch_runs.")
+                    + " api_errors, originals, rejects, verdicts and branch_runs.")
     @Nullable
     Set<String> tables;
 

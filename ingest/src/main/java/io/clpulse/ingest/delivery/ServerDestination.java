@@ -9,6 +9,8 @@ import io.clpulse.ingest.delivery.Receipt.MarkedFailure;
 import io.clpulse.ingest.http.ServerClient;
 import io.clpulse.ingest.http.ServerReply;
 import io.clpulse.ingest.publish.SpoolAddress;
+import io.clpulse.schemas.Codec;
+import io.clpulse.schemas.WriterSchemas;
 import io.clpulse.schemas.avro.Outcome;
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.schemas.problem.InputException;
@@ -17,6 +19,7 @@ import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpRequest;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -36,6 +39,7 @@ public final class ServerDestination implements Destination {
 
     private final ServerClient server;
     private final ObjectMapper json = RelayJson.MAPPER;
+    private volatile boolean announces;
 
     private record Said(int statusCode, String body) {}
 
@@ -46,7 +50,7 @@ public final class ServerDestination implements Destination {
     @Override
     public CompletableFuture<Void> send(String runId, List<byte[]> events) {
         try {
-            exchange(post(request(runId, "events"), events));
+            post(request(runId, "events"), events);
             return CompletableFuture.completedFuture(null);
         } catch (IOException e) {
             throw server.unreachable(e);
@@ -87,7 +91,7 @@ public final class ServerDestination implements Destination {
     /** What an open run should execute again, given the encoded parts of its summary. */
     public <T> T reruns(List<byte[]> parts, Class<T> answer) {
         try {
-            return json.readValue(exchange(post(request("reruns"), parts)).body(), answer);
+            return json.readValue(post(request("reruns"), parts).body(), answer);
         } catch (IOException e) {
             throw server.unreachable(e);
         }
@@ -132,9 +136,23 @@ public final class ServerDestination implements Destination {
         }
     }
 
-    private HttpRequest.Builder post(HttpRequest.Builder request, List<byte[]> records) throws IOException {
-        return request.header("Content-Type", "application/json")
+    /** The records' schema goes along only to a server that has refused records, as an older one does. */
+    private Said post(HttpRequest.Builder request, List<byte[]> records) throws IOException {
+        request.header("Content-Type", "application/json")
                 .POST(HttpRequest.BodyPublishers.ofByteArray(json.writeValueAsBytes(records)));
+        if (!announces) {
+            try {
+                return exchange(request);
+            } catch (InputException refused) {
+                announces = true;
+            }
+        }
+        records.stream()
+                .findFirst()
+                .flatMap(first -> WriterSchemas.announcement(Codec.fingerprintOf(first)))
+                .ifPresent(schema ->
+                        request.header(WriterSchemas.HEADER, Base64.getEncoder().encodeToString(schema)));
+        return exchange(request);
     }
 
     private HttpRequest.Builder request(String runId, String route) {

@@ -5,6 +5,7 @@ import io.clpulse.ingest.publish.Spool;
 import io.clpulse.ingest.publish.SpoolBatch;
 import io.clpulse.schemas.Codec;
 import io.clpulse.schemas.UndecodableException;
+import io.clpulse.schemas.Unread;
 import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.Event;
 import io.clpulse.schemas.avro.EvidenceChunk;
@@ -227,14 +228,23 @@ final class Shipment {
             Event event = codec.decode(value);
             if (event.getPayload() instanceof EvidenceChunk chunk && !chunk.getSendable()) {
                 chunk.setGzip(null);
-                harmless.add(codec.encode(event));
+                harmless.add(rewritten(event));
             } else if (event.getPayload() instanceof Verdict verdict && withholdBuildLog(verdict)) {
-                harmless.add(codec.encode(event));
+                harmless.add(rewritten(event));
             } else {
                 harmless.add(value);
             }
         }
         return harmless;
+    }
+
+    /** Of the event that was decoded last. What a later release has added may be neither dropped nor sent unread. */
+    private byte[] rewritten(Event event) throws UndecodableException {
+        Unread unread = codec.unread();
+        if (unread != null) {
+            throw UndecodableException.ofLaterRelease(unread.what() + " of evidence that must be withheld");
+        }
+        return codec.encode(event);
     }
 
     /** A worker's verdict quotes a failed build's log, which is evidence too, below the call and its error. */

@@ -102,7 +102,7 @@ public final class KafkaAccess implements AutoCloseable {
             this.producer = new KafkaProducer<>(
                     properties(settings, PRODUCER_TUNING, PRODUCER_RULES),
                     new ByteArraySerializer(),
-                    new ByteArraySerializer());
+                    new SchemaHeaders.Announcing());
         } catch (RuntimeException e) {
             admin.close(Duration.ZERO);
             throw e;
@@ -198,7 +198,7 @@ public final class KafkaAccess implements AutoCloseable {
         Map<String, Object> properties = properties(settings, CONSUMER_TUNING, CONSUMER_RULES);
         properties.remove("group.id");
         properties.putAll(own);
-        return new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+        return new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new SchemaHeaders.Learning());
     }
 
     private static Map<String, Object> properties(

@@ -1,5 +1,8 @@
 package io.clpulse.ingest.publish;
 
+import io.clpulse.schemas.Codec;
+import io.clpulse.schemas.WriterSchemas;
+import io.clpulse.schemas.problem.InputException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
@@ -13,6 +16,7 @@ import org.apache.avro.file.DataFileReader;
 import org.apache.avro.file.SeekableByteArrayInput;
 import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.DecoderFactory;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,7 +32,9 @@ public record SpoolBatch(List<byte[]> events, long end, boolean isFull) {
     private static final Logger LOG = LoggerFactory.getLogger(SpoolBatch.class);
     private static final int TARGET_BYTES = 512 * 1024;
     private static final int LARGEST_BLOCK_BYTES = 2 * SpoolEntries.LARGEST_VALUE_BYTES;
-    private static final int LARGEST_HEADER_BYTES = 4096;
+    /** It holds the writer's schema. */
+    private static final int LARGEST_HEADER_BYTES = 64 * 1024;
+
     private static final int LARGEST_FRAME_BYTES = 20;
 
     /**
@@ -43,17 +49,23 @@ public record SpoolBatch(List<byte[]> events, long end, boolean isFull) {
 
     static SpoolBatch read(SeekableByteChannel file, long start) throws IOException {
         List<byte[]> events = new ArrayList<>();
+        byte[] announcement = null;
         long end = start;
         try {
             if (start == 0) {
-                byte[] header = bytesAt(file, 0, LARGEST_HEADER_BYTES);
-                end = parse(() -> headerSize(header));
+                byte[] opening = bytesAt(file, 0, LARGEST_HEADER_BYTES);
+                Header header = parse(() -> header(opening));
+                announcement = header.announcement();
+                end = header.bytes();
             }
             while (end - start < TARGET_BYTES && end < file.size()) {
                 end = readBlock(file, end, events);
             }
         } catch (NotWholeException e) {
             LOG.debug("A spool has no whole block after byte {}", end, e);
+        }
+        if (announcement != null && !events.isEmpty() && !WriterSchemas.isKnown(Codec.fingerprintOf(events.get(0)))) {
+            learn(announcement);
         }
         return new SpoolBatch(events, end, end - start >= TARGET_BYTES);
     }
@@ -90,10 +102,18 @@ public record SpoolBatch(List<byte[]> events, long end, boolean isFull) {
         }
     }
 
-    private static long headerSize(byte[] opening) throws IOException {
+    private static void learn(byte[] announcement) {
+        try {
+            WriterSchemas.learn(announcement);
+        } catch (InputException e) {
+            LOG.warn("A spool's events stay unknown: {}", e.getMessage());
+        }
+    }
+
+    private static Header header(byte[] opening) throws IOException {
         try (DataFileReader<byte[]> header =
                 new DataFileReader<>(new SeekableByteArrayInput(opening), new SpoolEntries())) {
-            return header.previousSync();
+            return new Header(header.previousSync(), header.getMeta(WriterSchemas.HEADER));
         }
     }
 
@@ -119,6 +139,9 @@ public record SpoolBatch(List<byte[]> events, long end, boolean isFull) {
         }
         return events;
     }
+
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Header(long bytes, byte @Nullable [] announcement) {}
 
     private record Frame(int ownBytes, long events, int contentBytes) {}
 

@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.DSYNC;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.clpulse.schemas.Codec;
+import io.clpulse.schemas.WriterSchemas;
 import io.clpulse.schemas.avro.Event;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,6 +13,8 @@ import java.nio.file.Path;
 import org.apache.avro.file.DataFileWriter;
 
 final class SpoolWriter implements EventLog {
+    private static final byte[] ANNOUNCEMENT = WriterSchemas.announce(Event.getClassSchema());
+
     private final Spool spool;
     private final ProcessLock lock;
     private final Codec<Event> codec = Codec.events();
@@ -26,6 +29,7 @@ final class SpoolWriter implements EventLog {
             if (!address.equals(SpoolAddress.NONE)) {
                 Files.writeString(spool.addressFile(), address.line(), CREATE, WRITE, DSYNC);
             }
+            writer.setMeta(WriterSchemas.HEADER, ANNOUNCEMENT);
             writer.create(SpoolEntries.SCHEMA, spool.file().toFile());
         } catch (IOException e) {
             spool.delete();

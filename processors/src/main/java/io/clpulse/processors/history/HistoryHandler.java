@@ -8,6 +8,7 @@ import io.clpulse.schemas.Codec;
 import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.Topic;
 import io.clpulse.schemas.UndecodableException;
+import io.clpulse.schemas.Unread;
 import io.clpulse.schemas.avro.Alert;
 import io.clpulse.schemas.avro.Judgement;
 import io.clpulse.schemas.avro.RunSummary;
@@ -99,7 +100,12 @@ final class HistoryHandler implements PartitionHandler, LoadedLanes.Owner {
     @Override
     public void handle(long offset, byte @Nullable [] value) {
         try {
-            handle(offset, summaries.decode(value));
+            Summary part = summaries.decode(value);
+            Unread unread = summaries.unread();
+            // Without a part whose statuses it cannot read, the run is judged as partial, which fails the gate.
+            if (unread == null || unread.loss() != Unread.Loss.OUTCOME || part.getPayload() instanceof RunSummary) {
+                handle(offset, part);
+            }
         } catch (UndecodableException e) {
             undecodable.increment();
         }

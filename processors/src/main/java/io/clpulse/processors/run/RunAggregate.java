@@ -8,6 +8,7 @@ import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.Event;
 import io.clpulse.schemas.avro.Launch;
 import io.clpulse.schemas.avro.Measurement;
+import io.clpulse.schemas.avro.Notice;
 import io.clpulse.schemas.avro.ProgramBuild;
 import io.clpulse.schemas.avro.RunSummary;
 import io.clpulse.schemas.avro.Severity;
@@ -129,6 +130,10 @@ public final class RunAggregate {
 
     public FailureClues evidence() {
         return evidence;
+    }
+
+    void add(Notice notice) {
+        tally.add(notice);
     }
 
     void markLost() {

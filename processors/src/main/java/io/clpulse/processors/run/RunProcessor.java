@@ -7,6 +7,7 @@ import io.clpulse.schemas.Codec;
 import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.Topic;
 import io.clpulse.schemas.UndecodableException;
+import io.clpulse.schemas.Unread;
 import io.clpulse.schemas.avro.Event;
 import io.clpulse.schemas.avro.RunStarted;
 import io.clpulse.schemas.avro.RunUpdated;
@@ -124,6 +125,13 @@ public final class RunProcessor implements PartitionHandler {
         } else if (event.getPayload() instanceof RunUpdated updated) {
             updated.setInfo(rules.apply(updated.getInfo()));
         }
+        Unread unread = events.unread();
+        if (unread != null && unread.loss() == Unread.Loss.OUTCOME && !run.misread) {
+            run.misread = true;
+            if (!unread.notice().equals(event.getPayload())) {
+                run.aggregate.add(unread.notice());
+            }
+        }
         run.aggregate.add(event);
         if (run.aggregate.hasEnded()) {
             publish(run);
@@ -143,6 +151,7 @@ public final class RunProcessor implements PartitionHandler {
         private final String id;
         private final long firstOffset;
         private final RunAggregate aggregate = RunAggregate.within(RunWeight.LIMIT_BYTES);
+        private boolean misread;
         private long heardAtNs;
         private long publishedSeq = -1;
         private long progressDueNs;

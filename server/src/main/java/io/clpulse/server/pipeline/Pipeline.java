@@ -11,6 +11,7 @@ import io.clpulse.query.amend.Amender;
 import io.clpulse.query.archive.DigestUpkeep;
 import io.clpulse.query.gate.RerunAdvice;
 import io.clpulse.server.broker.EmbeddedBroker;
+import io.clpulse.server.upgrade.Recovery;
 import io.clpulse.storage.Archive;
 import io.clpulse.storage.Database;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -65,6 +66,12 @@ public final class Pipeline implements AutoCloseable {
         started.add(new Chore("search for judged runs", Duration.ZERO, settlements::check));
         health = new Health(folder, broker, kafka, started);
         started.add(this::drain);
+        Recovery.Duties duties = new Recovery.Duties(
+                settings.roles().contains(Role.ARCHIVER),
+                settings.roles().contains(Role.PROCESSOR),
+                settings.lostAfter());
+        Recovery recovery = new Recovery(core.archive(), database.costly(), core.destination(), duties, () -> closing);
+        started.add(new Chore("recovery", Recovery.INTERVAL, recovery));
         publisher =
                 started.add(Publisher.spooling(folder.spools(), Clock.systemUTC(), settings.address(), spool -> {}));
         elsewhere()

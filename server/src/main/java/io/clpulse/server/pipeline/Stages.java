@@ -8,6 +8,7 @@ import io.clpulse.query.history.HistoryRole;
 import io.clpulse.schemas.Names;
 import io.clpulse.schemas.Topic;
 import io.clpulse.server.notify.NotifierRole;
+import io.clpulse.server.upgrade.KeptSchemas;
 import io.clpulse.storage.Archive;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -113,6 +114,7 @@ final class Stages implements AutoCloseable {
 
     private static List<Stage> of(PipelineSettings settings, Archive archive, MeterRegistry metrics) {
         List<Stage> stages = new ArrayList<>();
+        KeptSchemas schemas = new KeptSchemas(archive);
         if (settings.roles().contains(Role.PROCESSOR)) {
             stages.add(new Stage(
                     RUNS,
@@ -123,11 +125,12 @@ final class Stages implements AutoCloseable {
         }
         if (settings.roles().contains(Role.ARCHIVER)) {
             for (Topic topic : Topic.values()) {
-                stages.add(new Stage(
-                        archiverOf(topic),
-                        topic,
-                        partition -> new ArchiveHandler(
-                                archive.writer(topic, partition.topicId(), partition.partition()), System::nanoTime)));
+                stages.add(new Stage(archiverOf(topic), topic, partition -> {
+                    // The announcements of its open runs lie behind it.
+                    schemas.learn();
+                    return new ArchiveHandler(
+                            archive.writer(topic, partition.topicId(), partition.partition()), System::nanoTime);
+                }));
             }
         }
         if (notifies(settings)) {

@@ -8,6 +8,7 @@ import io.clpulse.query.gate.IngestedRuns;
 import io.clpulse.query.gate.Receipts;
 import io.clpulse.schemas.Codec;
 import io.clpulse.schemas.UndecodableException;
+import io.clpulse.schemas.WriterSchemas;
 import io.clpulse.schemas.avro.Event;
 import io.clpulse.schemas.avro.Summary;
 import io.clpulse.schemas.problem.InputException;
@@ -23,6 +24,7 @@ import io.vertx.ext.web.handler.BodyHandler;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -83,10 +85,11 @@ public final class RelayRoutes {
     private Future<JsonObject> relay(RoutingContext request) {
         String runId = request.pathParam("id");
         Buffer body = request.body().buffer();
+        String schema = request.request().getHeader(WriterSchemas.HEADER);
         return request.vertx()
                 .executeBlocking(
                         () -> {
-                            List<byte[]> events = events(runId, body);
+                            List<byte[]> events = events(runId, records(body, schema, "events"));
                             kafka.send(runId, events).join();
                             return JsonObject.of("events", events.size());
                         },
@@ -95,10 +98,11 @@ public final class RelayRoutes {
 
     private Future<JsonObject> reruns(RoutingContext request) {
         Buffer body = request.body().buffer();
+        String schema = request.request().getHeader(WriterSchemas.HEADER);
         return questions.executeBlocking(
                 () -> {
                     Codec<Summary> codec = Codec.summaries();
-                    List<Summary> parts = records(body, "summary parts").stream()
+                    List<Summary> parts = records(body, schema, "summary parts").stream()
                             .map(part -> decode(codec, part, "a summary"))
                             .toList();
                     return json(pipeline.rerunAdvice().of(parts));
@@ -145,8 +149,7 @@ public final class RelayRoutes {
         return new JsonObject(Buffer.buffer(Json.encode(answer)));
     }
 
-    private static List<byte[]> events(String runId, @Nullable Buffer body) {
-        List<byte[]> events = records(body, "events");
+    private static List<byte[]> events(String runId, List<byte[]> events) {
         Codec<Event> codec = Codec.events();
         for (byte[] event : events) {
             if (!decode(codec, event, "an event").getRunId().equals(runId) || event.length > LARGEST_EVENT_BYTES) {
@@ -156,7 +159,7 @@ public final class RelayRoutes {
         return events;
     }
 
-    private static List<byte[]> records(@Nullable Buffer body, String what) {
+    private static List<byte[]> records(@Nullable Buffer body, @Nullable String schema, String what) {
         byte[][] records;
         try {
             records = body == null ? null : JSON.readValue(body.getBytes(), byte[][].class);
@@ -166,7 +169,18 @@ public final class RelayRoutes {
         if (records == null || records.length == 0) {
             throw new InputException("the body must be a JSON array of one or more " + what + " in Base64");
         }
+        if (schema != null && !WriterSchemas.isKnown(Codec.fingerprintOf(records[0]))) {
+            WriterSchemas.learn(announcement(schema));
+        }
         return Arrays.asList(records);
+    }
+
+    private static byte[] announcement(String header) {
+        try {
+            return Base64.getDecoder().decode(header);
+        } catch (IllegalArgumentException e) {
+            throw new InputException("the header " + WriterSchemas.HEADER + " must be in Base64", e);
+        }
     }
 
     private static <T extends SpecificRecord> T decode(Codec<T> codec, byte[] record, String what) {

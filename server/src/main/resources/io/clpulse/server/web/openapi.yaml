@@ -693,6 +693,7 @@ paths:
     parameters: [{$ref: "#/components/parameters/runId"}]
     post:
       summary: Pass a run's events on to Kafka, as `--server` does
+      parameters: [{$ref: "#/components/parameters/writerSchema"}]
       requestBody:
         required: true
         content:
@@ -758,6 +759,7 @@ paths:
   /api/v1/relay/reruns:
     post:
       summary: What an open run should execute again to settle its gate; stores nothing
+      parameters: [{$ref: "#/components/parameters/writerSchema"}]
       requestBody:
         required: true
         content:
@@ -836,6 +838,11 @@ components:
       scheme: bearer
       description: Needed if the server has tokens. GET takes either token; all else takes the write token.
   parameters:
+    writerSchema:
+      name: clpulse-schema
+      in: header
+      schema: {type: string, contentEncoding: base64}
+      description: The records' Avro schema, as JSON in gzip. A server of an earlier release needs it.
     limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
     offset: {name: offset, in: query, schema: {type: integer, minimum: 0, default: 0}}
     search: {name: search, in: query, schema: {type: string}, description: A plain text to look for in any letter case.}

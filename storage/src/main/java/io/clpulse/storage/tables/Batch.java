@@ -27,6 +27,7 @@ public final class Batch implements AutoCloseable {
 
     private final CommitLog log;
     private final Change change;
+    private final Instant began;
     private final Map<String, Claim> claims = new HashMap<>();
     private final Map<Day, Output> outputs = new LinkedHashMap<>();
     private final Map<StoredTable, Output> lastOutputs = new EnumMap<>(StoredTable.class);
@@ -47,9 +48,18 @@ public final class Batch implements AutoCloseable {
             archived = log.held(key);
         }
 
+        boolean holds(long number) {
+            return archived.covers(number, number) || added.covers(number, number);
+        }
+
+        /** As {@link #take}, for what is no record, and so no repeat. */
+        boolean takeIfFree(long number) {
+            return !holds(number) && take(number, number);
+        }
+
         /** Claims the numbers for one record. False if it is a repeat. */
         boolean take(long first, long last) {
-            if (archived.covers(first, first) || added.covers(first, first)) {
+            if (holds(first)) {
                 repeats++;
                 return false;
             }
@@ -63,6 +73,7 @@ public final class Batch implements AutoCloseable {
     public Batch(CommitLog log, Instant now) throws IOException {
         this.log = log.refresh();
         this.change = new Change(log, now);
+        this.began = now;
     }
 
     public Change change() {
@@ -107,6 +118,10 @@ public final class Batch implements AutoCloseable {
         } catch (AutoCloseables.ParquetCloseResourceException e) {
             throw new IOException(Problems.reason(e), e);
         }
+    }
+
+    Instant began() {
+        return began;
     }
 
     EvidenceStore.Taken take(String runId, EvidenceChunk chunk) throws IOException {

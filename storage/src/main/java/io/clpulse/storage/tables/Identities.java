@@ -18,6 +18,7 @@ public final class Identities {
 
     static final String AMENDMENTS = "amendments";
     static final String REPLAYS = "replays";
+    static final String LATER_SCHEMAS = "schemas";
 
     private Identities() {}
 
@@ -47,6 +48,16 @@ public final class Identities {
 
     static String events(String runId) {
         return "events." + runId;
+    }
+
+    /** Holds the seqs that count as archived, though their events wait among the rejects for a later release. */
+    static String deferredEvents(String runId) {
+        return "deferred." + runId;
+    }
+
+    /** Holds the deferred seqs that have got their rows since. */
+    static String restoredEvents(String runId) {
+        return "restored." + runId;
     }
 
     static String summaryParts(String runId, long version) {

@@ -18,6 +18,7 @@ final class JudgementRows implements TopicRows {
     @Override
     public void add(Batch batch, long offset, byte @Nullable [] value)
             throws IOException, UndecodableException, ImpossibleRecordException {
+        RejectLog.keepSchemaOf(batch, value);
         Judgement judgement = codec.decode(value);
         if (judgement.getPayload() instanceof Alert alert) {
             addAlert(batch, judgement, alert);

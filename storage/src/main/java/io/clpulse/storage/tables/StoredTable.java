@@ -88,6 +88,12 @@ public enum StoredTable {
             .value("kafka_offset", Kind.LONG)
             .value("reason", Kind.TEXT)
             .value("value", Kind.BYTES)),
+    TAKEN_UP(partition().value("kafka_offset", Kind.LONG).value("run_id", Kind.TEXT)),
+    ORIGINALS(event().value("unread", Kind.TEXT).value("value", Kind.BYTES)),
+    LATER_SCHEMAS(new Shape()
+            .value("time", Kind.TIMESTAMP)
+            .value("fingerprint", Kind.TEXT)
+            .value("definition", Kind.TEXT)),
     GAPS(partition().value("first_offset", Kind.LONG).value("last_offset", Kind.LONG));
 
     private final Shape shape;

@@ -22,9 +22,14 @@ final class SummaryRows implements TopicRows {
         this.partition = partition;
     }
 
+    boolean isOf(String otherTopicId, int otherPartition) {
+        return topicId.equals(otherTopicId) && partition == otherPartition;
+    }
+
     @Override
     public void add(Batch batch, long offset, byte @Nullable [] value)
             throws IOException, UndecodableException, ImpossibleRecordException {
+        RejectLog.keepSchemaOf(batch, value);
         Summary summary = codec.decode(value);
         int part = summary.getPart();
         boolean closing = summary.getPayload() instanceof RunSummary;

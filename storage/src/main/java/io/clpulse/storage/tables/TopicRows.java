@@ -15,7 +15,7 @@ public sealed interface TopicRows permits EventRows, SummaryRows, JudgementRows 
         };
     }
 
-    /** Adds the value's rows to the batch, unless it is a repeat. A value that is refused adds nothing. */
+    /** Adds the value's rows to the batch, unless it is a repeat. A value that is refused gets no row of its kind. */
     void add(Batch batch, long offset, byte @Nullable [] value)
             throws IOException, UndecodableException, ImpossibleRecordException;
 }
