@@ -22,6 +22,7 @@
     <module>executor</module>
     <module>processors</module>
     <module>storage</module>
+    <module>iceberg</module>
     <module>query</module>
     <module>server</module>
     <module>cli</module>
@@ -95,6 +96,11 @@
       <dependency>
         <groupId>io.clpulse</groupId>
         <artifactId>clpulse-storage</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.clpulse</groupId>
+        <artifactId>clpulse-iceberg</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -224,6 +230,11 @@
         <groupId>com.fasterxml.woodstox</groupId>
         <artifactId>woodstox-core</artifactId>
         <version>7.3.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.github.ben-manes.caffeine</groupId>
+        <artifactId>caffeine</artifactId>
+        <version>3.2.4</version>
       </dependency>
       <dependency>
         <groupId>com.github.luben</groupId>

@@ -123,6 +123,15 @@ public final class Archive {
                 .collect(Collectors.toSet());
     }
 
+    /** The commits that this process has made or read. It asks the store nothing. */
+    public long knownCommits() {
+        return log.commits();
+    }
+
+    public Edition latestEdition() {
+        return new Edition(log.refresh(), clock);
+    }
+
     public AmendmentLog amendments() {
         return new AmendmentLog(log, clock);
     }

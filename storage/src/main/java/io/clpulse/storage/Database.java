@@ -41,9 +41,13 @@ public final class Database implements AutoCloseable {
     private final @Nullable KeptAnswers kept;
 
     Database(CommitLog log, Clock clock) {
-        this.log = log;
+        this(ArchivePart.everything(log), clock);
+    }
+
+    Database(ArchivePart selection, Clock clock) {
+        this.log = selection.log();
         this.clock = clock;
-        this.selection = ArchivePart.everything(log);
+        this.selection = selection;
         this.runner = new QueryRunner();
         this.memory = new RunMemory(log);
         this.costly = false;
@@ -180,7 +184,7 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    private void run(Sql sql, Views views, @Nullable Object[] parameters, Answer answer, boolean streaming) {
+    void run(Sql sql, Views views, @Nullable Object[] parameters, Answer answer, boolean streaming) {
         if (kept == null) {
             ask(sql, views, parameters, answer, streaming);
         } else {

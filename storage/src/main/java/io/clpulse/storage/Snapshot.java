@@ -60,7 +60,8 @@ final class Snapshot {
 
     /** The views are temporary, so each connection has its own. */
     void createViews(Connection connection, Views views) throws SQLException {
-        files = log.refresh().files().stream().collect(groupingBy(DataFile::table));
+        List<DataFile> chosen = selection.files();
+        files = (chosen == null ? log.refresh().files() : chosen).stream().collect(groupingBy(DataFile::table));
         List<String> lane = selection.lane();
         boolean needsLane = views.tables().stream().map(Snapshot::table).anyMatch(Layout::isOfRuns);
         create(connection, views, lane != null && needsLane ? runsOf(lane, connection) : selection.runIds());
@@ -68,7 +69,12 @@ final class Snapshot {
 
     /** Whether compaction or pruning has taken a file away since, so that a failed query is worth another try. */
     boolean lostAFile() {
-        return read.stream().anyMatch(Files::notExists);
+        boolean lost = read.stream().anyMatch(Files::notExists);
+        List<DataFile> chosen = selection.files();
+        if (lost && chosen != null && !log.refresh().holdsAll(chosen)) {
+            throw new Edition.Outdated();
+        }
+        return lost;
     }
 
     /** Three columns tell which runs were ever in the lane, so the latest versions are picked among those alone. */

@@ -19,14 +19,18 @@ import java.util.zip.CRC32;
  */
 public record RunSet(String word) {
     public static RunSet of(Collection<String> runIds) {
-        int[] sums = runIds.stream().mapToInt(RunSet::checksum).sorted().toArray();
+        return ofChecksums(runIds.stream().map(RunSet::checksum).toList());
+    }
+
+    public static RunSet ofChecksums(Collection<Integer> checksums) {
+        int[] sums = checksums.stream().mapToInt(Integer::intValue).sorted().toArray();
         ByteBuffer bytes = ByteBuffer.allocate(Integer.BYTES * sums.length);
         bytes.asIntBuffer().put(sums);
         return new RunSet(Base64.getEncoder().withoutPadding().encodeToString(bytes.array()));
     }
 
     /** Sorted. */
-    private int[] checksums() {
+    public int[] checksums() {
         IntBuffer stored = ByteBuffer.wrap(Base64.getDecoder().decode(word)).asIntBuffer();
         int[] sums = new int[stored.remaining()];
         stored.get(sums);
@@ -57,7 +61,7 @@ public record RunSet(String word) {
         return false;
     }
 
-    private static int checksum(String runId) {
+    public static int checksum(String runId) {
         CRC32 sum = new CRC32();
         sum.update(runId.getBytes(UTF_8));
         return (int) sum.getValue();

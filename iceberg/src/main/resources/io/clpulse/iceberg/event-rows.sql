@@ -1,0 +1,1 @@
+FROM stored_%s ANTI JOIN removed_runs USING (run_id)
