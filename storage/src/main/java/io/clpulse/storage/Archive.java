@@ -132,6 +132,11 @@ public final class Archive {
         return new Edition(log.refresh(), clock);
     }
 
+    /** Fails if the store does not answer. Of a bucket it asks nothing, if it has answered in the last seconds. */
+    public void poll() {
+        log.poll();
+    }
+
     public AmendmentLog amendments() {
         return new AmendmentLog(log, clock);
     }

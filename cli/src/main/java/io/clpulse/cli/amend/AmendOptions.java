@@ -11,6 +11,7 @@ import io.clpulse.ingest.http.ServerClient;
 import io.clpulse.query.amend.Amended;
 import io.clpulse.query.amend.Amender;
 import io.clpulse.query.amend.Relabelling;
+import io.clpulse.query.archive.ArchiveSites;
 import io.clpulse.schemas.problem.InputException;
 import io.clpulse.server.pipeline.PipelineSettings;
 import io.clpulse.storage.Database;
@@ -84,7 +85,7 @@ final class AmendOptions {
         Duration patience = patience();
         ConfigFile config = OptionDefaults.configOf(command);
         // Opened for reading first, which refuses a mistyped folder where preparing it would create one.
-        try (Database database = Database.open(data.folder().archive())) {
+        try (Database database = Database.open(ArchiveSites.of(data.folder()))) {
             PipelineSettings settings = PipelineSettings.whole(
                             data.prepared(), kafka.settings(), config.notifications(Terminal::warn))
                     .with(config.labelRules());

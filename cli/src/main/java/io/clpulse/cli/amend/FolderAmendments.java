@@ -4,6 +4,7 @@ import io.clpulse.cli.process.Logging;
 import io.clpulse.ingest.delivery.Handover;
 import io.clpulse.query.amend.Amended;
 import io.clpulse.query.amend.Amender;
+import io.clpulse.query.archive.ArchiveSites;
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.schemas.problem.InputException;
 import io.clpulse.server.pipeline.CommandPipeline;
@@ -17,7 +18,8 @@ import java.util.function.Function;
 /** Amends a data folder's archive, and runs the folder's pipeline for the replay unless another process does. */
 record FolderAmendments(PipelineSettings settings, Database database, Duration patience) {
     Amended make(Function<Amender, Amended> amendment) {
-        Amender amender = new Amender(Archive.open(settings.folder().archive()), database, settings.labelRules());
+        Amender amender =
+                new Amender(Archive.open(ArchiveSites.of(settings.folder())), database, settings.labelRules());
         Amended amended = amendment.apply(amender);
         Optional<String> obstacle = amender.isReplayed(amended) ? Optional.empty() : replay(amender, amended);
         if (obstacle.isPresent()) {

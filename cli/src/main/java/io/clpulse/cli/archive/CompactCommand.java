@@ -4,9 +4,10 @@ import io.clpulse.cli.options.DataOptions;
 import io.clpulse.cli.process.ExitStatus;
 import io.clpulse.cli.terminal.Terminal;
 import io.clpulse.cli.terminal.TerminalText;
+import io.clpulse.query.archive.ArchiveSites;
 import io.clpulse.storage.Archive;
 import io.clpulse.storage.Database;
-import java.nio.file.Path;
+import io.clpulse.storage.commit.ArchiveSite;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -18,10 +19,10 @@ public final class CompactCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Path directory = data.folder().archive();
-        // Refuses a folder without an archive, where opening it for writing would create one.
-        Database.open(directory).close();
-        Archive archive = Archive.open(directory);
+        ArchiveSite site = ArchiveSites.of(data.folder());
+        // Refuses a place without an archive, where opening it for writing would create one.
+        Database.open(site).close();
+        Archive archive = Archive.open(site);
         Terminal.note("Compacting %s. It is safe to interrupt this."
                 .formatted(TerminalText.count(archive.dataFiles(), "file")));
         archive.compact();

@@ -5,6 +5,7 @@ import io.clpulse.cli.source.SourceOptions;
 import io.clpulse.cli.terminal.OutputFile;
 import io.clpulse.cli.terminal.TableFormat;
 import io.clpulse.cli.terminal.TerminalText;
+import io.clpulse.ingest.delivery.DataFolder;
 import io.clpulse.query.questions.EvidenceContent;
 import io.clpulse.query.questions.EvidencePiece;
 import io.clpulse.query.questions.Questions;
@@ -117,12 +118,12 @@ public final class ExportCommand implements Callable<Integer> {
         return questions.findRun(run == null ? "latest" : run, Scope.ALL).runId();
     }
 
-    private void exportAnswer(Path archive, String sql) {
+    private void exportAnswer(DataFolder folder, String sql) {
         UserQuery parsed = UserQuery.of(sql);
         if (out == null || endsIn(out, ".csv")) {
-            OutputFile.writeText(out, text -> parsed.print(archive, TableFormat.CSV, text));
+            OutputFile.writeText(out, text -> parsed.print(folder, TableFormat.CSV, text));
         } else if (endsIn(out, ".parquet")) {
-            OutputFile.writeFile(out, draft -> parsed.copyToParquet(archive, draft));
+            OutputFile.writeFile(out, draft -> parsed.copyToParquet(folder, draft));
         } else {
             throw new InputException("cannot tell the format of " + out + ". End its name in .csv or .parquet.");
         }

@@ -5,12 +5,13 @@ import io.clpulse.cli.options.FormatOption;
 import io.clpulse.cli.process.ExitStatus;
 import io.clpulse.cli.terminal.Terminal;
 import io.clpulse.processors.history.Branches;
+import io.clpulse.query.archive.ArchiveSites;
 import io.clpulse.schemas.Table;
 import io.clpulse.schemas.problem.InputException;
 import io.clpulse.storage.Archive;
 import io.clpulse.storage.Database;
 import io.clpulse.storage.Retention;
-import java.nio.file.Path;
+import io.clpulse.storage.commit.ArchiveSite;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeParseException;
@@ -53,10 +54,10 @@ public final class PruneCommand implements Callable<Integer> {
     public Integer call() {
         Retention retention =
                 new Retention(tables == null ? Retention.DEFAULT_TABLES : tables, firstDayKept(), Branches::isChange);
-        Path directory = data.folder().archive();
-        List<Retention.Dropped> dropped = dryRun || !Database.exists(directory)
-                ? retention.preview(directory)
-                : Archive.open(directory).prune(retention);
+        ArchiveSite site = ArchiveSites.of(data.folder());
+        List<Retention.Dropped> dropped = dryRun || !Database.exists(site)
+                ? retention.preview(site)
+                : Archive.open(site).prune(retention);
         format.print(new Table(
                 List.of("table", "days", "rows", "bytes"),
                 dropped.stream()

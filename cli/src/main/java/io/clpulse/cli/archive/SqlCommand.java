@@ -38,7 +38,7 @@ public final class SqlCommand implements Callable<Integer> {
     public Integer call() {
         ServerChoice.requireLocal(spec, server, "sql");
         UserQuery parsed = UserQuery.of(query);
-        OutputFile.writeText(null, out -> parsed.print(data.folder().archive(), format.format(), out));
+        OutputFile.writeText(null, out -> parsed.print(data.folder(), format.format(), out));
         return ExitStatus.OK;
     }
 }

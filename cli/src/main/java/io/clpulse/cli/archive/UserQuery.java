@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.clpulse.cli.terminal.OutputFile;
 import io.clpulse.cli.terminal.RowPrinter;
 import io.clpulse.cli.terminal.TableFormat;
+import io.clpulse.ingest.delivery.DataFolder;
+import io.clpulse.query.archive.ArchiveSites;
 import io.clpulse.schemas.problem.InputException;
 import io.clpulse.schemas.problem.Problems;
 import io.clpulse.storage.Database;
@@ -32,9 +34,9 @@ record UserQuery(Sql sql) {
         return new UserQuery(Sql.of(text));
     }
 
-    void print(Path archive, TableFormat format, PrintWriter out) throws IOException {
+    void print(DataFolder folder, TableFormat format, PrintWriter out) throws IOException {
         Printing printing = new Printing(format, out);
-        try (Database database = Database.open(archive)) {
+        try (Database database = Database.open(ArchiveSites.of(folder))) {
             database.stream(sql, printing::start, printing::print);
         } catch (QueryException e) {
             throw explained(e);
@@ -44,8 +46,8 @@ record UserQuery(Sql sql) {
         printing.finish();
     }
 
-    void copyToParquet(Path archive, Path file) {
-        try (Database database = Database.open(archive)) {
+    void copyToParquet(DataFolder folder, Path file) {
+        try (Database database = Database.open(ArchiveSites.of(folder))) {
             database.copyToParquet(sql, file);
         } catch (QueryException e) {
             throw explained(e);

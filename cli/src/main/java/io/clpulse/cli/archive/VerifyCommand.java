@@ -6,6 +6,7 @@ import io.clpulse.cli.process.ExitStatus;
 import io.clpulse.cli.terminal.TableFormat;
 import io.clpulse.cli.terminal.Terminal;
 import io.clpulse.cli.terminal.TerminalText;
+import io.clpulse.query.archive.ArchiveSites;
 import io.clpulse.schemas.Names;
 import io.clpulse.schemas.Table;
 import io.clpulse.storage.ArchiveProblem;
@@ -26,7 +27,7 @@ public final class VerifyCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        IntegrityCheck.Result result = IntegrityCheck.of(data.folder().archive());
+        IntegrityCheck.Result result = IntegrityCheck.of(ArchiveSites.of(data.folder()));
         if (format.format() == TableFormat.TABLE) {
             // A table would cut the long paths and sentences short.
             result.problems().forEach(VerifyCommand::print);

@@ -1,5 +1,6 @@
 package io.clpulse.cli.config;
 
+import io.clpulse.ingest.delivery.ArchivePlace;
 import io.clpulse.schemas.problem.InputException;
 import java.lang.reflect.Field;
 import java.math.BigInteger;
@@ -101,9 +102,7 @@ public final class OptionDefaults implements IDefaultValueProvider {
         for (Setting item : setting.items()) {
             String value = checked(item.text(environment), option, item.place());
             values.add(
-                    elementType(option) == Path.class
-                            ? config.path().resolveSibling(value).toString()
-                            : value);
+                    isPath(option, value) ? config.path().resolveSibling(value).toString() : value);
         }
         if (values.size() > 1 && option.splitRegex().isEmpty()) {
             throw setting.refused(name + " takes one value here");
@@ -165,6 +164,11 @@ public final class OptionDefaults implements IDefaultValueProvider {
                 .allMatch(OptionDefaults::isFlagOnly)) {
             throw setting.refused("--" + setting.name() + " can only be given on the command line here");
         }
+    }
+
+    private static boolean isPath(OptionSpec option, String value) {
+        return elementType(option) == Path.class
+                || (elementType(option) == ArchivePlace.class && !ArchivePlace.isUrl(value));
     }
 
     private static boolean isFlagOnly(OptionSpec option) {

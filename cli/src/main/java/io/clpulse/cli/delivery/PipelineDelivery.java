@@ -11,6 +11,7 @@ import io.clpulse.ingest.delivery.Receipt.MarkedFailure;
 import io.clpulse.ingest.kafka.KafkaSettings;
 import io.clpulse.processors.history.Reruns;
 import io.clpulse.query.archive.ArchiveQuestions;
+import io.clpulse.query.archive.ArchiveSites;
 import io.clpulse.query.gate.IngestedRuns;
 import io.clpulse.query.gate.Receipts;
 import io.clpulse.query.gate.RerunAdvice;
@@ -21,6 +22,7 @@ import io.clpulse.schemas.avro.Summary;
 import io.clpulse.server.pipeline.CommandPipeline;
 import io.clpulse.server.pipeline.PipelineSettings;
 import io.clpulse.storage.Database;
+import io.clpulse.storage.commit.ArchiveSite;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 /** Through the data folder's own pipeline, which this process starts unless another has. */
 final class PipelineDelivery extends SpooledDelivery {
     private final PipelineSettings settings;
+    private final ArchiveSite site;
     /** Only asked, and only on a cluster that turns out to have servers of its own. */
     private final Optional<KafkaDelivery> cluster;
 
@@ -42,6 +45,7 @@ final class PipelineDelivery extends SpooledDelivery {
     private PipelineDelivery(PipelineSettings settings, Duration patience) {
         super(settings.folder(), settings.address(), patience);
         this.settings = settings;
+        this.site = ArchiveSites.of(settings.folder());
         this.cluster = settings.kafka().map(kafka -> new KafkaDelivery(folder, kafka, patience));
     }
 
@@ -77,13 +81,13 @@ final class PipelineDelivery extends SpooledDelivery {
     String place(String runId) {
         return cluster.filter(kafka -> archived(runId, 0).isEmpty())
                 .map(kafka -> kafka.place(runId))
-                .orElse("Stored in " + settings.folder().archive());
+                .orElse("Stored in " + site);
     }
 
     @Override
     public Reruns reruns(List<Summary> parts) {
         return database()
-                .map(archive -> new RerunAdvice(archive, settings.labelRules()).of(parts))
+                .map(archive -> archive.asOneRead(() -> new RerunAdvice(archive, settings.labelRules()).of(parts)))
                 .or(() -> cluster.map(kafka -> kafka.reruns(parts)))
                 .orElse(Reruns.NONE);
     }
@@ -140,13 +144,13 @@ final class PipelineDelivery extends SpooledDelivery {
     }
 
     private Optional<Receipt> archived(String runId, long lastSeq) {
-        return database().flatMap(archive -> new Receipts(archive).find(runId, lastSeq));
+        return database().flatMap(archive -> archive.asOneRead(() -> new Receipts(archive).find(runId, lastSeq)));
     }
 
     /** Empty while there is no archive. */
     private synchronized Optional<Database> database() {
-        if (database == null && Database.exists(settings.folder().archive())) {
-            database = Database.open(settings.folder().archive());
+        if (database == null && Database.exists(site)) {
+            database = Database.open(site);
         }
         return Optional.ofNullable(database);
     }

@@ -1,6 +1,7 @@
 package io.clpulse.cli.options;
 
 import io.clpulse.cli.process.Logging;
+import io.clpulse.ingest.delivery.ArchivePlace;
 import io.clpulse.ingest.delivery.DataFolder;
 import io.clpulse.schemas.problem.InputException;
 import java.nio.file.Path;
@@ -21,10 +22,19 @@ public final class DataOptions {
 
     @Option(
             names = "--archive",
-            paramLabel = "DIR",
-            description = "The archive, when several machines share one. Default: archive in the data folder.")
+            paramLabel = "DIR|URL",
+            converter = PlaceConverter.class,
+            description = "The archive, when several machines share one: a folder or s3://BUCKET/PREFIX."
+                    + " Default: archive in the data folder.")
     @Nullable
-    Path archive;
+    ArchivePlace archive;
+
+    @Option(
+            names = "--cache-size",
+            paramLabel = "MIB",
+            description = "How much of an archive in a bucket the data folder keeps for questions. Default: "
+                    + DataFolder.DEFAULT_CACHE_MIB + ".")
+    int cacheMib = DataFolder.DEFAULT_CACHE_MIB;
 
     @Option(
             names = "--query-memory",
@@ -64,7 +74,7 @@ public final class DataOptions {
     /** The options that lead another command to the same archive. */
     public List<String> asGiven() {
         if (archive != null) {
-            return List.of("--archive", folder().archive().toString());
+            return List.of("--archive", archive.toString());
         }
         return data == null
                 ? List.of()
@@ -76,9 +86,11 @@ public final class DataOptions {
         Path root = (data != null ? data : defaultFolder(System.getenv()))
                 .toAbsolutePath()
                 .normalize();
-        return archive == null
-                ? DataFolder.at(root)
-                : new DataFolder(root, archive.toAbsolutePath().normalize());
+        if (cacheMib < 1) {
+            throw new InputException("--cache-size must be at least 1, not %d.".formatted(cacheMib));
+        }
+        return new DataFolder(
+                root, archive != null ? archive : DataFolder.at(root).archivePlace(), (long) cacheMib << 20);
     }
 
     /** The folder, created and ready for writing, with this process's log going into it. */

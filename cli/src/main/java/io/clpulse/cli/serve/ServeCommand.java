@@ -69,7 +69,7 @@ public final class ServeCommand implements Callable<Integer> {
                     .formatted(
                             settings.roles().stream().sorted().map(Names::of).collect(Collectors.joining(", ")),
                             pipeline.kafka().settings().bootstrapServers(),
-                            pipeline.folder().archive()));
+                            pipeline.archive().site()));
             if (pruning != null) {
                 Terminal.note(
                         "Pruning the archive daily, with these ages in days: " + new TreeMap<>(ages.daysByTable()));

@@ -11,6 +11,7 @@ import io.clpulse.cli.terminal.TableFormat;
 import io.clpulse.cli.terminal.Terminal;
 import io.clpulse.cli.terminal.TerminalText;
 import io.clpulse.executor.worker.WorkerPool;
+import io.clpulse.ingest.delivery.ArchivePlace;
 import io.clpulse.ingest.delivery.ServerDestination;
 import io.clpulse.ingest.kafka.KafkaSettings;
 import io.clpulse.schemas.Names;
@@ -34,7 +35,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "doctor",
         sortOptions = false,
-        description = "Check Java, OpenCL, tracing, the broker and the data folder, and say how to fix them.")
+        description = "Check Java, OpenCL, tracing, the broker, the data folder and a bucket, and say how to fix them.")
 public final class DoctorCommand implements Callable<Integer> {
     private static final long LEAST_HEAP_MIB = 400;
 
@@ -79,7 +80,11 @@ public final class DoctorCommand implements Callable<Integer> {
                         ? loader.layer()
                         : Checkup.warn("a loader takes no layer until it has a driver", "Fix the devices first."));
         check("broker", () -> remote == null ? broker(cluster) : server(remote));
-        check("data", () -> FolderCheck.of(data.folder(), remote == null && Installation.hasServer()));
+        boolean archives = remote == null && Installation.hasServer();
+        check("data", () -> FolderCheck.of(data.folder(), archives));
+        if (archives && data.folder().archivePlace() instanceof ArchivePlace.InBucket) {
+            check("bucket", () -> BucketCheck.of(data.folder()));
+        }
         if (format.format() != TableFormat.TABLE) {
             format.print(new Table(List.of("check", "status", "finding", "remedy"), rows));
         }

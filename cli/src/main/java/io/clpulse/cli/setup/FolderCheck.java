@@ -1,5 +1,6 @@
 package io.clpulse.cli.setup;
 
+import io.clpulse.ingest.delivery.ArchivePlace;
 import io.clpulse.ingest.delivery.DataFolder;
 import io.clpulse.ingest.delivery.WaitingSpools;
 import io.clpulse.schemas.problem.Problems;
@@ -17,7 +18,7 @@ final class FolderCheck {
 
     static Checkup of(DataFolder folder, boolean archives) throws IOException {
         folder.prepare();
-        if (archives) {
+        if (archives && folder.archivePlace() instanceof ArchivePlace.InFolder) {
             try {
                 tryHardLink(Files.createDirectories(folder.archive()));
             } catch (IOException | UnsupportedOperationException e) {

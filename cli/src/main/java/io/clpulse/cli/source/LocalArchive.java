@@ -1,22 +1,22 @@
 package io.clpulse.cli.source;
 
+import io.clpulse.ingest.delivery.DataFolder;
 import io.clpulse.query.archive.AlertDecisions;
-import io.clpulse.query.archive.ArchiveQuestions;
+import io.clpulse.query.archive.ArchiveSites;
+import io.clpulse.query.archive.OneReadQuestions;
 import io.clpulse.query.questions.AlertDecision;
 import io.clpulse.query.questions.Questions;
 import io.clpulse.storage.Archive;
-import io.clpulse.storage.Database;
-import java.nio.file.Path;
 
 /** All that the questions need of the storage, apart so that the slim executor never loads it. */
 final class LocalArchive {
     private LocalArchive() {}
 
-    static Questions questions(Path archive) {
-        return new ArchiveQuestions(Database.open(archive));
+    static Questions questions(DataFolder folder) {
+        return OneReadQuestions.of(ArchiveSites.of(folder));
     }
 
-    static void store(Path archive, AlertDecision decision) {
-        AlertDecisions.store(Archive.open(archive), decision);
+    static void store(DataFolder folder, AlertDecision decision) {
+        AlertDecisions.store(Archive.open(ArchiveSites.of(folder)), decision);
     }
 }

@@ -3,13 +3,13 @@ package io.clpulse.cli.source;
 import io.clpulse.cli.options.DataOptions;
 import io.clpulse.cli.options.ServerChoice;
 import io.clpulse.cli.process.Installation;
+import io.clpulse.ingest.delivery.DataFolder;
 import io.clpulse.ingest.http.ServerClient;
 import io.clpulse.query.questions.AlertDecision;
 import io.clpulse.query.questions.Questions;
 import io.clpulse.query.remote.AskedServer;
 import io.clpulse.query.remote.RemoteQuestions;
 import io.clpulse.schemas.problem.InputException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -54,12 +54,12 @@ public final class SourceOptions {
     }
 
     /** For what no server answers. */
-    public Path localArchive(String what) {
+    public DataFolder localArchive(String what) {
         if (!Installation.hasServer()) {
             throw Installation.lacks(what);
         }
         ServerChoice.requireLocal(command, server, what);
-        return data.folder().archive();
+        return data.folder();
     }
 
     /** The options that lead another command to the same runs. They hold no token. */
@@ -78,11 +78,11 @@ public final class SourceOptions {
         });
     }
 
-    private Path archive() {
+    private DataFolder archive() {
         if (!Installation.hasServer()) {
             String name = command.commandLine().getCommandName();
             throw Installation.lacks("without --server URL, '" + name + "' reads an archive, which");
         }
-        return data.folder().archive();
+        return data.folder();
     }
 }

@@ -1,29 +1,31 @@
 package io.clpulse.processors.notify;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.file.StandardOpenOption.APPEND;
-import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.DSYNC;
-
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
- * What one receiver has been told, in an append-only file. A consumer's single offset could not say this: one receiver
- * that is down would have every restart repeat messages to all the others.
+ * What one receiver has been told. A consumer's single offset could not say this: one receiver that is down would have
+ * every restart repeat messages to all the others.
+ *
+ * <p>A bucket cannot append, so {@code NAME.log} has every alert and is seldom written, and {@code NAME.recent} has those
+ * that differ from it. During a hand-over two notifiers may overwrite each other's records. That only takes an entry
+ * back, which repeats a message, and each restores what it knows when it next reads them.
  */
 final class DeliveryJournal {
     private static final Pattern LINE = Pattern.compile("(\\S+) (\\d{1,9}) (-?\\d{1,9});");
+    private static final int MOST_RECENT_ENTRIES = 200;
 
-    private final Path file;
+    private final DeliveryRecords records;
+    private final String logName;
+    private final String recentName;
     private final Map<String, Entry> entries = new HashMap<>();
-    private boolean isNew;
+    private final Map<String, Entry> recent = new HashMap<>();
+    private boolean isNew = true;
+    private boolean isStored;
 
     /**
      * @param version the last version dealt with
@@ -38,14 +40,26 @@ final class DeliveryJournal {
         }
     }
 
-    DeliveryJournal(Path folder, Receiver receiver) throws IOException {
-        file = Files.createDirectories(folder).resolve(receiver.name() + ".log");
-        isNew = !Files.exists(file);
-        if (!isNew) {
-            try (Stream<String> lines = Files.lines(file, ISO_8859_1)) {
-                lines.map(LINE::matcher).filter(Matcher::matches).forEach(this::load);
-            }
-        }
+    DeliveryJournal(DeliveryRecords records, Receiver receiver) {
+        this.records = records;
+        logName = receiver.name() + ".log";
+        recentName = receiver.name() + ".recent";
+    }
+
+    /** Adds what the records say to what this notifier knows. */
+    void load() throws IOException {
+        // In this order, entries that another notifier moves to the log meanwhile are seen in one of them.
+        Optional<String> recentText = records.read(recentName);
+        Optional<String> logText = records.read(logName);
+        Map<String, Entry> logged = parse(logText.orElse(""));
+        Map<String, Entry> stored = new HashMap<>(logged);
+        stored.putAll(parse(recentText.orElse("")));
+        stored.forEach((id, entry) -> entries.merge(id, entry, DeliveryJournal::safer));
+        recent.clear();
+        recent.putAll(entries);
+        recent.entrySet().removeIf(known -> known.getValue().equals(logged.get(known.getKey())));
+        isNew &= logText.isEmpty() && recentText.isEmpty();
+        isStored = !isNew && entries.equals(stored);
     }
 
     /** Nothing has been recorded for this receiver yet, not even that there was nothing to record. */
@@ -57,20 +71,48 @@ final class DeliveryJournal {
         return entries.getOrDefault(alertId, Entry.UNSEEN);
     }
 
+    /** What cannot be stored is remembered, and stored with the next call. */
     void record(Map<String, Entry> changes) throws IOException {
-        if (changes.isEmpty() && !isNew) {
+        entries.putAll(changes);
+        recent.putAll(changes);
+        isStored &= changes.isEmpty();
+        if (isStored) {
             return;
         }
-        // Each line starts with its line break, so that one torn by a crash cannot spoil the next.
-        StringBuilder lines = new StringBuilder();
-        changes.forEach(
-                (id, entry) -> lines.append("\n" + id + " " + entry.version() + " " + entry.announcedTests() + ";"));
-        Files.writeString(file, lines, ISO_8859_1, CREATE, APPEND, DSYNC);
-        entries.putAll(changes);
+        if (isNew || recent.size() > MOST_RECENT_ENTRIES) {
+            records.write(logName, text(entries));
+            recent.clear();
+        }
+        if (!isNew) {
+            records.write(recentName, text(recent));
+        }
         isNew = false;
+        isStored = true;
     }
 
-    private void load(Matcher line) {
-        entries.put(line.group(1), new Entry(Integer.parseInt(line.group(2)), Integer.parseInt(line.group(3))));
+    /** Of two accounts of one alert. A receiver that may have heard of its opening must hear of its end. */
+    private static Entry safer(Entry known, Entry stored) {
+        if (known.isAnnounced() != stored.isAnnounced()) {
+            return known.isAnnounced() ? known : stored;
+        }
+        return stored.version() > known.version() ? stored : known;
+    }
+
+    /** The last line of an alert counts. Release 0.1.0 appended to its log, so a line may be torn. */
+    private static Map<String, Entry> parse(String text) {
+        Map<String, Entry> parsed = new HashMap<>();
+        text.lines()
+                .map(LINE::matcher)
+                .filter(Matcher::matches)
+                .forEach(line -> parsed.put(
+                        line.group(1), new Entry(Integer.parseInt(line.group(2)), Integer.parseInt(line.group(3)))));
+        return parsed;
+    }
+
+    private static String text(Map<String, Entry> entries) {
+        StringBuilder lines = new StringBuilder();
+        entries.forEach(
+                (id, entry) -> lines.append("\n" + id + " " + entry.version() + " " + entry.announcedTests() + ";"));
+        return lines.toString();
     }
 }

@@ -1,7 +1,6 @@
 package io.clpulse.processors.notify;
 
 import io.micrometer.core.instrument.MeterRegistry;
-import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 
@@ -13,12 +12,12 @@ public final class Notifier implements AutoCloseable {
         this.couriers = couriers;
     }
 
-    /** Starts with whatever the ledgers in this folder show to be undelivered. */
+    /** Starts with whatever the records show to be undelivered. */
     public static Notifier start(
-            NotifyConfig config, AlertSource source, Path ledgerFolder, MeterRegistry meters, Clock clock) {
+            NotifyConfig config, AlertSource source, DeliveryRecords records, MeterRegistry meters, Clock clock) {
         List<CourierThread> couriers = config.receivers().stream()
                 .map(receiver -> new CourierThread(
-                        new ReceiverUpdater(config, receiver, source, ledgerFolder, meters, clock), receiver))
+                        new ReceiverUpdater(config, receiver, source, records, meters, clock), receiver))
                 .toList();
         couriers.forEach(CourierThread::start);
         return new Notifier(couriers);

@@ -7,7 +7,6 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,7 +27,7 @@ final class ReceiverUpdater {
     private final NotifyConfig config;
     private final Receiver receiver;
     private final AlertSource source;
-    private final Path ledgerFolder;
+    private final DeliveryJournal journal;
     private final Clock clock;
     private final ReceiverClient client;
     private final MeterRegistry meters;
@@ -36,7 +35,6 @@ final class ReceiverUpdater {
     private final Counter failed;
     private final Gauge pendingGauge;
     private final AtomicInteger pending = new AtomicInteger();
-    private @Nullable DeliveryJournal journal;
     /** Versions in which the last look found nothing to send. */
     private @Nullable List<Version> dealtWith;
 
@@ -46,13 +44,13 @@ final class ReceiverUpdater {
             NotifyConfig config,
             Receiver receiver,
             AlertSource source,
-            Path ledgerFolder,
+            DeliveryRecords records,
             MeterRegistry meters,
             Clock clock) {
         this.config = config;
         this.receiver = receiver;
         this.source = source;
-        this.ledgerFolder = ledgerFolder;
+        this.journal = new DeliveryJournal(records, receiver);
         this.clock = clock;
         this.meters = meters;
         client = new ReceiverClient(receiver, clock);
@@ -65,20 +63,21 @@ final class ReceiverUpdater {
 
     /** Sends all that is due. After an exception, the next call takes up what is left. */
     void deliver() throws DeliveryException, IOException, InterruptedException {
-        if (journal == null) {
-            journal = new DeliveryJournal(ledgerFolder, receiver);
-        }
         Instant now = clock.instant();
         boolean repeat = receiver.holdsState() && !now.isBefore(nextRepeat);
         List<Version> versions = source.versions();
         if (!repeat && versions.equals(dealtWith)) {
             return;
         }
+        if (!versions.equals(dealtWith)) {
+            // Another notifier may have been at work, before this one started or while it was frozen.
+            journal.load();
+        }
         dealtWith = null;
         DeliveryPlan plan = new DeliveryPlan(config, receiver, journal, repeat);
         versions.forEach(plan::add);
         journal.record(plan.quiet());
-        send(plan.steps(), journal);
+        send(plan.steps());
         dealtWith = plan.steps().isEmpty() ? versions : null;
         if (repeat) {
             nextRepeat = now.plus(REPEAT_EVERY);
@@ -89,8 +88,7 @@ final class ReceiverUpdater {
         meters.remove(pendingGauge);
     }
 
-    private void send(List<Step> steps, DeliveryJournal journal)
-            throws DeliveryException, IOException, InterruptedException {
+    private void send(List<Step> steps) throws DeliveryException, IOException, InterruptedException {
         pending.set(steps.size());
         Set<String> refusedAlerts = new HashSet<>();
         DeliveryException refusal = null;
@@ -104,8 +102,7 @@ final class ReceiverUpdater {
                         send(
                                 step,
                                 Objects.requireNonNull(
-                                        contents.get(key(alertId, step.version().version()))),
-                                journal);
+                                        contents.get(key(alertId, step.version().version()))));
                     }
                 } catch (DeliveryException e) {
                     failed.increment();
@@ -122,8 +119,7 @@ final class ReceiverUpdater {
         }
     }
 
-    private void send(Step step, Content content, DeliveryJournal journal)
-            throws DeliveryException, IOException, InterruptedException {
+    private void send(Step step, Content content) throws DeliveryException, IOException, InterruptedException {
         client.send(new Notification(step.event(), content.alert(), content.time(), config.pageUrl()));
         String alertId = step.version().alertId();
         if (!step.after().equals(journal.get(alertId))) {

@@ -11,25 +11,32 @@ import io.clpulse.processors.notify.Receiver.Type;
 import io.clpulse.schemas.avro.AlertKind;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 class NotifierTest {
-    @TempDir
-    Path ledgers;
+    private final Map<String, String> stored = new ConcurrentHashMap<>();
+    private final DeliveryRecords records = new DeliveryRecords() {
+        @Override
+        public Optional<String> read(String name) {
+            return Optional.ofNullable(stored.get(name));
+        }
 
+        @Override
+        public void write(String name, String text) {
+            stored.put(name, text);
+        }
+    };
     private final FakeAlerts alerts = new FakeAlerts();
     private FakeReceiver receiver;
 
@@ -63,7 +70,7 @@ class NotifierTest {
         assertThatThrownBy(() -> restartAndDeliver(Type.WEBHOOK)).hasMessage("it answered HTTP 503");
         alerts.add("a", RESOLVED, 1);
         alerts.add("b", OPEN, 1);
-        Files.writeString(ledgers.resolve("team.log"), "\nb 1 1", StandardOpenOption.APPEND);
+        stored.merge("team.log", "\nb 1 1", String::concat);
 
         restartAndDeliver(Type.WEBHOOK);
 
@@ -80,6 +87,62 @@ class NotifierTest {
         restartAndDeliver(Type.WEBHOOK);
 
         assertThat(receiver.ids()).containsExactly("open-v2-opened");
+    }
+
+    @Test
+    void theLogThatTheFirstReleaseAppendedToStillCounts() throws Exception {
+        alerts.add("a", OPEN, 1);
+        alerts.add("a", OPEN, 2);
+        alerts.add("a", RESOLVED, 2);
+        stored.put("team.log", "\na 1 1;\na 2 2;\na 3 -");
+
+        restartAndDeliver(Type.WEBHOOK);
+        restartAndDeliver(Type.WEBHOOK);
+
+        assertThat(receiver.ids()).containsExactly("a-v3-resolved");
+    }
+
+    @Test
+    void aDeliveryRewritesLittleHoweverManyAlertsThereWere() throws Exception {
+        restartAndDeliver(Type.WEBHOOK);
+        for (int alert = 0; alert < 1000; alert++) {
+            alerts.add("muted-" + alert, OPEN, 1);
+            alerts.silenced.add("muted-" + alert);
+        }
+        alerts.add("a", OPEN, 1);
+        restartAndDeliver(Type.WEBHOOK);
+        restartAndDeliver(Type.WEBHOOK);
+
+        assertThat(receiver.ids()).containsExactly("a-v1-opened");
+        assertThat(stored.get("team.recent")).isEqualTo("\na 1 1;");
+        assertThat(stored.get("team.log").strip()).hasLineCount(1000);
+    }
+
+    @Test
+    void aNotifierThatWakesAfterAHandOverDoesNotSwallowTheEndOfWhatTheOtherAnnounced() throws Exception {
+        ReceiverUpdater frozen = updater(config(Type.WEBHOOK));
+        frozen.deliver();
+        alerts.add("a", OPEN, 1);
+        restartAndDeliver(Type.WEBHOOK);
+        alerts.silenced.add("a");
+        frozen.deliver();
+        alerts.add("a", RESOLVED, 1);
+        restartAndDeliver(Type.WEBHOOK);
+
+        assertThat(receiver.ids()).containsExactly("a-v1-opened", "a-v2-resolved");
+    }
+
+    @Test
+    void aLateWriteOfTheFormerNotifierIsRepaired() throws Exception {
+        ReceiverUpdater current = updater(config(Type.WEBHOOK));
+        alerts.add("a", OPEN, 1);
+        current.deliver();
+        stored.put("team.recent", "\na 1 -1;");
+        current.deliver();
+        alerts.add("a", RESOLVED, 1);
+        restartAndDeliver(Type.WEBHOOK);
+
+        assertThat(receiver.ids()).containsExactly("a-v1-opened", "a-v2-resolved");
     }
 
     @Test
@@ -150,7 +213,7 @@ class NotifierTest {
         receiver.willAnswer(500, Map.of());
 
         try (Notifier notifier =
-                Notifier.start(config(Type.WEBHOOK), alerts, ledgers, new SimpleMeterRegistry(), Clock.systemUTC())) {
+                Notifier.start(config(Type.WEBHOOK), alerts, records, new SimpleMeterRegistry(), Clock.systemUTC())) {
             await().atMost(Duration.ofMinutes(1)).until(() -> {
                 notifier.wake();
                 return receiver.requests.size() == 3;
@@ -174,13 +237,11 @@ class NotifierTest {
     }
 
     private void deliver(NotifyConfig config) throws Exception {
-        new ReceiverUpdater(
-                        config,
-                        config.receivers().get(0),
-                        alerts,
-                        ledgers,
-                        new SimpleMeterRegistry(),
-                        Clock.systemUTC())
-                .deliver();
+        updater(config).deliver();
+    }
+
+    private ReceiverUpdater updater(NotifyConfig config) {
+        return new ReceiverUpdater(
+                config, config.receivers().get(0), alerts, records, new SimpleMeterRegistry(), Clock.systemUTC());
     }
 }

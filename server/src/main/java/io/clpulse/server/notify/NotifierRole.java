@@ -46,7 +46,7 @@ public final class NotifierRole {
         Notifier notifier = Notifier.start(
                 config,
                 new ArchivedAlerts(archive, database),
-                archive.directory().resolve(Archive.DELIVERIES),
+                new ArchivedDeliveries(archive.site()),
                 metrics,
                 Clock.systemUTC());
         Running started = new Running(notifier, database);

@@ -3,6 +3,7 @@ package io.clpulse.server.pipeline;
 import io.clpulse.ingest.delivery.DataFolder;
 import io.clpulse.ingest.kafka.KafkaAccess;
 import io.clpulse.server.broker.EmbeddedBroker;
+import io.clpulse.storage.Archive;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -16,8 +17,14 @@ final class Health {
     private final Pauses pauses = new Pauses(System::nanoTime);
     private final Chore room;
     private final Chore probe;
+    private final @Nullable BucketWatch bucket;
 
-    Health(DataFolder folder, @Nullable EmbeddedBroker broker, KafkaAccess kafka, ShutdownStack started) {
+    Health(
+            DataFolder folder,
+            Archive archive,
+            @Nullable EmbeddedBroker broker,
+            KafkaAccess kafka,
+            ShutdownStack started) {
         this.broker = broker;
         Runnable checkRoom = () -> ReadinessChecks.checkRoom(folder);
         room = started.add(new Chore("check for room", QUICK_INTERVAL, () -> {
@@ -29,6 +36,7 @@ final class Health {
                 ReadinessChecks.checkKafka(kafka);
             }
         }));
+        bucket = archive.site().isRemote() ? started.add(new BucketWatch(archive)) : null;
         if (broker != null) {
             started.add(new Chore("restart of the broker", PROBE_INTERVAL, () -> broker.revive(checkRoom)));
         }
@@ -39,7 +47,7 @@ final class Health {
     }
 
     Optional<String> problem() {
-        return diskProblem().or(probe::problem);
+        return diskProblem().or(probe::problem).or(() -> bucket == null ? Optional.empty() : bucket.problem());
     }
 
     boolean hasJustWoken() {

@@ -55,7 +55,7 @@ public final class Pipeline implements AutoCloseable {
         KafkaAccess kafka = PipelineCore.connect(settings, broker, started);
         StageCluster cluster = StageCluster.forServer(kafka, settings);
         core = PipelineCore.start(settings, cluster, metrics, lock, started);
-        database = started.add(Database.open(folder.archive()));
+        database = started.add(core.archive().openDatabase());
         if (settings.roles().contains(Role.ARCHIVER)) {
             DigestUpkeep upkeep = new DigestUpkeep(database.costly(), () -> closing);
             started.add(new Chore("lane digest", DigestUpkeep.INTERVAL, upkeep).inTheBackground());
@@ -63,8 +63,8 @@ public final class Pipeline implements AutoCloseable {
         amender = new Amender(core.archive(), database, settings.labelRules());
         rerunAdvice = new RerunAdvice(database, settings.labelRules());
         settlements = new Settlements(core.archive(), database);
-        started.add(new Chore("search for judged runs", Duration.ZERO, settlements::check));
-        health = new Health(folder, broker, kafka, started);
+        started.add(new Chore("search for judged runs", settlements.interval(), settlements::check));
+        health = new Health(folder, core.archive(), broker, kafka, started);
         started.add(this::drain);
         Recovery.Duties duties = new Recovery.Duties(
                 settings.roles().contains(Role.ARCHIVER),

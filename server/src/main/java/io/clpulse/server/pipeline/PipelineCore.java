@@ -7,6 +7,7 @@ import io.clpulse.ingest.kafka.KafkaSettings;
 import io.clpulse.ingest.publish.Ticker;
 import io.clpulse.query.amend.Amended;
 import io.clpulse.query.amend.Amender;
+import io.clpulse.query.archive.ArchiveSites;
 import io.clpulse.server.broker.EmbeddedBroker;
 import io.clpulse.storage.Archive;
 import io.clpulse.storage.Database;
@@ -62,7 +63,7 @@ record PipelineCore(
             MeterRegistry metrics,
             FolderLock lock,
             ShutdownStack started) {
-        Archive archive = Archive.open(settings.folder().archive());
+        Archive archive = Archive.open(ArchiveSites.of(settings.folder()));
         BooleanSupplier lanesAreReady = applyAliases(settings, archive);
         Vertx vertx = Vertx.vertx(new VertxOptions().setUseDaemonThread(true));
         started.add(() -> vertx.close().await(LONGEST_STOP.toSeconds(), TimeUnit.SECONDS));

@@ -1,5 +1,6 @@
 package io.clpulse.server.pipeline;
 
+import io.clpulse.ingest.delivery.ArchivePlace;
 import io.clpulse.ingest.delivery.DataFolder;
 import io.clpulse.ingest.kafka.KafkaAccess;
 import io.clpulse.schemas.Topic;
@@ -30,7 +31,9 @@ public final class ReadinessChecks {
     /** Throws the first problem. */
     static void checkRoom(DataFolder folder) {
         checkRoom(folder.spools());
-        checkRoom(folder.archive());
+        if (folder.archivePlace() instanceof ArchivePlace.InFolder archive) {
+            checkRoom(archive.path());
+        }
     }
 
     /** Throws the first problem. It may wait long for a broker that is down. */

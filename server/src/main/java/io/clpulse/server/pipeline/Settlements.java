@@ -4,6 +4,7 @@ import io.clpulse.ingest.delivery.Receipt;
 import io.clpulse.query.gate.Receipts;
 import io.clpulse.storage.Archive;
 import io.clpulse.storage.Database;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -11,17 +12,27 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Those who wait until a run is judged and archived, whichever process does that. */
 final class Settlements {
+    private static final Duration BUCKET_INTERVAL = Duration.ofMillis(100);
+
     private final Archive archive;
+    private final Database database;
     private final Receipts receipts;
     private final Set<Waiter> waiters = ConcurrentHashMap.newKeySet();
 
     Settlements(Archive archive, Database database) {
         this.archive = archive;
+        this.database = database;
         this.receipts = new Receipts(database);
     }
 
     Optional<Receipt> find(String runId, long lastSeq) {
-        return archive.isSettled(runId, lastSeq) ? receipts.find(runId, lastSeq) : Optional.empty();
+        return database.asOneRead(
+                () -> archive.isSettled(runId, lastSeq) ? receipts.find(runId, lastSeq) : Optional.empty());
+    }
+
+    /** Between two checks, each of which costs a request on a bucket while anybody waits. */
+    Duration interval() {
+        return archive.site().isRemote() ? BUCKET_INTERVAL : Duration.ZERO;
     }
 
     CompletableFuture<Receipt> await(String runId, long lastSeq) {
@@ -32,12 +43,14 @@ final class Settlements {
 
     /** Answers those whose runs have settled, and forgets those who gave up. */
     void check() {
-        for (Waiter waiter : waiters) {
-            if (!waiter.answer().isDone()) {
-                find(waiter.runId(), waiter.lastSeq()).ifPresent(waiter.answer()::complete);
+        database.asOneRead(() -> {
+            for (Waiter waiter : waiters) {
+                if (!waiter.answer().isDone()) {
+                    find(waiter.runId(), waiter.lastSeq()).ifPresent(waiter.answer()::complete);
+                }
             }
-        }
-        waiters.removeIf(waiter -> waiter.answer().isDone());
+            return waiters.removeIf(waiter -> waiter.answer().isDone());
+        });
     }
 
     private record Waiter(String runId, long lastSeq, CompletableFuture<Receipt> answer) {}

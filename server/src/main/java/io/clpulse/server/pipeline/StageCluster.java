@@ -97,7 +97,7 @@ record StageCluster(KafkaAccess kafka, String groupPrefix, boolean isShared) imp
 
     /** Takes all partitions, for a command on a cluster that no server has used. */
     private static StageCluster borrowed(KafkaAccess kafka, DataFolder folder) {
-        UUID archive = UUID.nameUUIDFromBytes(folder.archive().toString().getBytes(UTF_8));
+        UUID archive = UUID.nameUUIDFromBytes(folder.archivePlace().toString().getBytes(UTF_8));
         return new StageCluster(kafka, "clpulse.command." + archive + ".", false);
     }
 

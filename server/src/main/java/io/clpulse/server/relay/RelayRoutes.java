@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -78,7 +79,7 @@ public final class RelayRoutes {
     private Future<JsonObject> runWith(RoutingContext request) {
         String fingerprint = request.pathParam("fingerprint");
         return request.vertx()
-                .executeBlocking(() -> new IngestedRuns(pipeline.database()).find(fingerprint), false)
+                .executeBlocking(() -> read(() -> new IngestedRuns(pipeline.database()).find(fingerprint)), false)
                 .map(run -> run.map(RelayRoutes::json).orElseGet(() -> JsonObject.of("run_id", null)));
     }
 
@@ -105,7 +106,7 @@ public final class RelayRoutes {
                     List<Summary> parts = records(body, schema, "summary parts").stream()
                             .map(part -> decode(codec, part, "a summary"))
                             .toList();
-                    return json(pipeline.rerunAdvice().of(parts));
+                    return json(read(() -> pipeline.rerunAdvice().of(parts)));
                 },
                 false);
     }
@@ -130,7 +131,8 @@ public final class RelayRoutes {
             throw new InputException("offset must be the number of marks to pass over");
         }
         return questions.executeBlocking(
-                () -> json(Map.of("marks", new Receipts(pipeline.database()).marks(runId, Long.parseLong(offset)))),
+                () -> json(Map.of(
+                        "marks", read(() -> new Receipts(pipeline.database()).marks(runId, Long.parseLong(offset))))),
                 false);
     }
 
@@ -143,6 +145,10 @@ public final class RelayRoutes {
         return waitedMs == null
                 ? new JsonObject()
                 : JsonObject.of("lost", pipeline.hasLost(runId, lastSeq, Duration.ofMillis(Long.parseLong(waitedMs))));
+    }
+
+    private <T> T read(Supplier<T> question) {
+        return pipeline.database().asOneRead(question);
     }
 
     private static JsonObject json(Object answer) {

@@ -25,7 +25,7 @@ final class Routes implements Service {
         this.streams = new EventStreams(pipeline, limits);
         this.uploads = new Uploads(pipeline, limits);
         this.amendments = new AmendRoutes(pipeline, limits);
-        this.queries = new QueryThreads(limits, pipeline.metrics());
+        this.queries = new QueryThreads(pipeline.database(), limits, pipeline.metrics());
         this.api = new ArchiveApi(pipeline, streams.recentRuns(), limits, queries);
     }
 

@@ -145,7 +145,8 @@ class OverloadIT {
 
     /** Checks afterwards that no costly query is left. */
     private void withEndlessRoute(Duration time, Consumer<ApiClient> visit) {
-        try (QueryThreads queries = new QueryThreads(ServerLimits.STANDARD.withQueries(time, 10), metrics)) {
+        try (QueryThreads queries =
+                new QueryThreads(pipeline.database(), ServerLimits.STANDARD.withQueries(time, 10), metrics)) {
             Router router = Router.router(pipeline.vertx());
             Failures.install(router);
             router.get("/endless").respond(request -> queries.ask(request, Cost.COSTLY, () -> rowsOf(ENDLESS)));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.clpulse.schemas.Names;
+import io.clpulse.storage.Database;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
@@ -25,6 +26,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 public final class QueryThreads implements AutoCloseable {
     private static final long IDLE_SECONDS = 60;
 
+    private final Database database;
     private final ServerLimits limits;
     private final Map<Cost, ThreadPoolExecutor> pools = new EnumMap<>(Cost.class);
     private final Set<CompletableFuture<?>> unanswered = ConcurrentHashMap.newKeySet();
@@ -32,7 +34,8 @@ public final class QueryThreads implements AutoCloseable {
     private final Counter timedOut;
     private final Counter refused;
 
-    public QueryThreads(ServerLimits limits, MeterRegistry metrics) {
+    public QueryThreads(Database database, ServerLimits limits, MeterRegistry metrics) {
+        this.database = database;
         this.limits = limits;
         for (Cost cost : Cost.values()) {
             ThreadPoolExecutor pool = new ThreadPoolExecutor(
@@ -67,7 +70,7 @@ public final class QueryThreads implements AutoCloseable {
             return Future.failedFuture(Refusal.tooMany(limits.waitingQueries(), "waiting queries of this kind"));
         }
         CompletableFuture<T> answer = new CompletableFuture<>();
-        FutureTask<Boolean> task = new FutureTask<>(() -> answer(answer, work));
+        FutureTask<Boolean> task = new FutureTask<>(() -> database.asOneRead(() -> answer(answer, work)));
         try {
             pool.execute(task);
         } catch (RejectedExecutionException e) {
