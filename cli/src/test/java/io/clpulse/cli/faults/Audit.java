@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -64,16 +65,16 @@ final class Audit implements AutoCloseable {
 
     /** Waits for the pipeline to catch up. What is lost or doubled stays so, and fails the wait with its rule. */
     static void awaitClean(
-            Path archive,
+            Callable<Path> archive,
             GroundTruth ledger,
             Supplier<Optional<List<Webhook.Notification>>> notifications,
             List<String> openRuns) {
         // A file that a compaction takes away in mid-read fails the query.
-        Waits.patiently("the archive in " + archive + " is right")
+        Waits.patiently("the archive is right")
                 .pollInterval(Duration.ofSeconds(1))
                 .ignoreExceptionsInstanceOf(SQLException.class)
                 .untilAsserted(() -> {
-                    try (Audit audit = new Audit(archive, ledger, notifications.get())) {
+                    try (Audit audit = new Audit(archive.call(), ledger, notifications.get())) {
                         assertThat(audit.violations().stream()
                                         .filter(violation -> openRuns.stream().noneMatch(violation::contains)))
                                 .isEmpty();

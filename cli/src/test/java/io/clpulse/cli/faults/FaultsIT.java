@@ -26,6 +26,7 @@ class FaultsIT {
     private static final boolean LONG_FORM = Boolean.getBoolean("faults.long");
     private static final int COUNT = Integer.getInteger("faults.count", 0);
     private static final long SEED = Long.getLong("faults.seed", 1);
+    private static final String STORE = System.getProperty("faults.store", "folder");
 
     /** For each rule of the audit, a change to a sound archive that breaks it. */
     private static final List<Damage> DAMAGE = List.of(
@@ -64,10 +65,11 @@ class FaultsIT {
         Path folder = temporary.toRealPath();
         say("Seed %d; the processes' logs are in %s".formatted(SEED, folder));
         try (Disks disks = new Disks(Boolean.getBoolean("faults.mount"));
-                Lab lab = new Lab(folder, disks)) {
+                Lab lab = new Lab(folder, disks, LabBucket.on(STORE))) {
             Laptop laptop = new Laptop(folder, disks);
             List<Fault> labFaults = ofThisForm(new LabFaults(lab, disks).all());
-            List<Fault> laptopFaults = ofThisForm(laptop.faults());
+            // The laptop has a folder, so its faults would say nothing of a bucket.
+            List<Fault> laptopFaults = lab.bucket.isPresent() ? List.of() : ofThisForm(laptop.faults());
             int kinds = labFaults.size() + laptopFaults.size();
             int onLaptop = Math.max(COUNT, kinds) * laptopFaults.size() / kinds;
             lab.start();
@@ -90,7 +92,9 @@ class FaultsIT {
                             .anyMatch(violation -> violation.startsWith(damage.rule()));
                 }
                 say("The cluster holds " + cluster.totals());
-                say("The laptop holds " + embedded.totals());
+                if (onLaptop > 0) {
+                    say("The laptop holds " + embedded.totals());
+                }
                 say("%d faults, nothing lost or doubled".formatted(injected.get()));
             }
         }

@@ -1,6 +1,7 @@
 package io.clpulse.cli.faults;
 
 import io.clpulse.storage.Archive;
+import io.clpulse.storage.commit.ArchiveSite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,7 +19,10 @@ final class Lab implements AutoCloseable {
     final List<Server> archivers = new ArrayList<>();
     final List<Server> fronts = new ArrayList<>();
     final List<Executor> executors = new ArrayList<>();
+    /** The archive, or the audit's copy of a bucket's tables. */
     final Path archive;
+
+    final Optional<LabBucket> bucket;
     final Brokers brokers;
 
     private final Path folder;
@@ -26,11 +30,13 @@ final class Lab implements AutoCloseable {
     private final Webhook webhook = new Webhook();
     private final Archive progress;
 
-    Lab(Path folder, Disks disks) throws IOException {
+    Lab(Path folder, Disks disks, Optional<LabBucket> bucket) throws IOException {
+        this.bucket = bucket;
         this.folder = folder;
         this.disks = disks;
         this.archive = disks.create(folder.resolve("archive"));
-        this.progress = Archive.open(archive);
+        this.progress = Archive.open(
+                bucket.map(remote -> remote.site(folder.resolve("cache"))).orElseGet(() -> ArchiveSite.of(archive)));
         this.brokers = new Brokers(folder);
     }
 
@@ -72,7 +78,7 @@ final class Lab implements AutoCloseable {
 
     /** Waits until the promises hold for every run but these. */
     void awaitClean(List<String> openRuns) {
-        Audit.awaitClean(archive, ledger, () -> Optional.of(webhook.notifications()), openRuns);
+        Audit.awaitClean(() -> tablesIn(archive), ledger, () -> Optional.of(webhook.notifications()), openRuns);
     }
 
     /** Ends the executors, lets the pipeline catch up, stops the servers, and takes the archive as they leave it. */
@@ -84,38 +90,43 @@ final class Lab implements AutoCloseable {
         awaitClean(List.of());
         servers().forEach(server -> server.node().signal("TERM"));
         servers().forEach(server -> server.node().awaitSuccess());
-        return new Audit(archive, ledger, Optional.of(webhook.notifications()));
+        return new Audit(tablesIn(folder.resolve("final-copy")), ledger, Optional.of(webhook.notifications()));
     }
 
     @Override
-    public void close() {
+    public void close() throws IOException {
         executors.forEach(Executor::close);
         servers().forEach(Server::close);
         brokers.close();
         webhook.close();
+        if (bucket.isPresent()) {
+            bucket.get().close();
+        }
     }
 
-    private Server serve(String roles, String copy) {
+    private Path tablesIn(Path copy) throws IOException {
+        return bucket.isPresent() ? bucket.get().downloadTo(copy) : archive;
+    }
+
+    private Server serve(String roles, String copy) throws IOException {
         String name = roles.replace(',', '-') + "-" + copy;
-        return Server.start(
-                folder,
-                name,
-                List.of(
-                        "--role",
-                        roles,
-                        "--data",
-                        folder.resolve(name),
-                        "--archive",
-                        archive,
-                        "--kafka",
-                        brokers.address(),
-                        "--kafka-config",
-                        folder.resolve("kafka.properties"),
-                        "--config",
-                        folder.resolve("clpulse.yaml"),
-                        "--partitions",
-                        PARTITIONS,
-                        "--replication",
-                        3));
+        List<?> options = List.of(
+                "--role",
+                roles,
+                "--data",
+                folder.resolve(name),
+                "--archive",
+                bucket.map(LabBucket::url).orElse(archive.toString()),
+                "--kafka",
+                brokers.address(),
+                "--kafka-config",
+                folder.resolve("kafka.properties"),
+                "--config",
+                folder.resolve("clpulse.yaml"),
+                "--partitions",
+                PARTITIONS,
+                "--replication",
+                3);
+        return bucket.isPresent() ? bucket.get().serve(folder, name, options) : Server.start(folder, name, options);
     }
 }

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -37,25 +38,32 @@ final class LabFaults {
 
     /** Those that cut a run short come early, so that its time to count as lost passes during the others. */
     List<Fault> all() {
-        return List.of(
+        List<Fault> faults = new ArrayList<>(List.of(
                 new Fault("garbage on the topics", random -> sendJunk(random, false)),
                 new Fault("unknown schemas on the topics", random -> sendJunk(random, true)),
                 new Fault("a recreated topic", this::recreateTopic).inLongFormOnly(),
                 new Fault("a torn spool tail", this::tearSpool),
                 new Fault("kill -9 of an executor", this::killExecutor),
                 new Fault("a full disk under a spool", this::fillSpool),
+                new Fault("kill -9 of a processor", random -> kill(pick(lab.processors, random))),
+                new Fault("kill -9 of a web server and notifier", random -> kill(pick(lab.fronts, random)))
+                        .inLongFormOnly()));
+        faults.addAll(
+                lab.bucket.map(bucket -> new BucketFaults(lab, bucket).all()).orElseGet(this::ofAFolder));
+        faults.add(new Fault("kill -9 of a broker", this::killBroker));
+        faults.add(new Fault("all brokers down", random -> killAllBrokers()).inLongFormOnly());
+        return faults;
+    }
+
+    private List<Fault> ofAFolder() {
+        return List.of(
                 new Fault("kill -9 of an archiver in mid-file", random -> killArchiverWhen(LabFaults::isBeingWritten)),
                 new Fault(
                                 "kill -9 of an archiver in mid-compaction",
                                 random -> killArchiverWhen(LabFaults::isCommitted))
                         .inLongFormOnly(),
-                new Fault("kill -9 of a processor", random -> kill(pick(lab.processors, random))),
-                new Fault("kill -9 of a web server and notifier", random -> kill(pick(lab.fronts, random)))
-                        .inLongFormOnly(),
                 new Fault("a frozen archiver", this::freezeArchiver),
-                new Fault("a full disk under the archive", this::fillArchive),
-                new Fault("kill -9 of a broker", this::killBroker),
-                new Fault("all brokers down", random -> killAllBrokers()).inLongFormOnly());
+                new Fault("a full disk under the archive", this::fillArchive));
     }
 
     private String sendJunk(Random random, boolean withMarker) throws Exception {
@@ -140,23 +148,28 @@ final class LabFaults {
                 .map(name -> Path.of(name.replaceFirst("_\\d+\\.[^/]*$", ".draft")));
     }
 
-    private static String kill(Server server) {
+    static String kill(Server server) {
         server.node().kill();
         server.node().restart();
         server.awaitReady();
         return "on port " + server.port();
     }
 
-    /** The run that settles meanwhile shows that the other archiver has taken over. */
+    /** The run that settles meanwhile shows that the other archiver has taken over. The caller thaws it. */
+    static void freezePastRebalance(Lab lab, Node archiver) {
+        archiver.signal("STOP");
+        Instant frozenAt = Instant.now();
+        lab.awaitProgress(lab.executors.get(0));
+        awaitTime(frozenAt.plus(PAST_REBALANCE));
+    }
+
     private String freezeArchiver(Random random) {
         Node archiver = pick(lab.archivers, random).node();
         Waits.patiently("the archiver has a batch")
                 .pollInterval(GLANCE)
                 .until(() -> archiver.openFiles().stream().anyMatch(LabFaults::isBeingWritten));
-        archiver.signal("STOP");
         Instant frozenAt = Instant.now();
-        lab.awaitProgress(lab.executors.get(0));
-        awaitTime(frozenAt.plus(PAST_REBALANCE));
+        freezePastRebalance(lab, archiver);
         archiver.signal("CONT");
         return "for %d s, with a batch half written"
                 .formatted(Duration.between(frozenAt, Instant.now()).toSeconds());
@@ -171,13 +184,16 @@ final class LabFaults {
         return executor.data().root().getFileName().toString();
     }
 
-    private String fillArchive(Random random) throws IOException {
-        lab.archivers.forEach(Server::awaitReady);
-        // The limit would also stop a new process from unpacking its native libraries, which is another fault.
+    /** A limit on writes would also stop a new process from unpacking its native libraries, which is another fault. */
+    static void awaitWritten(List<Server> archivers) {
+        archivers.forEach(Server::awaitReady);
         Waits.until(
                 "each archiver has written",
-                () -> lab.archivers.stream()
-                        .allMatch(archiver -> archiver.metric("clpulse_archive_records_total") > 0));
+                () -> archivers.stream().allMatch(archiver -> archiver.metric("clpulse_archive_records_total") > 0));
+    }
+
+    private String fillArchive(Random random) throws IOException {
+        awaitWritten(lab.archivers);
         long restarts = archiverRestarts();
         return disks.fillUntil(
                 lab.archive,
@@ -228,7 +244,7 @@ final class LabFaults {
         Waits.until("it is " + time, () -> Instant.now().isAfter(time));
     }
 
-    private static <T> T pick(List<T> choices, Random random) {
+    static <T> T pick(List<T> choices, Random random) {
         return choices.get(random.nextInt(choices.size()));
     }
 }

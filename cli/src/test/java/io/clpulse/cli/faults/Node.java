@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -32,11 +33,23 @@ final class Node implements AutoCloseable {
     private final String name;
     private final Class<?> main;
     private final Consumer<String> listener;
+    private final Map<String, String> environment;
     private List<String> arguments;
     private Process process;
     private Thread reader;
 
     Node(Path folder, String name, Class<?> main, Consumer<String> listener, List<?> arguments) {
+        this(folder, name, main, listener, arguments, Map.of());
+    }
+
+    Node(
+            Path folder,
+            String name,
+            Class<?> main,
+            Consumer<String> listener,
+            List<?> arguments,
+            Map<String, String> environment) {
+        this.environment = environment;
         this.folder = folder;
         this.name = name;
         this.main = main;
@@ -76,6 +89,7 @@ final class Node implements AutoCloseable {
         command.addAll(arguments);
         ProcessBuilder builder = new ProcessBuilder(command).redirectError(Redirect.appendTo(log().toFile()));
         builder.environment().keySet().removeIf(variable -> variable.startsWith("CLPULSE_"));
+        builder.environment().putAll(environment);
         try {
             // A killed JVM leaves the native libraries that it unpacked.
             system("rm", "-rf", scratch());

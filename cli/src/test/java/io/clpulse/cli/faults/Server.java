@@ -1,5 +1,6 @@
 package io.clpulse.cli.faults;
 
+import io.clpulse.cli.Main;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -8,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** A {@code clpulse serve} process with its HTTP port. */
@@ -16,10 +18,14 @@ record Server(Node node, int port) implements AutoCloseable {
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     static Server start(Path folder, String name, List<?> options) {
+        return start(folder, name, options, Map.of());
+    }
+
+    static Server start(Path folder, String name, List<?> options, Map<String, String> environment) {
         int port = Ports.free();
         List<Object> arguments = new ArrayList<>(List.of("serve", "--port", port, "--lost-after", 30));
         arguments.addAll(options);
-        return new Server(Node.clpulse(folder, name, arguments), port);
+        return new Server(new Node(folder, name, Main.class, line -> {}, arguments, environment), port);
     }
 
     String url() {
