@@ -27,12 +27,19 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The commands and a server, with their archive in a bucket. */
 class BucketIT {
+    private static final String PASSING = """
+            [==========] Running 1 test from 1 test suite.
+            [ RUN      ] Buffer.Maps
+            [       OK ] Buffer.Maps (1 ms)
+            [==========] 1 test from 1 test suite ran. (1 ms total)
+            [  PASSED  ] 1 test.
+            """;
     private static final String FAILING = """
             [==========] Running 2 tests from 1 test suite.
             [ RUN      ] Buffer.Copy
             [       OK ] Buffer.Copy (1 ms)
             [ RUN      ] Buffer.Maps
-            [  FAILED  ] Buffer.Maps (%d ms)
+            [  FAILED  ] Buffer.Maps (1 ms)
             [==========] 2 tests from 1 test suite ran. (2 ms total)
             [  PASSED  ] 1 test.
             [  FAILED  ] 1 test, listed below:
@@ -51,8 +58,8 @@ class BucketIT {
         proxy = new StoreProxy(bucket.endpoint());
         clpulse = Launcher.in(folder);
         bucket.behind(proxy).environment().forEach((name, value) -> clpulse = clpulse.with(name, value));
-        Files.writeString(folder.resolve("1.log"), FAILING.formatted(1));
-        Files.writeString(folder.resolve("2.log"), FAILING.formatted(2));
+        Files.writeString(folder.resolve("1.log"), PASSING);
+        Files.writeString(folder.resolve("2.log"), FAILING);
     }
 
     @AfterEach
@@ -62,13 +69,13 @@ class BucketIT {
 
     @Test
     void anArchiveMovesIntoABucketIsUsedThereAndComesBack() throws IOException {
-        clpulse.run("ingest", "--suite", "api", "1.log");
+        succeed("ingest", "--suite", "api", "1.log");
         assertThat(proxy.takeRequests()).isEmpty();
         succeed("backup", url);
         FolderStore.delete(clpulse.data().resolve("archive"));
         Files.writeString(clpulse.data().resolve("clpulse.yaml"), "options: {archive: '" + url + "/'}");
 
-        assertThat(clpulse.run("ingest", "--suite", "api", "2.log").err()).contains("Stored in " + url);
+        assertThat(clpulse.run("ingest", "--suite", "api", "2.log").out()).contains("Stored in " + url);
         succeed("compact");
         assertThat(succeed("report", "--data", "elsewhere", "--archive", url).out())
                 .contains("Buffer.Maps");
@@ -80,8 +87,8 @@ class BucketIT {
 
         String query =
                 "SELECT (SELECT count(*) FROM runs) AS runs, (SELECT count(*) FROM logs) AS logs, count(*) AS verdicts FROM verdicts";
-        assertThat(succeed("export", "--sql", query).out()).containsIgnoringNewLines("runs,logs,verdicts1,0,2");
-        assertThat(succeed("export", "--archive", "back", "--sql", query).out()).contains("1,0,2");
+        assertThat(succeed("export", "--sql", query).out()).containsIgnoringNewLines("runs,logs,verdicts1,0,1");
+        assertThat(succeed("export", "--archive", "back", "--sql", query).out()).contains("1,0,1");
         assertThat(clpulse.data().resolve("archive")).doesNotExist();
     }
 
@@ -99,8 +106,10 @@ class BucketIT {
             proxy.heal();
             await().atMost(Launcher.PATIENCE)
                     .until(() -> get(address + "/health/ready").statusCode() == 200);
-            clpulse.run("ingest", "--data", "client", "--server", address, "--suite", "api", "1.log");
-            assertThat(get(address + "/api/v1/runs").body()).contains("1.log");
+            for (String log : List.of("1.log", "2.log")) {
+                clpulse.run("ingest", "--data", "client", "--server", address, "--suite", "api", log);
+            }
+            assertThat(get(address + "/api/v1/runs").body()).contains("1.log", "2.log");
             String alert = String.valueOf(succeed("alerts", "--archive", url, "--format", "json")
                     .rows()
                     .get(0)
