@@ -40,6 +40,7 @@
     <slf4j.version>2.0.20</slf4j.version>
     <excludedGroups>long</excludedGroups>
     <!-- Test JVMs are short-lived. packaging/check runs the product with its bytecode verified. -->
+    <awaitility.version>4.4.0</awaitility.version>
     <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-PrintWarnings -Xverify:none -XX:-UsePerfData -Daws.disableEc2Metadata=true -Dorg.slf4j.simpleLogger.logFile=target/test-${surefire.forkNumber}.log -Djava.util.logging.config.file=../config/test-logging.properties</test.jvm.options>
   </properties>
 
@@ -322,7 +323,7 @@
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
-      <version>4.4.0</version>
+      <version>${awaitility.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -21,6 +21,19 @@
       <groupId>io.clpulse</groupId>
       <artifactId>clpulse-cli</artifactId>
     </dependency>
+    <!-- The tests' S3 server and its proxy. -->
+    <dependency>
+      <groupId>io.clpulse</groupId>
+      <artifactId>clpulse-storage</artifactId>
+      <type>test-jar</type>
+      <scope>compile</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <version>${awaitility.version}</version>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>org.seleniumhq.selenium</groupId>
       <artifactId>selenium-chrome-driver</artifactId>

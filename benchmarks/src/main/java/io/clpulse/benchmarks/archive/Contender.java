@@ -1,6 +1,5 @@
 package io.clpulse.benchmarks.archive;
 
-import io.clpulse.ingest.delivery.DataFolder;
 import io.clpulse.ingest.kafka.KafkaAccess;
 import io.clpulse.ingest.kafka.KafkaSettings;
 import io.clpulse.processors.notify.NotifyConfig;
@@ -29,6 +28,8 @@ enum Contender {
     FLINK,
     /** What {@code serve --role archiver} runs. */
     ARCHIVER,
+    /** The same, into the bucket that the variables name. */
+    BUCKET,
     /** What {@code serve --role archiver,processor} runs, until every run is judged. */
     PIPELINE;
 
@@ -37,7 +38,7 @@ enum Contender {
         switch (this) {
             case CONSUMER -> consume(trial);
             case FLINK -> FlinkArchiver.run(trial);
-            case ARCHIVER ->
+            case ARCHIVER, BUCKET ->
                 serve(
                         trial,
                         Set.of(Role.ARCHIVER),
@@ -79,7 +80,7 @@ enum Contender {
 
     private static void serve(Trial trial, Set<Role> roles, Predicate<Archive> done) throws IOException {
         try (Pipeline pipeline = Pipeline.start(new PipelineSettings(
-                new DataFolder(trial.folder(), trial.output()),
+                trial.data(),
                 Optional.of(settings(trial.broker())),
                 roles,
                 PipelineSettings.DEFAULT_LOST_AFTER,

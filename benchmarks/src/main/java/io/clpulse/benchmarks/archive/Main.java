@@ -2,6 +2,7 @@ package io.clpulse.benchmarks.archive;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.clpulse.benchmarks.race.DistantBucket;
 import io.clpulse.cli.process.Logging;
 import io.clpulse.ingest.kafka.KafkaAccess;
 import io.clpulse.ingest.kafka.KafkaSettings;
@@ -10,6 +11,8 @@ import io.clpulse.schemas.Names;
 import io.clpulse.schemas.Topic;
 import io.clpulse.schemas.avro.Event;
 import io.clpulse.server.broker.EmbeddedBroker;
+import io.clpulse.storage.ArchiveCopy;
+import io.clpulse.storage.commit.ArchiveSite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,6 +22,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -53,7 +57,9 @@ public final class Main {
             System.out.printf("%-10s %12s %14s %9s %14s%n", "", "events/s", "CPU ns/event", "peak MB", "bytes/launch");
             for (Contender contender : contenders) {
                 Trial trial = new Trial(broker.address(), workload, Files.createTempDirectory(scratch, "trial"));
-                Result result = run(contender, trial, events);
+                Result result = contender == Contender.BUCKET
+                        ? runOnBucket(trial, events)
+                        : run(contender, trial, events, Map.of());
                 results.put(contender, result);
                 System.out.printf(
                         "%-10s %,12.0f %14.0f %9.0f %14s%n",
@@ -68,6 +74,13 @@ public final class Main {
         }
         compare(results, Contender.ARCHIVER);
         compare(results, Contender.PIPELINE);
+        Result onFolder = results.get(Contender.ARCHIVER);
+        Result onBucket = results.get(Contender.BUCKET);
+        if (onFolder != null && onBucket != null) {
+            System.out.printf(
+                    "bucket, %d ms away: %.2f times the rate on a folder%n",
+                    DistantBucket.DELAY.toMillis(), onBucket.eventsPerSecond() / onFolder.eventsPerSecond());
+        }
     }
 
     /** Every partition gets as many runs, so that neither of Flink's threads is left idle. */
@@ -86,9 +99,22 @@ public final class Main {
         }
     }
 
-    private static Result run(Contender contender, Trial trial, long events) throws IOException, InterruptedException {
+    /** Its archive is then copied to where the others leave theirs, to be checked like them. */
+    private static Result runOnBucket(Trial trial, long events) throws IOException, InterruptedException {
+        try (DistantBucket bucket = new DistantBucket()) {
+            Map<String, String> variables = new HashMap<>(bucket.environment());
+            variables.put(Trial.BUCKET_VARIABLE, bucket.url());
+            Result result = run(Contender.BUCKET, trial, events, variables);
+            ArchiveCopy.between(bucket.site(trial.folder().resolve("check")), ArchiveSite.of(trial.output()));
+            return result;
+        }
+    }
+
+    private static Result run(Contender contender, Trial trial, long events, Map<String, String> variables)
+            throws IOException, InterruptedException {
         ProcessBuilder java = new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        java.environment().putAll(variables);
         java.command().addAll(JVM_OPTIONS);
         java.command().addAll(List.of(StringUtils.split(System.getenv().getOrDefault("CLPULSE_JAVA_OPTS", ""))));
         java.command().addAll(List.of("-cp", System.getProperty("java.class.path"), Trial.class.getName()));

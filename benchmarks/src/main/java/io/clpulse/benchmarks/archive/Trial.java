@@ -2,6 +2,8 @@ package io.clpulse.benchmarks.archive;
 
 import io.clpulse.benchmarks.race.PeakMemory;
 import io.clpulse.cli.process.Logging;
+import io.clpulse.ingest.delivery.ArchivePlace;
+import io.clpulse.ingest.delivery.DataFolder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -11,6 +13,7 @@ import java.util.function.LongSupplier;
 
 /** One contender's pass over the topic, in a JVM of its own. */
 record Trial(String broker, Workload workload, Path folder) {
+    static final String BUCKET_VARIABLE = "BENCHMARK_BUCKET";
     private static final Duration POLL = Duration.ofMillis(10);
     private static final Duration PATIENCE = Duration.ofMinutes(30);
 
@@ -35,6 +38,11 @@ record Trial(String broker, Workload workload, Path folder) {
                         (double) (cpuNs() - startCpuNs) / events,
                         PeakMemory.bytes(ProcessHandle.current()) / 1024.0 / 1024)
                 .save(folder);
+    }
+
+    DataFolder data() {
+        String archive = System.getenv().getOrDefault(BUCKET_VARIABLE, output().toString());
+        return new DataFolder(folder, ArchivePlace.parse(archive), (long) DataFolder.DEFAULT_CACHE_MIB << 20);
     }
 
     Path output() {

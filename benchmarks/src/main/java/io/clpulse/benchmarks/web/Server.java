@@ -17,6 +17,7 @@ import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.Map;
 import org.apache.commons.io.file.PathUtils;
 
 /** A server in a process of its own, and a publisher that spools into its data folder as an executor does. */
@@ -30,20 +31,24 @@ public final class Server implements AutoCloseable {
     private final String url;
 
     Server() throws IOException {
-        this(Files.createTempDirectory("clpulse-web"), true);
+        this(Files.createTempDirectory("clpulse-web"), true, Map.of());
     }
 
     /** On a data folder that outlasts it. */
     public Server(Path folder) throws IOException {
-        this(folder, false);
+        this(folder, Map.of());
     }
 
-    private Server(Path folder, boolean ownsFolder) throws IOException {
+    public Server(Path folder, Map<String, String> variables) throws IOException {
+        this(folder, false, variables);
+    }
+
+    private Server(Path folder, boolean ownsFolder, Map<String, String> variables) throws IOException {
         this.folder = folder;
         this.ownsFolder = ownsFolder;
-        process = new ProcessBuilder("./clpulse", "serve", "--port", "0", "--data", folder.toString())
-                .redirectErrorStream(true)
-                .start();
+        ProcessBuilder serve = new ProcessBuilder("./clpulse", "serve", "--port", "0", "--data", folder.toString());
+        serve.environment().putAll(variables);
+        process = serve.redirectErrorStream(true).start();
         url = process.inputReader(UTF_8)
                 .lines()
                 .filter(line -> line.startsWith(READY))

@@ -76,12 +76,31 @@ final class Asking {
 
     void commands(Path year, Path lane) throws IOException, InterruptedException {
         scores.heading("Commands about a run or a lane: the year against the lane alone");
-        for (String command : LANE_COMMANDS) {
-            compare(command, COMMAND_ROUNDS, command(year, command), command(lane, command));
-        }
+        laneCommands(year, Map.of(), lane);
         scores.heading("Commands about the whole lab");
         for (String command : List.of("flaky", "timing")) {
-            scores.atMost(command, repeat(command(year, command), COMMAND_ROUNDS), UNFILTERED_SECONDS, "s");
+            scores.atMost(command, repeat(command(year, Map.of(), command), COMMAND_ROUNDS), UNFILTERED_SECONDS, "s");
+        }
+    }
+
+    /** Each is asked once before it is timed, which fills a cache. */
+    void laneCommands(Path data, Map<String, String> variables, Path reference)
+            throws IOException, InterruptedException {
+        for (String command : LANE_COMMANDS) {
+            command(data, variables, command).ask(0);
+            compare(command, COMMAND_ROUNDS, command(data, variables, command), command(reference, Map.of(), command));
+        }
+    }
+
+    void laneRoutes(Server server, Server reference) throws IOException, InterruptedException {
+        for (String route : LANE_ROUTES) {
+            route(server, route).ask(ROUTE_ROUNDS);
+            route(reference, route).ask(ROUTE_ROUNDS);
+            scores.atMost(
+                    "  its own time",
+                    compare(route, ROUTE_ROUNDS, route(server, route), route(reference, route)),
+                    WARM_ROUTE_SECONDS,
+                    "s");
         }
     }
 
@@ -89,7 +108,7 @@ final class Asking {
     Map<String, Reply> answers(Path data) throws IOException, InterruptedException {
         Map<String, Reply> answers = new LinkedHashMap<>();
         for (String command : LANE_COMMANDS) {
-            Reply reply = command(data, command).ask(0);
+            Reply reply = command(data, Map.of(), command).ask(0);
             answered(reply);
             answers.put(command, reply);
         }
@@ -98,15 +117,7 @@ final class Asking {
 
     void routes(Server year, Server lane) throws IOException, InterruptedException {
         scores.heading("Warm routes about a run or a lane: the year against the lane alone");
-        for (String route : LANE_ROUTES) {
-            route(year, route).ask(ROUTE_ROUNDS);
-            route(lane, route).ask(ROUTE_ROUNDS);
-            scores.atMost(
-                    "  on the year",
-                    compare(route, ROUTE_ROUNDS, route(year, route), route(lane, route)),
-                    WARM_ROUTE_SECONDS,
-                    "s");
-        }
+        laneRoutes(year, lane);
         scores.heading("Routes about the whole lab");
         for (String route : List.of("/runs", "/lanes", "/jobs", "/alerts")) {
             scores.atMost(route, repeat(route(year, route), ROUTE_ROUNDS), WARM_ROUTE_SECONDS, "s");
@@ -121,38 +132,38 @@ final class Asking {
         return URLEncoder.encode(text, UTF_8);
     }
 
-    /** Takes the two in turn, so that both meet the same machine. Returns the year's median time. */
-    private double compare(String question, int rounds, Asker year, Asker lane)
+    /** Takes the two in turn, so that both meet the same machine. Returns the first one's median time. */
+    private double compare(String question, int rounds, Asker asked, Asker reference)
             throws IOException, InterruptedException {
-        Rounds ofYear = new Rounds(new ArrayList<>());
-        Rounds ofLane = new Rounds(new ArrayList<>());
+        Rounds measured = new Rounds(new ArrayList<>());
+        Rounds expected = new Rounds(new ArrayList<>());
         for (int round = 0; round < rounds; round++) {
-            Reply first = year.ask(round);
-            Reply second = lane.ask(round);
+            Reply first = asked.ask(round);
+            Reply second = reference.ask(round);
             if (!answered(first) || !answered(second)) {
                 scores.require(question, false, "no answer");
                 return Scorecard.NEVER;
             }
-            ofYear.replies().add(first);
-            ofLane.replies().add(second);
+            measured.replies().add(first);
+            expected.replies().add(second);
         }
         scores.atMost(
-                String.format(Locale.ROOT, "%s: %.3f s against %.3f", question, ofYear.median(), ofLane.median()),
-                ofYear.median() / ofLane.median(),
+                String.format(Locale.ROOT, "%s: %.3f s against %.3f", question, measured.median(), expected.median()),
+                measured.median() / expected.median(),
                 MOST_RATIO,
                 "x");
         // Only the newest run has its whole window behind it in both.
-        requireSame(ofYear.replies().get(0).text(), ofLane.replies().get(0).text());
-        return ofYear.median();
+        requireSame(measured.replies().get(0).text(), expected.replies().get(0).text());
+        return measured.median();
     }
 
-    private void requireSame(String ofYear, String ofLane) {
-        int differing = StringUtils.indexOfDifference(ofYear, ofLane);
+    private void requireSame(String measured, String expected) {
+        int differing = StringUtils.indexOfDifference(measured, expected);
         if (differing >= 0) {
             int from = Math.max(0, differing - EXCERPT / 2);
             scores.require("  the same answer", false, "they differ");
-            scores.note("    on the year", StringUtils.normalizeSpace(StringUtils.mid(ofYear, from, EXCERPT)));
-            scores.note("    on the lane", StringUtils.normalizeSpace(StringUtils.mid(ofLane, from, EXCERPT)));
+            scores.note("    the first", StringUtils.normalizeSpace(StringUtils.mid(measured, from, EXCERPT)));
+            scores.note("    the second", StringUtils.normalizeSpace(StringUtils.mid(expected, from, EXCERPT)));
         }
     }
 
@@ -175,9 +186,10 @@ final class Asking {
         return reply.succeeded();
     }
 
-    private Asker command(Path data, String command) {
+    private Asker command(Path data, Map<String, String> variables, String command) {
         return round -> Reply.ofCommand(
                 data,
+                variables,
                 Stream.of(command.split(" "))
                         .map(word -> filledIn(word, round, UnaryOperator.identity()))
                         .toList());

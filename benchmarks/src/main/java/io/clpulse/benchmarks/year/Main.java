@@ -47,7 +47,8 @@ public final class Main implements Callable<Integer> {
         ROUTES,
         RESTART,
         OVERLOAD,
-        IDLE
+        IDLE,
+        BUCKET
     }
 
     private Main() {}
@@ -72,6 +73,10 @@ public final class Main implements Callable<Integer> {
         try {
             if (wants(Part.CHECK)) {
                 Faithfulness.check(scratch, scores);
+            }
+            if (wants(Part.BUCKET)) {
+                Path own = Files.createDirectory(scratch.resolve("bucket"));
+                OnBucket.measure(kept.copy(Name.LANE, own), own, new Asking(lab, scores), scores);
             }
             if (wants(Part.COMMANDS, Part.ROUTES, Part.RESTART, Part.OVERLOAD, Part.IDLE)) {
                 List<List<String>> before = List.of(kept.inventory(Name.YEAR), kept.inventory(Name.LANE));

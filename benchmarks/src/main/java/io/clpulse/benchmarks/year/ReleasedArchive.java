@@ -8,6 +8,7 @@ import io.clpulse.storage.Sql;
 import io.clpulse.storage.commit.ArchiveSite;
 import io.clpulse.storage.commit.CommitLog;
 import io.clpulse.storage.commit.DataFile;
+import io.clpulse.storage.commit.Keys;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,17 +32,17 @@ final class ReleasedArchive {
     private static final Sql MERGE = Sql.load(ReleasedArchive.class, "released-merge.sql");
     private static final Sql LEDGER = Sql.load(ReleasedArchive.class, "released-ledger.sql");
 
-    private final ArchiveSite source;
+    private final Path source;
     private final Path target;
 
-    private ReleasedArchive(ArchiveSite source, Path target) {
+    private ReleasedArchive(Path source, Path target) {
         this.source = source;
         this.target = target;
     }
 
     /** The source has had no upkeep, so each of its files is of one day. */
     static void write(Path source, Path target) throws IOException, InterruptedException {
-        ReleasedArchive archive = new ReleasedArchive(ArchiveSite.of(source), target);
+        ReleasedArchive archive = new ReleasedArchive(source, target);
         archive.unpackEmptyTables();
         Path generation = Files.createDirectories(target.resolve("_manifests/0/live"));
         Files.createFile(generation.resolveSibling("fence"));
@@ -70,7 +71,7 @@ final class ReleasedArchive {
         List<String> lines = new ArrayList<>();
         try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
                 Statement statement = duckDb.createStatement()) {
-            for (List<DataFile> table : CommitLog.open(source).files().stream()
+            for (List<DataFile> table : CommitLog.open(ArchiveSite.of(source)).files().stream()
                     .filter(file -> Files.exists(target.resolve(file.table())))
                     .collect(groupingBy(DataFile::table))
                     .values()) {
@@ -99,7 +100,10 @@ final class ReleasedArchive {
         Path file = Files.createDirectories(target.resolve(first.table()).resolve("date=" + first.date()))
                 .resolve(name + ".parquet");
         long rows = statement.executeLargeUpdate(MERGE.text()
-                .formatted(columns, literals(day.stream().map(source::published)), literals(Stream.of(file))));
+                .formatted(
+                        columns,
+                        literals(day.stream().map(part -> source.resolve(Keys.published(part)))),
+                        literals(Stream.of(file))));
         return "add %s %s %s %s %s".formatted(first.table(), first.date(), name, rows, Files.size(file));
     }
 

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -31,15 +32,17 @@ record Reply(String text, double seconds, boolean wrong) {
     private static final Set<Integer> BUSY = Set.of(429, 503, 504);
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    static Reply ofCommand(Path data, List<String> arguments) throws IOException, InterruptedException {
+    static Reply ofCommand(Path data, Map<String, String> variables, List<String> arguments)
+            throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(List.of("./clpulse"));
         command.addAll(arguments);
         command.addAll(List.of("--data", data.toString()));
         Path output = Files.createTempFile("clpulse-answer", null);
         try {
+            ProcessBuilder builder = new ProcessBuilder(command);
+            builder.environment().putAll(variables);
             long startNs = System.nanoTime();
-            Process process = new ProcessBuilder(command)
-                    .redirectErrorStream(true)
+            Process process = builder.redirectErrorStream(true)
                     .redirectOutput(output.toFile())
                     .start();
             if (!process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
