@@ -206,19 +206,21 @@ public final class BucketStore implements ObjectStore {
 
     private void upload(String key, Path file, Map<String, String> metadata, @Nullable String ifNoneMatch)
             throws IOException {
-        FilePart all = new FilePart(file, 0, Files.size(file));
-        String md5 = all.md5();
-        client.send(
-                "write",
-                key,
-                s3 -> s3.putObject(
-                        request -> request.bucket(address.bucket())
-                                .key(address.fullKey(key))
-                                .ifNoneMatch(ifNoneMatch)
-                                .metadata(metadata)
-                                .contentMD5(md5)
-                                .overrideConfiguration(call -> call.apiCallTimeout(limits.patience(all.bytes()))),
-                        all.body()));
+        long bytes = Files.size(file);
+        try (FilePart all = new FilePart(file, 0, bytes)) {
+            String md5 = all.md5();
+            client.send(
+                    "write",
+                    key,
+                    s3 -> s3.putObject(
+                            request -> request.bucket(address.bucket())
+                                    .key(address.fullKey(key))
+                                    .ifNoneMatch(ifNoneMatch)
+                                    .metadata(metadata)
+                                    .contentMD5(md5)
+                                    .overrideConfiguration(call -> call.apiCallTimeout(limits.patience(bytes))),
+                            all.body()));
+        }
     }
 
     private void inParts(String key, Write write) throws IOException {

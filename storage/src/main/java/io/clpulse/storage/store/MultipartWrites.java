@@ -33,20 +33,22 @@ final class MultipartWrites {
 
     void upload(String key, Path file, Map<String, String> metadata) throws IOException {
         write(key, Files.size(file), metadata, (uploadId, number, offset, bytes) -> {
-            FilePart part = new FilePart(file, offset, bytes);
-            String md5 = part.md5();
-            return client.send(
-                    "write",
-                    key,
-                    s3 -> s3.uploadPart(
-                                    request -> request.bucket(address.bucket())
-                                            .key(address.fullKey(key))
-                                            .uploadId(uploadId)
-                                            .partNumber(number)
-                                            .contentMD5(md5)
-                                            .overrideConfiguration(call -> call.apiCallTimeout(limits.patience(bytes))),
-                                    part.body())
-                            .eTag());
+            try (FilePart part = new FilePart(file, offset, bytes)) {
+                String md5 = part.md5();
+                return client.send(
+                        "write",
+                        key,
+                        s3 -> s3.uploadPart(
+                                        request -> request.bucket(address.bucket())
+                                                .key(address.fullKey(key))
+                                                .uploadId(uploadId)
+                                                .partNumber(number)
+                                                .contentMD5(md5)
+                                                .overrideConfiguration(
+                                                        call -> call.apiCallTimeout(limits.patience(bytes))),
+                                        part.body())
+                                .eTag());
+            }
         });
     }
 

@@ -204,6 +204,15 @@ class BucketStoreTest {
     }
 
     @Test
+    void anUploadLeavesNoFileOpen() throws IOException {
+        Path file = file("text").toRealPath();
+        proxy.next(2, Request::writes, Mishap.THROTTLED);
+        store.put("key", file);
+
+        assertThat(FolderStore.children(Path.of("/proc/self/fd"))).noneMatch(descriptor -> isOpenOn(descriptor, file));
+    }
+
+    @Test
     void aFailedUploadLeavesNoParts() {
         proxy.next(1, request -> request.target().contains("partNumber=2"), Mishap.DENIED);
 
@@ -255,6 +264,14 @@ class BucketStoreTest {
                 BucketAddress.parse(bucket.url("lab")),
                 bucket.behind(proxy).endpoint(),
                 new BucketLimits(PART_BYTES, 2, silence, Duration.ofMillis(1)));
+    }
+
+    private static boolean isOpenOn(Path descriptor, Path file) {
+        try {
+            return Files.readSymbolicLink(descriptor).equals(file);
+        } catch (IOException closedMeanwhile) {
+            return false;
+        }
     }
 
     private static boolean isPartOfUpload(Request request) {
