@@ -164,6 +164,23 @@ class ClusterIT {
     }
 
     @Test
+    void aRightThatIsTakenAwayShowsInReadinessUntilItIsBack() throws IOException {
+        String denial = " --deny-principal User:notifier --operation Read --group clpulse.serve.notifier";
+        broker.run("kafka-acls.sh $ADMIN --add" + denial);
+        try {
+            Waits.until(
+                    "the notifier names it",
+                    () -> notifier.get("/health/ready")
+                            .orElseThrow()
+                            .body()
+                            .contains("Read on group clpulse.serve.notifier"));
+        } finally {
+            broker.run("kafka-acls.sh $ADMIN --remove --force" + denial);
+        }
+        notifier.awaitReady();
+    }
+
+    @Test
     void wrongCredentialsAreRefusedWithTheirCause() throws IOException {
         ServerDestination relay = new ServerDestination(URI.create(web.url()), "not-the-token");
         assertThatThrownBy(relay::incarnation)
@@ -176,6 +193,12 @@ class ClusterIT {
         assertThat(serve.err())
                 .contains("Invalid username or password", "--kafka-config")
                 .doesNotContain("mistyped");
+
+        Path distrustful = Files.writeString(folder.resolve("distrustful.properties"), "security.protocol=SSL");
+        Result untrusted =
+                Launcher.in(folder).run(join(List.of("serve", "--role", "processor"), withLogin(distrustful)));
+        assertThat(untrusted.status()).isEqualTo(ExitStatus.ENVIRONMENT);
+        assertThat(untrusted.err()).contains("certification path");
     }
 
     @Test
