@@ -10,6 +10,16 @@ import io.clpulse.cli.Launcher.Running;
 import io.clpulse.cli.process.ExitStatus;
 import io.clpulse.ingest.delivery.IngestedRun;
 import io.clpulse.ingest.delivery.ServerDestination;
+import io.clpulse.ingest.kafka.KafkaAccess;
+import io.clpulse.ingest.kafka.KafkaDestination;
+import io.clpulse.schemas.LaterRelease;
+import io.clpulse.schemas.Payloads;
+import io.clpulse.schemas.WriterSchemas;
+import io.clpulse.schemas.avro.Ending;
+import io.clpulse.schemas.avro.RunFinished;
+import io.clpulse.schemas.avro.RunInfo;
+import io.clpulse.schemas.avro.RunStarted;
+import io.clpulse.schemas.avro.Status;
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.storage.Database;
 import io.clpulse.storage.Sql;
@@ -26,11 +36,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each role in a process of its own, with just the rights that the manual gives it, over SASL and TLS. */
 class ClusterIT {
@@ -126,6 +139,30 @@ class ClusterIT {
         assertThat(broker.denialsOf("executor"))
                 .isNotEmpty()
                 .allSatisfy(line -> assertThat(line).contains("DESCRIBE", "clpulse.alerts"));
+    }
+
+    /** A processor sends runs again that an earlier release left unjudged. */
+    @ParameterizedTest
+    @ValueSource(strings = {"executor", "processor"})
+    void theEventsOfALaterReleaseNeedNoFurtherRight(String user) throws IOException {
+        LaterRelease later = LaterRelease.ofEvents();
+        WriterSchemas.learn(later.announcement());
+        String runId = "later-" + user;
+        RunInfo labels = new RunInfo();
+        labels.setSuite(runId);
+        List<Object> payloads = List.of(
+                new RunStarted(labels),
+                Payloads.verdict("add", null, 1, Status.PASS),
+                new RunFinished(Ending.COMPLETED));
+        List<byte[]> events = IntStream.range(0, payloads.size())
+                .mapToObj(seq -> later.encode(LaterRelease.event(runId, seq, payloads.get(seq))))
+                .toList();
+
+        try (KafkaAccess kafka = new KafkaAccess(broker.settings(user))) {
+            new KafkaDestination(() -> kafka).send(runId, events).join();
+        }
+
+        Waits.until("the run is judged", () -> outcomes(runId).equals(List.of("passed")));
     }
 
     @Test

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.clpulse.ingest.kafka.KafkaSettings;
 import io.clpulse.server.broker.TestBroker;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -15,6 +16,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -101,12 +103,16 @@ final class LockedBroker implements AutoCloseable {
     }
 
     Path login(String user, String password) throws IOException {
-        List<String> lines = new ArrayList<>(List.of(
-                "security.protocol=SASL_SSL",
-                "sasl.mechanism=PLAIN",
-                "sasl.jaas.config=" + LOGIN.formatted(user, password) + ";"));
-        tls("truststore").forEach((name, value) -> lines.add(name + "=" + value));
-        return Files.write(Files.createTempFile(folder, "kafka", ".properties"), lines);
+        return Files.write(
+                Files.createTempFile(folder, "kafka", ".properties"),
+                properties(user, password).entrySet().stream()
+                        .map(property -> property.getKey() + "=" + property.getValue())
+                        .toList());
+    }
+
+    KafkaSettings settings(String user) {
+        return new KafkaSettings(
+                address, properties(user, PASSWORD), 1, Optional.empty(), KafkaSettings.DEFAULT_RETENTION);
     }
 
     /** Starts it again after {@link #close}. */
@@ -133,6 +139,14 @@ final class LockedBroker implements AutoCloseable {
     @Override
     public void close() {
         broker.close();
+    }
+
+    private Map<String, String> properties(String user, String password) {
+        Map<String, String> properties = new HashMap<>(tls("truststore"));
+        properties.put("security.protocol", "SASL_SSL");
+        properties.put("sasl.mechanism", "PLAIN");
+        properties.put("sasl.jaas.config", LOGIN.formatted(user, password) + ";");
+        return properties;
     }
 
     private Map<String, String> tls(String store) {
