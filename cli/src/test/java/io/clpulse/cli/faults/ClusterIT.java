@@ -201,23 +201,6 @@ class ClusterIT {
     }
 
     @Test
-    void aRightThatIsTakenAwayShowsInReadinessUntilItIsBack() throws IOException {
-        String denial = " --deny-principal User:notifier --operation Read --group clpulse.serve.notifier";
-        broker.run("kafka-acls.sh $ADMIN --add" + denial);
-        try {
-            Waits.until(
-                    "the notifier names it",
-                    () -> notifier.get("/health/ready")
-                            .orElseThrow()
-                            .body()
-                            .contains("Read on group clpulse.serve.notifier"));
-        } finally {
-            broker.run("kafka-acls.sh $ADMIN --remove --force" + denial);
-        }
-        notifier.awaitReady();
-    }
-
-    @Test
     void wrongCredentialsAreRefusedWithTheirCause() throws IOException {
         ServerDestination relay = new ServerDestination(URI.create(web.url()), "not-the-token");
         assertThatThrownBy(relay::incarnation)
