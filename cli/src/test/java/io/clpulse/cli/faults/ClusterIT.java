@@ -201,6 +201,27 @@ class ClusterIT {
     }
 
     @Test
+    void aServerThatLosesARightNamesItUntilItIsBack() throws IOException {
+        String denial = "--deny-principal User:processor --operation Read --group clpulse.serve.runs";
+        broker.run("kafka-acls.sh $ADMIN --add " + denial);
+        try (Running sent = ingest("denied", as("executor"))) {
+            assertStatus(0, sent);
+            Waits.until(
+                    "the processor names the right",
+                    () -> processor
+                            .get("/health/ready", AUTHORIZED)
+                            .orElseThrow()
+                            .body()
+                            .contains("Read on group clpulse.serve.runs"));
+        } finally {
+            broker.run("kafka-acls.sh $ADMIN --remove --force " + denial);
+        }
+
+        processor.awaitReady();
+        Waits.until("the run is judged", () -> outcomes("denied").equals(List.of("passed")));
+    }
+
+    @Test
     void wrongCredentialsAreRefusedWithTheirCause() throws IOException {
         ServerDestination relay = new ServerDestination(URI.create(web.url()), "not-the-token");
         assertThatThrownBy(relay::incarnation)

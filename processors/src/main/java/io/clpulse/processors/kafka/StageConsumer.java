@@ -24,6 +24,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.internals.BuiltInPartitioner;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.AuthorizationException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -51,6 +52,7 @@ final class StageConsumer implements AutoCloseable {
     private long memberAtNs = System.nanoTime();
     private boolean member;
     private @Nullable Map<TopicPartition, Long> drainTargets;
+    private @Nullable AuthorizationException denial;
 
     StageConsumer(Stage stage, Cluster cluster, StageLag lag) {
         this.stage = stage;
@@ -69,6 +71,9 @@ final class StageConsumer implements AutoCloseable {
 
     /** Polls once, and returns the number of records handled. */
     int step() {
+        if (denial != null) {
+            throw denial;
+        }
         boolean hasWork = owned.values().stream().anyMatch(Owned::canFeed);
         ConsumerRecords<byte[], byte[]> records = consumer.poll(hasWork ? Duration.ZERO : POLL);
         owned.forEach((partition, state) -> receive(partition, state, records.records(partition)));
@@ -257,6 +262,10 @@ final class StageConsumer implements AutoCloseable {
     }
 
     private void noteCommit(Map<TopicPartition, OffsetAndMetadata> offsets, @Nullable Exception failure) {
+        if (failure instanceof AuthorizationException denied) {
+            // Kafka's heartbeats pass over a right that was taken away.
+            denial = denied;
+        }
         if (failure != null) {
             LOG.debug("{} could not commit its offsets", stage.name(), failure);
             return;

@@ -89,6 +89,8 @@ class PipelineIT {
                 return server.hasLost("headless", 1, waited);
             });
             assertThat(server.isSafe("whole", 1)).isTrue();
+            // The sweep that has passed began before it, and no later one can pass an open run.
+            send(pipeline, "just-sent", 0, new RunStarted(new RunInfo()));
             assertThat(server.hasLost("just-sent", 1, Duration.ZERO)).isFalse();
             assertThat(pipeline.scrape()).contains("clpulse_spools_resends_total 0", "clpulse_spools_elsewhere 0");
         }
