@@ -27,6 +27,10 @@
     </dependency>
     <dependency>
       <groupId>io.clpulse</groupId>
+      <artifactId>clpulse-iceberg</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.clpulse</groupId>
       <artifactId>clpulse-query</artifactId>
     </dependency>
     <dependency>

@@ -39,12 +39,14 @@ class ArchitectureTest {
                 "schemas",
                 "storage",
                 "schemas",
+                "iceberg",
+                "schemas storage",
                 "query",
                 "schemas ingest processors storage",
                 "server",
-                "schemas ingest processors storage query",
+                "schemas ingest processors storage iceberg query",
                 "cli",
-                "schemas ingest executor processors storage query server");
+                "schemas ingest executor processors storage iceberg query server");
         LayeredArchitecture modules = layeredArchitecture().consideringOnlyDependenciesInLayers();
         for (String module : uses.keySet()) {
             modules = modules.layer(module).definedBy("io.clpulse." + module + "..");
@@ -91,7 +93,12 @@ class ArchitectureTest {
                 .doNotHaveSimpleName("PipelineDelivery")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("io.clpulse.server..", "io.clpulse.query..", "io.clpulse.storage..", "io.vertx..")
+                .resideInAnyPackage(
+                        "io.clpulse.server..",
+                        "io.clpulse.query..",
+                        "io.clpulse.storage..",
+                        "io.clpulse.iceberg..",
+                        "io.vertx..")
                 .check(CLASSES);
     }
 
@@ -112,6 +119,7 @@ class ArchitectureTest {
                 .resideInAnyPackage(
                         "io.clpulse.server..",
                         "io.clpulse.storage..",
+                        "io.clpulse.iceberg..",
                         "io.clpulse.query.archive",
                         "io.clpulse.query.gate",
                         "io.clpulse.query.history",
@@ -123,11 +131,18 @@ class ArchitectureTest {
     @Test
     void eachNativeOrHeavyLibraryStaysInItsModule() {
         Map.of(
-                        "org.jocl..", "io.clpulse.executor..",
-                        "org.duckdb..", "io.clpulse.storage..",
-                        "org.apache.parquet..", "io.clpulse.storage..",
-                        "kafka.server..", "io.clpulse.server.broker",
-                        "picocli..", "io.clpulse.cli..")
+                        "org.jocl..",
+                        "io.clpulse.executor..",
+                        "org.duckdb..",
+                        "io.clpulse.storage..",
+                        "org.apache.parquet..",
+                        "io.clpulse.storage..",
+                        "org.apache.iceberg..",
+                        "io.clpulse.iceberg..",
+                        "kafka.server..",
+                        "io.clpulse.server.broker",
+                        "picocli..",
+                        "io.clpulse.cli..")
                 .forEach((library, home) -> noClasses()
                         .that()
                         .resideOutsideOfPackage(home)

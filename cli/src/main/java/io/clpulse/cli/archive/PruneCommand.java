@@ -4,6 +4,7 @@ import io.clpulse.cli.options.DataOptions;
 import io.clpulse.cli.options.FormatOption;
 import io.clpulse.cli.process.ExitStatus;
 import io.clpulse.cli.terminal.Terminal;
+import io.clpulse.iceberg.IcebergTables;
 import io.clpulse.processors.history.Branches;
 import io.clpulse.query.archive.ArchiveSites;
 import io.clpulse.schemas.Table;
@@ -55,9 +56,8 @@ public final class PruneCommand implements Callable<Integer> {
         Retention retention =
                 new Retention(tables == null ? Retention.DEFAULT_TABLES : tables, firstDayKept(), Branches::isChange);
         ArchiveSite site = ArchiveSites.of(data.folder());
-        List<Retention.Dropped> dropped = dryRun || !Database.exists(site)
-                ? retention.preview(site)
-                : Archive.open(site).prune(retention);
+        List<Retention.Dropped> dropped =
+                dryRun || !Database.exists(site) ? retention.preview(site) : prune(Archive.open(site), retention);
         format.print(new Table(
                 List.of("table", "days", "rows", "bytes"),
                 dropped.stream()
@@ -69,6 +69,12 @@ public final class PruneCommand implements Callable<Integer> {
         Terminal.note(
                 "%s %d rows from before %s.".formatted(dryRun ? "Would delete" : "Deleted", rows, retention.before()));
         return ExitStatus.OK;
+    }
+
+    private static List<Retention.Dropped> prune(Archive archive, Retention retention) {
+        List<Retention.Dropped> dropped = archive.prune(retention);
+        IcebergTables.catchUp(archive).ifPresent(Terminal::warn);
+        return dropped;
     }
 
     private LocalDate firstDayKept() {

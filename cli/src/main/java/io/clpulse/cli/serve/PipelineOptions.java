@@ -1,8 +1,10 @@
 package io.clpulse.cli.serve;
 
+import io.clpulse.cli.archive.IcebergOptions;
 import io.clpulse.cli.options.DataOptions;
 import io.clpulse.cli.options.KafkaOptions;
 import io.clpulse.cli.terminal.Terminal;
+import io.clpulse.iceberg.IcebergSettings;
 import io.clpulse.ingest.kafka.KafkaSettings;
 import io.clpulse.processors.notify.NotifyConfig;
 import io.clpulse.schemas.problem.InputException;
@@ -28,6 +30,9 @@ final class PipelineOptions {
 
     @Mixin
     KafkaOptions kafka;
+
+    @Mixin
+    IcebergOptions iceberg;
 
     @Option(
             names = "--role",
@@ -80,8 +85,10 @@ final class PipelineOptions {
             throw new InputException(
                     "no other process can use the embedded broker. Add processor and archiver to --role, or give --kafka.");
         }
+        IcebergSettings tables = iceberg.settings();
         return new PipelineSettings(
-                data.prepared(), cluster, chosen, Duration.ofSeconds(lostAfterSeconds), notifications);
+                        data.prepared(), cluster, chosen, Duration.ofSeconds(lostAfterSeconds), notifications)
+                .with(tables);
     }
 
     PruningAges pruningAges() {

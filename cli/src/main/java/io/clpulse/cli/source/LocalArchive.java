@@ -1,5 +1,7 @@
 package io.clpulse.cli.source;
 
+import io.clpulse.cli.terminal.Terminal;
+import io.clpulse.iceberg.IcebergTables;
 import io.clpulse.ingest.delivery.DataFolder;
 import io.clpulse.query.archive.AlertDecisions;
 import io.clpulse.query.archive.ArchiveSites;
@@ -17,6 +19,8 @@ final class LocalArchive {
     }
 
     static void store(DataFolder folder, AlertDecision decision) {
-        AlertDecisions.store(Archive.open(ArchiveSites.of(folder)), decision);
+        Archive archive = Archive.open(ArchiveSites.of(folder));
+        AlertDecisions.store(archive, decision);
+        IcebergTables.catchUp(archive).ifPresent(Terminal::warn);
     }
 }

@@ -6,6 +6,8 @@ import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.clpulse.cli.Launcher;
 import io.clpulse.cli.Launcher.Result;
+import io.clpulse.iceberg.IcebergSettings;
+import io.clpulse.iceberg.IcebergTables;
 import io.clpulse.query.archive.ArchiveQuestions;
 import io.clpulse.query.questions.FailureGroup;
 import io.clpulse.query.questions.Questions;
@@ -18,6 +20,7 @@ import io.clpulse.schemas.Topic;
 import io.clpulse.schemas.UndecodableException;
 import io.clpulse.schemas.avro.Mark;
 import io.clpulse.schemas.avro.Reason;
+import io.clpulse.storage.Archive;
 import io.clpulse.storage.Database;
 import io.clpulse.storage.IntegrityCheck;
 import io.clpulse.storage.Sql;
@@ -26,6 +29,7 @@ import io.clpulse.storage.commit.CommitLog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -46,7 +50,7 @@ class StoredDataIT {
     private static final TypeReference<List<Map<String, Object>>> ROWS = new TypeReference<>() {};
     private static final String TABLES_OF_TWO_SCHEMAS = """
             SELECT parse_path(file_name)[-3] FROM (
-                SELECT file_name, list((name, type, repetition_type, converted_type) ORDER BY name) AS columns
+                SELECT file_name, list((name, type, repetition_type, converted_type) ORDER BY name, type) AS columns
                 FROM parquet_schema(%s) WHERE type IS NOT NULL GROUP BY file_name)
             GROUP BY 1 HAVING count(DISTINCT columns) > 1
             """;
@@ -114,6 +118,34 @@ class StoredDataIT {
                     .containsExactly(recordedLaunches());
             assertThat(column(database, "SELECT topic FROM rejects UNION ALL SELECT topic FROM gaps"))
                     .isEmpty();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("fixtures")
+    void itsIcebergTablesHaveOneSchemaBeforeAnyCompaction(Path fixture) throws Exception {
+        unpack(fixture);
+        Path archive = folder.resolve("data/archive");
+        try (IcebergTables tables =
+                new IcebergTables(Archive.open(archive), IcebergSettings.IN_ARCHIVE, Clock.systemUTC())) {
+            tables.follow(() -> false);
+        }
+
+        try (Database database = Database.open(archive)) {
+            for (String table :
+                    List.of("launches", "verdicts", "runs", "test_summaries", "timing_summaries", "alerts")) {
+                String files = "'%s/_iceberg/clpulse/%s/data/*.parquet'".formatted(archive, table);
+                assertThat(column(database, TABLES_OF_TWO_SCHEMAS.formatted(files)))
+                        .isEmpty();
+                assertThat(column(
+                                database,
+                                "SELECT DISTINCT converted_type FROM parquet_schema(%s) WHERE name = 'time'"
+                                        .formatted(files)))
+                        .containsExactly("TIMESTAMP_MICROS");
+                assertThat(column(database, "SELECT (run_id, time)::VARCHAR FROM " + files))
+                        .containsExactlyInAnyOrderElementsOf(
+                                column(database, "SELECT (run_id, time)::VARCHAR FROM " + table));
+            }
         }
     }
 

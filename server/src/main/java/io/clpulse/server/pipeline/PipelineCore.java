@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What a server and a command both run: the stages, the shipper of the folder's spools, and compaction. */
+/** What a server and a command both run: the stages, the shipper of the folder's spools, compaction and the Iceberg tables. */
 record PipelineCore(
         KafkaAccess kafka, Archive archive, Vertx vertx, Stages stages, Shipper shipper, Destination destination) {
     private static final Logger LOG = LoggerFactory.getLogger(PipelineCore.class);
@@ -81,6 +81,10 @@ record PipelineCore(
             shipper.watch();
             return false;
         }));
+        if (settings.roles().contains(Role.ARCHIVER)) {
+            // Before the stages, so that its last round comes after their last commit.
+            started.add(new IcebergChore(archive, settings.iceberg(), metrics, lock::isRequested));
+        }
         Stages stages = started.add(new Stages(settings, cluster, archive, vertx, metrics));
         if (settings.roles().contains(Role.ARCHIVER)) {
             AtomicBoolean stopping = new AtomicBoolean();

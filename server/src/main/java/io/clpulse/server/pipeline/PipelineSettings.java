@@ -1,5 +1,6 @@
 package io.clpulse.server.pipeline;
 
+import io.clpulse.iceberg.IcebergSettings;
 import io.clpulse.ingest.delivery.DataFolder;
 import io.clpulse.ingest.kafka.KafkaSettings;
 import io.clpulse.ingest.publish.SpoolAddress;
@@ -22,25 +23,30 @@ public record PipelineSettings(
         Set<Role> roles,
         Duration lostAfter,
         NotifyConfig notifications,
-        LabelRules labelRules) {
+        LabelRules labelRules,
+        IcebergSettings iceberg) {
     public static final Duration DEFAULT_LOST_AFTER = Duration.ofSeconds(90);
 
     public PipelineSettings {
         roles = Set.copyOf(roles);
     }
 
-    /** With the default main branches, and no aliases. */
+    /** With the default main branches, no aliases, and no new Iceberg tables. */
     public PipelineSettings(
             DataFolder folder,
             Optional<KafkaSettings> kafka,
             Set<Role> roles,
             Duration lostAfter,
             NotifyConfig notifications) {
-        this(folder, kafka, roles, lostAfter, notifications, LabelRules.DEFAULT);
+        this(folder, kafka, roles, lostAfter, notifications, LabelRules.DEFAULT, IcebergSettings.EXISTING);
     }
 
     public PipelineSettings with(LabelRules rules) {
-        return new PipelineSettings(folder, kafka, roles, lostAfter, notifications, rules);
+        return new PipelineSettings(folder, kafka, roles, lostAfter, notifications, rules, iceberg);
+    }
+
+    public PipelineSettings with(IcebergSettings tables) {
+        return new PipelineSettings(folder, kafka, roles, lostAfter, notifications, labelRules, tables);
     }
 
     /** Every role. */
