@@ -12,6 +12,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Function;
+import javax.xml.stream.XMLStreamException;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
@@ -158,17 +159,42 @@ final class BucketClient {
                 .backoffStrategy(BackoffStrategy.exponentialDelayHalfJitter(first, first.multipliedBy(20)))
                 .throttlingBackoffStrategy(
                         BackoffStrategy.exponentialDelayHalfJitter(first.multipliedBy(4), first.multipliedBy(50)))
-                // Another write to the key is under way, and may yet fail.
-                .retryOnException(e -> e instanceof AwsServiceException refusal && refusal.statusCode() == 409)
+                .retryOnException(BucketClient::mayPass)
                 .build();
+    }
+
+    /** Failures that the SDK would not try again by itself. */
+    private static boolean mayPass(Throwable failure) {
+        if (failure instanceof AwsServiceException refusal) {
+            // With 409 another write to the key is under way, and may yet fail. A 404 that broke off does not say what
+            // is missing.
+            return refusal.statusCode() == 409
+                    || (refusal.statusCode() == 404 && codeOf(refusal).isEmpty());
+        }
+        // A listing that broke off.
+        return rootOf(failure) instanceof XMLStreamException;
+    }
+
+    private static String codeOf(AwsServiceException refusal) {
+        return Optional.ofNullable(refusal.awsErrorDetails())
+                .map(AwsErrorDetails::errorCode)
+                .orElse("");
+    }
+
+    private static Throwable rootOf(Throwable failure) {
+        Throwable root = failure;
+        while (root.getCause() != null) {
+            root = root.getCause();
+        }
+        return root;
     }
 
     /** The SDK's exception is left behind, since a credentials helper's output can be part of it. */
     private BucketException failure(String start, String store, Throwable e) {
         if (e instanceof AwsServiceException refusal) {
-            Optional<AwsErrorDetails> details = Optional.ofNullable(refusal.awsErrorDetails());
-            String code = details.map(AwsErrorDetails::errorCode).orElse("");
-            String words = details.map(AwsErrorDetails::errorMessage)
+            String code = codeOf(refusal);
+            String words = Optional.ofNullable(refusal.awsErrorDetails())
+                    .map(AwsErrorDetails::errorMessage)
                     .map(message -> " (" + quote(message) + ")")
                     .orElse("");
             int status = refusal.statusCode();
@@ -183,10 +209,7 @@ final class BucketClient {
                     start + "no AWS credentials could be loaded. Set AWS_ACCESS_KEY_ID and"
                             + " AWS_SECRET_ACCESS_KEY, or AWS_PROFILE, or give the machine a role. A sign-on may have expired.");
         }
-        Throwable root = e;
-        while (root.getCause() != null) {
-            root = root.getCause();
-        }
+        Throwable root = rootOf(e);
         String cause = e instanceof ApiCallTimeoutException
                 ? "timed out"
                 : root.getClass().getSimpleName() + ": " + quote(root.getMessage());

@@ -164,6 +164,18 @@ class BucketStoreTest {
     }
 
     @Test
+    void aListingOrRefusalThatBreaksOffIsAskedForAgain() throws IOException {
+        store.put("key", file("text"));
+
+        proxy.next(2, request -> true, Mishap.CUT_BODY);
+        assertThat(store.list("")).extracting(Entry::key).containsExactly("key");
+        proxy.next(2, request -> true, Mishap.CUT_BODY);
+        assertThat(store.find("absent")).isEmpty();
+        proxy.next(2, request -> true, Mishap.CUT_BODY);
+        assertThat(store.find("key")).isPresent();
+    }
+
+    @Test
     void aResumedBodyNeverMixesTwoVersions() throws IOException {
         store.put("key", file("the first version"));
         proxy.next(1, request -> true, Mishap.CUT_BODY);
