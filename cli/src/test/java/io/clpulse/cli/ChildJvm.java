@@ -35,7 +35,7 @@ public final class ChildJvm {
     private static final String SHARING = sharingOption();
 
     private static final String NOT_IN_THE_SLIM_PACKAGE =
-            ".*(/(server|storage)/target/|/clpulse-(server|storage)/|duckdb|vertx).*";
+            ".*(/(server|storage|iceberg)/target/|/clpulse-(server|storage|iceberg)/|duckdb|vertx).*";
 
     private ChildJvm() {}
 
