@@ -13,7 +13,7 @@ public record IcebergSettings(boolean inArchive, Optional<Rest> rest) {
     public static final IcebergSettings EXISTING = new IcebergSettings(false, Optional.empty());
     public static final IcebergSettings IN_ARCHIVE = new IcebergSettings(true, Optional.empty());
 
-    /** @param properties those of Iceberg's REST client, {@code uri} among them */
+    /** A REST catalog, with the properties of Iceberg's client, {@code uri} among them. */
     public record Rest(List<String> namespace, Map<String, String> properties) {
         public Rest {
             namespace = List.copyOf(namespace);
