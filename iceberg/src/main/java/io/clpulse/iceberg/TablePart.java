@@ -28,6 +28,6 @@ sealed interface TablePart {
         }
     }
 
-    /** @param writer writes the rows to a local path */
+    /** Rows that the writer puts into a local file. */
     record Derived(String key, LocalDate day, Function<Path, Optional<Edition.Written>> writer) implements TablePart {}
 }
