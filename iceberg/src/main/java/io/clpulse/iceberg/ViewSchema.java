@@ -38,7 +38,8 @@ final class ViewSchema {
         }
         if (type.startsWith("MAP(")) {
             List<String> both = arguments(type);
-            return Types.MapType.ofOptional(++lastId, ++lastId, parse(both.get(0)), parse(both.get(1)));
+            int keyId = ++lastId;
+            return Types.MapType.ofOptional(keyId, ++lastId, parse(both.get(0)), parse(both.get(1)));
         }
         if (type.startsWith("STRUCT(")) {
             return Types.StructType.of(arguments(type).stream()
