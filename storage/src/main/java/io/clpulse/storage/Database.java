@@ -90,7 +90,17 @@ public final class Database implements AutoCloseable {
 
     /** The queries that this thread makes meanwhile see what was committed before, and share one look at a bucket. */
     public <T> T asOneRead(Supplier<T> read) {
-        return log.asOneRead(read);
+        return asOneRead(System.nanoTime(), read);
+    }
+
+    /** For one of several reads that answer a request which arrived at this {@link System#nanoTime()}. */
+    public <T> T asOneRead(long askedNs, Supplier<T> read) {
+        return log.asOneRead(askedNs, read);
+    }
+
+    /** Within one read, gives the same answer without waiting for a bucket first. It may read twice. */
+    public <T> T whileLooking(Supplier<T> read) {
+        return log.whileLooking(read);
     }
 
     /**

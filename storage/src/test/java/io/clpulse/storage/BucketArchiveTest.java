@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -133,6 +134,28 @@ class BucketArchiveTest {
     }
 
     @Test
+    void aReadThatBeginsBeforeTheBucketHasAnsweredNeverGivesAStaleAnswerOrFailure() {
+        Archive writer = Archive.open(site("lab", 1 << 30, direct));
+        try (Database counter = Database.open(site());
+                Database seeker = Database.open(site());
+                Database cutOff = Database.open(site())) {
+            Records.store(writer, EVENTS, launches("r", 0, 2));
+            proxy.delay(Duration.ofMillis(200));
+
+            assertThat(early(counter, () -> Records.rows(counter, COUNT))).containsExactly("[3, 3]");
+            assertThat(early(
+                            seeker,
+                            () -> Records.rows(seeker, "SELECT DISTINCT run_id FROM launches")
+                                    .get(0)))
+                    .isEqualTo("[r]");
+            proxy.delay(Duration.ZERO);
+            proxy.always(Mishap.OUTAGE);
+            assertThatThrownBy(() -> early(cutOff, () -> Records.rows(cutOff, COUNT)))
+                    .isInstanceOf(EnvironmentException.class);
+        }
+    }
+
+    @Test
     void aQueryPastTheCacheIsRefusedBeforeAnyDownloadAndItsColumnsAreStillShown() {
         Records.store(Archive.open(site()), EVENTS, launches("r", 0, 2));
         proxy.takeRequests();
@@ -196,6 +219,10 @@ class BucketArchiveTest {
         EvidenceStore evidence = new EvidenceStore(site());
         assertThat(evidence.verified(ContentHash.of(content)).orElseThrow()).hasBinaryContent(content);
         assertThat(evidence.storedBefore(Instant.MAX)).singleElement().matches(EvidenceStore.Stored::isWhole);
+    }
+
+    private static <T> T early(Database database, Supplier<T> read) {
+        return database.asOneRead(() -> database.whileLooking(read));
     }
 
     private static List<String> rows(ArchiveSite site, String query) {

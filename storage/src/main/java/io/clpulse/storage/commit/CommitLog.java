@@ -18,6 +18,8 @@ public final class CommitLog {
     private static final int GENERATION_MANIFESTS = 500;
     private static final int MOST_READ_AHEAD = 32;
     private static final long POLL_NS = TimeUnit.SECONDS.toNanos(5);
+    /** After so long without a commit, the next look will probably find none either. */
+    private static final long QUIET_NS = TimeUnit.SECONDS.toNanos(15);
     /** In a bucket only a copy into the archive retires a generation unnoticed, and each look costs a request. */
     private static final long LIVENESS_NS = TimeUnit.MINUTES.toNanos(1);
 
@@ -33,6 +35,7 @@ public final class CommitLog {
     private long next;
     // When the last look began that found the end of the log.
     private volatile long lookedNs = System.nanoTime();
+    private long changedNs;
     private long seenLiveNs = System.nanoTime();
 
     private CommitLog(ArchiveSite site, int generationManifests) {
@@ -52,6 +55,7 @@ public final class CommitLog {
         try {
             log.loadNewestCheckpoint();
             log.catchUpWithoutHoles();
+            log.changedNs = System.nanoTime() - QUIET_NS;
         } catch (IOException e) {
             throw site.readFailure(e);
         }
@@ -89,16 +93,39 @@ public final class CommitLog {
         return lookUnlessLookedSince(System.nanoTime() - POLL_NS);
     }
 
-    /** Lets this thread's refreshes share one look at a bucket. */
-    public <T> T asOneRead(Supplier<T> read) {
-        if (readStartNs.get() != null) {
-            return read.get();
-        }
-        readStartNs.set(System.nanoTime());
+    /** Lets this thread's refreshes share one look at a bucket, which began after this {@link System#nanoTime()}. */
+    public <T> T asOneRead(long askedNs, Supplier<T> read) {
+        Long outer = readStartNs.get();
+        readStartNs.set(askedNs);
         try {
             return read.get();
         } finally {
-            readStartNs.remove();
+            if (outer == null) {
+                readStartNs.remove();
+            } else {
+                readStartNs.set(outer);
+            }
+        }
+    }
+
+    /**
+     * Within one read, hides the wait for a quiet bucket: it reads what is known while the bucket is asked, and reads
+     * again if that brings news.
+     */
+    public <T> T whileLooking(Supplier<T> read) {
+        Long askedNs = readStartNs.get();
+        if (askedNs == null || !site.isRemote() || hasLookedSince(askedNs) || !isQuiet()) {
+            return read.get();
+        }
+        long known = commits();
+        Transfers look = site.transfers();
+        try {
+            look.start(() -> lookUnlessLookedSince(askedNs));
+            Supplier<T> early = attempt(() -> asOneRead(lookedNs - 1, read));
+            look.await();
+            return commits() == known ? early.get() : read.get();
+        } catch (IOException e) {
+            throw site.readFailure(e);
         }
     }
 
@@ -169,6 +196,22 @@ public final class CommitLog {
         }
     }
 
+    /** A failure may come from a state that is out of date, so it is kept until that is known. */
+    private static <T> Supplier<T> attempt(Supplier<T> read) {
+        try {
+            T answer = read.get();
+            return () -> answer;
+        } catch (RuntimeException e) {
+            return () -> {
+                throw e;
+            };
+        }
+    }
+
+    private synchronized boolean isQuiet() {
+        return System.nanoTime() - changedNs > QUIET_NS;
+    }
+
     private boolean hasLookedSince(long sinceNs) {
         return site.isRemote() && lookedNs - sinceNs > 0;
     }
@@ -198,6 +241,7 @@ public final class CommitLog {
     private synchronized void apply(Manifest manifest) {
         contents.apply(manifest);
         next++;
+        changedNs = System.nanoTime();
     }
 
     private boolean generationIsFull() {

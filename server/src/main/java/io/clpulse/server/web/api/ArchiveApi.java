@@ -86,7 +86,7 @@ public final class ArchiveApi {
         String runId = context.pathParam("id");
         Future<Boolean> exists = runs.isKnown(runId)
                 ? Future.succeededFuture(true)
-                : queries.ask(context, CHEAP, () -> runs.isArchived(runId));
+                : queries.askRepeatable(context, CHEAP, () -> runs.isArchived(runId));
         exists.onFailure(context::fail).onSuccess(found -> {
             if (found) {
                 context.next();
@@ -105,7 +105,7 @@ public final class ArchiveApi {
     }
 
     private Handler<RoutingContext> json(Cost cost, Function<RoutingContext, Object> answer) {
-        return context -> queries.ask(context, cost, () -> Json.encode(answer.apply(context)))
+        return context -> queries.askRepeatable(context, cost, () -> Json.encode(answer.apply(context)))
                 .onSuccess(json -> Json.sendEncoded(context.response(), json))
                 .onFailure(context::fail);
     }

@@ -21,10 +21,12 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.function.Supplier;
 
 /** Runs what requests ask of the archive, and interrupts it when the client leaves or the time is up. */
 public final class QueryThreads implements AutoCloseable {
     private static final long IDLE_SECONDS = 60;
+    private static final String ASKED_NS = "askedNs";
 
     private final Database database;
     private final ServerLimits limits;
@@ -70,7 +72,8 @@ public final class QueryThreads implements AutoCloseable {
             return Future.failedFuture(Refusal.tooMany(limits.waitingQueries(), "waiting queries of this kind"));
         }
         CompletableFuture<T> answer = new CompletableFuture<>();
-        FutureTask<Boolean> task = new FutureTask<>(() -> database.asOneRead(() -> answer(answer, work)));
+        long askedNs = (Long) request.data().computeIfAbsent(ASKED_NS, first -> System.nanoTime());
+        FutureTask<Boolean> task = new FutureTask<>(() -> database.asOneRead(askedNs, () -> answer(answer, work)));
         try {
             pool.execute(task);
         } catch (RejectedExecutionException e) {
@@ -89,6 +92,11 @@ public final class QueryThreads implements AutoCloseable {
                         pool.remove(task);
                     }
                 });
+    }
+
+    /** As {@link #ask}, for work that may be done twice. */
+    public <T> Future<T> askRepeatable(RoutingContext request, Cost cost, Supplier<T> work) {
+        return ask(request, cost, () -> database.whileLooking(work));
     }
 
     @Override
