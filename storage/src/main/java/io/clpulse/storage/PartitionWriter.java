@@ -99,6 +99,9 @@ public final class PartitionWriter implements AutoCloseable {
             add(pending, offset, value);
         } catch (IOException e) {
             fail(e);
+        } catch (EnvironmentException e) {
+            rewind();
+            throw e;
         }
     }
 

@@ -114,6 +114,18 @@ class BucketArchiveTest {
     }
 
     @Test
+    void aRecordThatMeetsAnOutageIsAskedForAgain() {
+        try (PartitionWriter writer = Archive.open(site()).writer(EVENTS, "first", 0)) {
+            proxy.always(Mishap.OUTAGE);
+
+            assertThatThrownBy(() -> Records.append(writer, launches("r", 0, 0)))
+                    .isInstanceOf(EnvironmentException.class);
+
+            assertThat(writer.nextOffset()).isZero();
+        }
+    }
+
+    @Test
     void aWarmReadMakesOneRequestAndSeesWhatOthersCommitted() {
         Archive writer = Archive.open(site("lab", 1 << 30, direct));
         Records.store(writer, EVENTS, launches("r", 0, 2));

@@ -31,6 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
@@ -148,6 +149,29 @@ class CrashSimulationTest {
 
         everythingIsArchivedOnce();
         outsideReadersAgree();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aChangeWhoseFilesWereSweptCannotCommitThoughNobodyTookItsOffsets(Store store) {
+        this.store = store;
+        generationManifests = 10;
+        observe();
+        SimulatedArchiver sweeper = add(IMPATIENT, step -> {});
+        SimulatedArchiver sleeper = add(Duration.ZERO, step -> {
+            if (step == Step.LINK && --stepsToFault == 0) {
+                sweeper.run(Archive::compact);
+            }
+        });
+        sleeper.run(archive -> {});
+        topic.publishNew();
+        stepsToFault = 1;
+
+        commit(sleeper, 0);
+
+        assertThat(offsets()).containsExactly(0L);
+        finish(sleeper);
+        everythingIsArchivedOnce();
     }
 
     @Test
