@@ -81,11 +81,10 @@ record ArchiveHome(ArchiveSite site) implements TableHome {
     }
 
     private String hint(String folder) throws IOException {
-        try {
-            return new String(site.store().read(folder + HINT), UTF_8);
-        } catch (NoSuchFileException e) {
-            return "";
-        }
+        return site.store()
+                .readIfHeld(folder + HINT)
+                .map(hint -> new String(hint, UTF_8))
+                .orElse("");
     }
 
     private TableMetadata read(String key) throws IOException {

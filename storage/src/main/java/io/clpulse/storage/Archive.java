@@ -141,6 +141,10 @@ public final class Archive {
         return new AmendmentLog(log, clock);
     }
 
+    public RejectLog rejects() {
+        return new RejectLog(log, clock);
+    }
+
     public int dataFiles() {
         return log.refresh().files().size();
     }

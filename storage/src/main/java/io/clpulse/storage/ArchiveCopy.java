@@ -63,10 +63,6 @@ public final class ArchiveCopy {
         this.latest = CommitLog.open(source);
     }
 
-    public static Result between(Path source, Path target) {
-        return between(ArchiveSite.of(source), ArchiveSite.of(target));
-    }
-
     /** The target is new, empty, or an earlier copy of the source. */
     public static Result between(ArchiveSite source, ArchiveSite target) {
         return between(source, target, () -> {});
@@ -244,13 +240,12 @@ public final class ArchiveCopy {
 
     private Map<String, byte[]> readDeliveries() throws IOException {
         Map<String, byte[]> records = new ConcurrentHashMap<>();
-        source.each(source.store().list(Archive.DELIVERIES), record -> {
-            try {
-                records.put(record.key(), source.store().read(record.key()));
-            } catch (NoSuchFileException e) {
-                // Without it, a message is sent again.
-            }
-        });
+        // Without a record that has just gone, its message is sent again.
+        source.each(
+                source.store().list(Archive.DELIVERIES),
+                record -> source.store()
+                        .readIfHeld(record.key())
+                        .ifPresent(content -> records.put(record.key(), content)));
         return records;
     }
 

@@ -8,7 +8,6 @@ import io.clpulse.storage.commit.ArchiveSite;
 import io.clpulse.storage.commit.Keys;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -24,9 +23,7 @@ final class ArchiveFormat {
     /** Empty where there is no archive, or one is still being laid out. */
     static Optional<String> of(ArchiveSite site) {
         try {
-            return Optional.of(new String(site.store().read(Keys.FORMAT), UTF_8).strip());
-        } catch (NoSuchFileException e) {
-            return Optional.empty();
+            return site.store().readIfHeld(Keys.FORMAT).map(format -> new String(format, UTF_8).strip());
         } catch (IOException e) {
             if (site.localFolder().filter(ArchiveFormat::liesInAFile).isPresent()) {
                 return Optional.empty();

@@ -70,10 +70,6 @@ public final class Database implements AutoCloseable {
         this.kept = kept;
     }
 
-    public static boolean exists(Path directory) {
-        return exists(ArchiveSite.of(directory));
-    }
-
     /** False also while an archive is still being laid out there. */
     public static boolean exists(ArchiveSite site) {
         return ArchiveFormat.of(site).isPresent();
@@ -83,14 +79,18 @@ public final class Database implements AutoCloseable {
         return open(ArchiveSite.of(directory));
     }
 
-    /** DuckDB starts with the first query. */
+    /** DuckDB starts with the first query. Its library loads while a bucket is first asked. */
     public static Database open(ArchiveSite site) {
-        return new Database(CommitLog.open(ArchiveFormat.requireArchive(site)), Clock.systemUTC());
+        Supplier<CommitLog> log = () -> CommitLog.open(ArchiveFormat.requireArchive(site));
+        return new Database(site.isRemote() ? DuckDb.whileLoading(log) : log.get(), Clock.systemUTC());
     }
 
-    /** The queries that this thread makes meanwhile see what was committed before, and share one look at a bucket. */
+    /**
+     * The queries that this thread makes meanwhile see what was committed before, and share one look at a bucket. Within
+     * another read, it is part of that one.
+     */
     public <T> T asOneRead(Supplier<T> read) {
-        return asOneRead(System.nanoTime(), read);
+        return log.asOneRead(read);
     }
 
     /** For one of several reads that answer a request which arrived at this {@link System#nanoTime()}. */

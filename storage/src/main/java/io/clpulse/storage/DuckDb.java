@@ -13,6 +13,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import java.util.function.Supplier;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 
@@ -43,6 +46,20 @@ final class DuckDb {
             statement.execute("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL parquet_metadata_cache = true");
         }
         return connection;
+    }
+
+    /** Loads the library while this thread does something else. A failure to load shows at the first query. */
+    static <T> T whileLoading(Supplier<T> work) {
+        FutureTask<Void> loading = new FutureTask<>(() -> {
+            start(Map.of("threads", "1")).close();
+            return null;
+        });
+        CompletableFuture<Void> ended = CompletableFuture.runAsync(loading);
+        try {
+            return work.get();
+        } finally {
+            ended.join();
+        }
     }
 
     static void setStreaming(Connection connection, boolean streaming) throws SQLException {

@@ -68,10 +68,6 @@ public final class IntegrityCheck {
         this.site = site;
     }
 
-    public static Result of(Path directory) {
-        return of(ArchiveSite.of(directory));
-    }
-
     public static Result of(ArchiveSite site) {
         IntegrityCheck check = new IntegrityCheck(site);
         try {

@@ -5,7 +5,6 @@ import io.clpulse.schemas.problem.InputException;
 import io.clpulse.storage.commit.ArchiveSite;
 import io.clpulse.storage.commit.CommitLog;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Clock;
 import java.time.LocalDate;
 import java.util.List;
@@ -53,10 +52,6 @@ public record Retention(Set<String> tables, LocalDate before, Predicate<RunInfo>
     }
 
     /** What pruning the archive would drop. Writes nothing. */
-    public List<Dropped> preview(Path directory) {
-        return preview(ArchiveSite.of(directory));
-    }
-
     public List<Dropped> preview(ArchiveSite site) {
         CommitLog log = CommitLog.open(ArchiveFormat.requireArchive(site));
         try {

@@ -54,17 +54,21 @@ class ArchiveCopyTest {
         Files.writeString(journal, "\ncrash 1 1;");
         List<Path> untouched = UpkeptArchive.files(source);
 
-        ArchiveCopy.between(source, target);
+        ArchiveCopy.between(ArchiveSite.of(source), ArchiveSite.of(target));
 
         assertThat(UpkeptArchive.files(source)).isEqualTo(untouched);
         assertSameAndWhole();
         assertThat(piece(target, SOURCE)).hasContent(SOURCE);
-        assertThat(ArchiveCopy.between(source, target).copiedFiles()).isZero();
+        assertThat(ArchiveCopy.between(ArchiveSite.of(source), ArchiveSite.of(target))
+                        .copiedFiles())
+                .isZero();
 
         Records.store(archive, EVENTS, Records.launches("new", 0, 3));
         Files.writeString(journal, "\ncrash 2 -1;");
         try (Database reader = Database.open(target)) {
-            assertThat(ArchiveCopy.between(source, target).copiedFiles()).isOne();
+            assertThat(ArchiveCopy.between(ArchiveSite.of(source), ArchiveSite.of(target))
+                            .copiedFiles())
+                    .isOne();
             assertThat(Records.rows(reader, "SELECT count(*) FROM launches WHERE run_id = 'new'"))
                     .containsExactly("[4]");
         }
@@ -104,36 +108,40 @@ class ArchiveCopyTest {
                 return null;
             });
             do {
-                ArchiveCopy.between(source, target);
-                assertThat(IntegrityCheck.of(target).problems()).isEmpty();
-                assertThat(IntegrityCheck.of(source).problems())
+                ArchiveCopy.between(ArchiveSite.of(source), ArchiveSite.of(target));
+                assertThat(IntegrityCheck.of(ArchiveSite.of(target)).problems()).isEmpty();
+                assertThat(IntegrityCheck.of(ArchiveSite.of(source)).problems())
                         .noneMatch(problem -> problem.kind().isDamage());
             } while (!writer.isDone());
             writer.get();
         } finally {
             thread.shutdownNow();
         }
-        ArchiveCopy.between(source, target);
+        ArchiveCopy.between(ArchiveSite.of(source), ArchiveSite.of(target));
         assertSameAndWhole();
     }
 
     @Test
     void aRepeatDeletesWhatWasPrunedAndKeepsWhatTheArchiveLost() throws IOException {
-        ArchiveCopy.between(source, target);
+        ArchiveCopy.between(ArchiveSite.of(source), ArchiveSite.of(target));
         Files.delete(piece(source, SOURCE));
         Path launches = fileOf(source, "launches");
         Files.delete(launches);
 
-        assertThat(ArchiveCopy.between(source, target).deletedFiles()).isZero();
-        assertThat(IntegrityCheck.of(target).problems()).isEmpty();
+        assertThat(ArchiveCopy.between(ArchiveSite.of(source), ArchiveSite.of(target))
+                        .deletedFiles())
+                .isZero();
+        assertThat(IntegrityCheck.of(ArchiveSite.of(target)).problems()).isEmpty();
 
         Files.copy(piece(target, SOURCE), piece(source, SOURCE));
         Files.copy(fileOf(target, "launches"), launches);
         archive.prune(OLD);
 
-        assertThat(ArchiveCopy.between(source, target).deletedFiles()).isEqualTo(2);
+        assertThat(ArchiveCopy.between(ArchiveSite.of(source), ArchiveSite.of(target))
+                        .deletedFiles())
+                .isEqualTo(2);
         assertThat(piece(target, SOURCE)).doesNotExist();
-        assertThat(IntegrityCheck.of(target).problems()).isEmpty();
+        assertThat(IntegrityCheck.of(ArchiveSite.of(target)).problems()).isEmpty();
     }
 
     @Test
@@ -142,9 +150,9 @@ class ArchiveCopyTest {
         byte[][] chunks = StoredEvidenceTest.events("long", StoredEvidenceTest.chunks(content));
         Records.store(archive, EVENTS, chunks[0]);
         archive.recordAlertAction("crash", AlertAction.MUTE, null, null);
-        ArchiveCopy.between(source, target);
+        ArchiveCopy.between(ArchiveSite.of(source), ArchiveSite.of(target));
         Path place = folder.resolve("restored");
-        ArchiveCopy.between(target, place);
+        ArchiveCopy.between(ArchiveSite.of(target), ArchiveSite.of(place));
 
         Archive restored = Archive.open(place);
 
@@ -167,39 +175,40 @@ class ArchiveCopyTest {
             Path aside = Files.move(source.resolve(Keys.published(file)), folder.resolve("aside"));
             Path fresh = folder.resolve("copy-" + file.name());
 
-            assertThatThrownBy(() -> ArchiveCopy.between(source, fresh)).hasMessageContaining("it is missing");
+            assertThatThrownBy(() -> ArchiveCopy.between(ArchiveSite.of(source), ArchiveSite.of(fresh)))
+                    .hasMessageContaining("it is missing");
 
             assertThatThrownBy(() -> Database.open(fresh)).hasMessageContaining("did not reach its end");
             assertThatThrownBy(() -> Archive.open(fresh)).hasMessageContaining("did not reach its end");
-            assertThat(IntegrityCheck.of(fresh).isDamaged()).isTrue();
+            assertThat(IntegrityCheck.of(ArchiveSite.of(fresh)).isDamaged()).isTrue();
             Files.move(aside, source.resolve(Keys.published(file)));
             target = fresh;
         }
-        ArchiveCopy.between(source, target);
+        ArchiveCopy.between(ArchiveSite.of(source), ArchiveSite.of(target));
         assertSameAndWhole();
     }
 
     @Test
     void aRepeatThatStopsLeavesTheEarlierAnswersAndFailsTheCheck() throws IOException {
-        ArchiveCopy.between(source, target);
+        ArchiveCopy.between(ArchiveSite.of(source), ArchiveSite.of(target));
         List<String> earlier = answers(target);
         UpkeptArchive.give(archive, "later", "a build log");
         Files.writeString(piece(source, "a build log"), "a rotten log");
 
-        assertThatThrownBy(() -> ArchiveCopy.between(source, target))
+        assertThatThrownBy(() -> ArchiveCopy.between(ArchiveSite.of(source), ArchiveSite.of(target)))
                 .isInstanceOf(EnvironmentException.class)
                 .hasMessageContaining("do not fit its hash");
 
         assertThat(answers(target)).isEqualTo(earlier);
-        assertThat(IntegrityCheck.of(target).isDamaged()).isTrue();
+        assertThat(IntegrityCheck.of(ArchiveSite.of(target)).isDamaged()).isTrue();
         Files.writeString(piece(source, "a build log"), "a build log");
-        ArchiveCopy.between(source, target);
+        ArchiveCopy.between(ArchiveSite.of(source), ArchiveSite.of(target));
         assertSameAndWhole();
     }
 
     @Test
     void nothingIsCopiedOverWhatTheSourceLacks() throws IOException {
-        ArchiveCopy.between(source, target);
+        ArchiveCopy.between(ArchiveSite.of(source), ArchiveSite.of(target));
         Path other = folder.resolve("other");
         Archive stranger = Archive.open(other);
         for (int seq = 0; seq < 6; seq++) {
@@ -218,13 +227,13 @@ class ArchiveCopyTest {
     }
 
     private static void assertRefused(Path from, Path to, String words) {
-        assertThatThrownBy(() -> ArchiveCopy.between(from, to))
+        assertThatThrownBy(() -> ArchiveCopy.between(ArchiveSite.of(from), ArchiveSite.of(to)))
                 .isInstanceOf(InputException.class)
                 .hasMessageContaining(words);
     }
 
     private void assertSameAndWhole() {
         assertThat(answers(target)).isNotEmpty().isEqualTo(answers(source));
-        assertThat(IntegrityCheck.of(target).problems()).isEmpty();
+        assertThat(IntegrityCheck.of(ArchiveSite.of(target)).problems()).isEmpty();
     }
 }

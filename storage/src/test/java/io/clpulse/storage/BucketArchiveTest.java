@@ -80,7 +80,7 @@ class BucketArchiveTest {
         assertThat(UpkeptArchive.answers(source))
                 .isEqualTo(UpkeptArchive.answers(site()))
                 .anyMatch(row -> row.contains("later"));
-        assertThat(IntegrityCheck.of(source).problems()).isEmpty();
+        assertThat(IntegrityCheck.of(ArchiveSite.of(source)).problems()).isEmpty();
         assertThatThrownBy(() -> ArchiveCopy.between(site(), site("lab/inner", 1 << 30)))
                 .hasMessageContaining("overlaps");
     }
@@ -135,7 +135,8 @@ class BucketArchiveTest {
             assertThat(reader.asOneRead(() -> Records.rows(reader, COUNT))).containsExactly("[4, 4]");
             proxy.takeRequests();
 
-            reader.asOneRead(() -> List.of(Records.rows(reader, COUNT), Records.rows(reader, COUNT)));
+            reader.asOneRead(
+                    () -> List.of(Records.rows(reader, COUNT), reader.asOneRead(() -> Records.rows(reader, COUNT))));
 
             assertThat(proxy.takeRequests())
                     .singleElement()

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.schemas.problem.InputException;
+import io.clpulse.storage.commit.ArchiveSite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,9 +39,9 @@ class DatabaseTest {
 
     @Test
     void aFolderIsNoArchiveUntilItIsLaidOut(@TempDir Path folder) {
-        assertThat(Database.exists(folder)).isFalse();
+        assertThat(Database.exists(ArchiveSite.of(folder))).isFalse();
         Archive.open(folder);
-        assertThat(Database.exists(folder)).isTrue();
+        assertThat(Database.exists(ArchiveSite.of(folder))).isTrue();
     }
 
     @Test

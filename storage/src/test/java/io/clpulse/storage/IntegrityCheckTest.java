@@ -102,7 +102,7 @@ class IntegrityCheckTest {
     void eachRuleCanFail(Kind kind, String words, Harm harm) throws IOException {
         harm.to(root);
 
-        IntegrityCheck.Result result = IntegrityCheck.of(root);
+        IntegrityCheck.Result result = IntegrityCheck.of(ArchiveSite.of(root));
 
         assertThat(result.isDamaged()).isTrue();
         assertThat(result.problems()).singleElement().satisfies(problem -> {
@@ -125,7 +125,7 @@ class IntegrityCheckTest {
             assertThat(change.commit()).isTrue();
         }
 
-        IntegrityCheck.Result result = IntegrityCheck.of(root);
+        IntegrityCheck.Result result = IntegrityCheck.of(ArchiveSite.of(root));
 
         assertThat(result.isDamaged()).isTrue();
         assertThat(result.problems()).allSatisfy(problem -> {
@@ -142,7 +142,7 @@ class IntegrityCheckTest {
         archive.prune(new Retention(Set.of("verdicts", "evidence"), LocalDate.of(2025, 3, 5), run -> false));
         List<Path> before = UpkeptArchive.files(root);
 
-        IntegrityCheck.Result result = IntegrityCheck.of(root);
+        IntegrityCheck.Result result = IntegrityCheck.of(ArchiveSite.of(root));
 
         assertThat(piece(root, SOURCE)).doesNotExist();
         assertThat(result.problems()).isEmpty();
@@ -155,12 +155,12 @@ class IntegrityCheckTest {
         unpublish(root);
         Files.copy(manifest(root, 0), root.resolve("_staging/1-writer.draft"));
 
-        IntegrityCheck.Result result = IntegrityCheck.of(root);
+        IntegrityCheck.Result result = IntegrityCheck.of(ArchiveSite.of(root));
 
         assertThat(result.problems()).extracting(ArchiveProblem::kind).containsExactly(Kind.UNFINISHED_COMMIT);
         assertThat(result.isDamaged()).isFalse();
         Archive.open(root);
-        assertThat(IntegrityCheck.of(root).problems()).isEmpty();
+        assertThat(IntegrityCheck.of(ArchiveSite.of(root)).problems()).isEmpty();
     }
 
     private static Arguments harm(Kind kind, String words, Harm harm) {

@@ -16,6 +16,7 @@ import io.clpulse.schemas.avro.Outcome;
 import io.clpulse.schemas.avro.RunSummary;
 import io.clpulse.schemas.avro.Status;
 import io.clpulse.schemas.problem.InputException;
+import io.clpulse.storage.commit.ArchiveSite;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -95,7 +96,7 @@ class RetentionTest {
         assertThat(UpkeptArchive.files(directory.resolve("_evidence")))
                 .containsExactlyInAnyOrder(
                         UpkeptArchive.piece(directory, "shared"), UpkeptArchive.piece(directory, "of main"));
-        assertThat(IntegrityCheck.of(directory).problems()).isEmpty();
+        assertThat(IntegrityCheck.of(ArchiveSite.of(directory)).problems()).isEmpty();
     }
 
     @Test

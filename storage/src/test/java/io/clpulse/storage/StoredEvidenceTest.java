@@ -132,7 +132,7 @@ class StoredEvidenceTest {
         Records.store(archive, EVENTS, events("overnight", chunks(shared)));
         Records.store(archive, EVENTS, event("overnight", 1, TIME.plus(Duration.ofDays(1)), new Heartbeat()));
 
-        List<Retention.Dropped> foreseen = FROM_NEXT_DAY.preview(archive.directory());
+        List<Retention.Dropped> foreseen = FROM_NEXT_DAY.preview(archive.site());
 
         assertThat(archive.prune(FROM_NEXT_DAY))
                 .isEqualTo(foreseen)

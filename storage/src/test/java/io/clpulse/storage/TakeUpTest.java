@@ -44,7 +44,7 @@ class TakeUpTest {
         byte[] unknown = later.encode(verdict, LaterRelease.symbol("status", "ODD"));
         Records.store(archive, Topic.EVENTS, unknown, unknown);
         TakeUp.Reject reject = onlyReject(Topic.EVENTS);
-        assertThat(archive.amendments().rejects().wholeUpTo("run")).isZero();
+        assertThat(archive.rejects().wholeUpTo("run")).isZero();
 
         assertThat(takeUp(reject, unknown)).isFalse();
         assertThat(rows("FROM verdicts")).isEmpty();
@@ -66,7 +66,7 @@ class TakeUpTest {
         TakeUp.Reject reject = onlyReject(Topic.EVENTS);
         WriterSchemas.learn(later.announcement());
 
-        try (TakeUp slow = archive.amendments().rejects().startTakeUp()) {
+        try (TakeUp slow = archive.rejects().startTakeUp()) {
             assertThat(slow.add(reject, value)).isTrue();
             assertThat(rows("FROM rejects")).hasSize(1);
             assertThat(takeUp(reject, value)).isTrue();
@@ -100,7 +100,7 @@ class TakeUpTest {
     }
 
     private boolean takeUp(TakeUp.Reject reject, byte[] value) {
-        try (TakeUp takeUp = archive.amendments().rejects().startTakeUp()) {
+        try (TakeUp takeUp = archive.rejects().startTakeUp()) {
             boolean taken = takeUp.add(reject, value);
             assertThat(takeUp.commit()).isTrue();
             return taken;

@@ -74,7 +74,7 @@ class StoredDataIT {
         assertThat(compacted.status()).as(compacted.err()).isZero();
         assertViewsAreAsRecorded(archive);
         assertItsFailuresGetMarks(archive);
-        assertThat(IntegrityCheck.of(archive).problems()).isEmpty();
+        assertThat(IntegrityCheck.of(ArchiveSite.of(archive)).problems()).isEmpty();
         assertThat(CommitLog.open(ArchiveSite.of(archive)).files())
                 .filteredOn(
                         file -> Set.of("launches", "verdicts", "run_versions").contains(file.table()))

@@ -10,10 +10,13 @@ import io.clpulse.schemas.avro.Event;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.apache.avro.SchemaNormalization;
 import org.apache.avro.file.DataFileWriter;
 
 final class SpoolWriter implements EventLog {
-    private static final byte[] ANNOUNCEMENT = WriterSchemas.announce(Event.getClassSchema());
+    private static final byte[] ANNOUNCEMENT = WriterSchemas.announcement(
+                    SchemaNormalization.parsingFingerprint64(Event.getClassSchema()))
+            .orElseThrow();
 
     private final Spool spool;
     private final ProcessLock lock;

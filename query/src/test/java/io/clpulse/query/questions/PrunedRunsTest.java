@@ -128,7 +128,7 @@ class PrunedRunsTest extends ArchiveFixture {
     private List<Retention.Dropped> prune(String... tables) {
         archive.database();
         Retention retention = new Retention(Set.of(tables), NEXT_DAY, Branches::isChange);
-        List<Retention.Dropped> foreseen = retention.preview(archive.archive().directory());
+        List<Retention.Dropped> foreseen = retention.preview(archive.archive().site());
         assertThat(archive.archive().prune(retention)).isEqualTo(foreseen);
         return foreseen;
     }

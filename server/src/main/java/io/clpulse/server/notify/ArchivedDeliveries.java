@@ -6,18 +6,13 @@ import io.clpulse.processors.notify.DeliveryRecords;
 import io.clpulse.storage.Archive;
 import io.clpulse.storage.commit.ArchiveSite;
 import java.io.IOException;
-import java.nio.file.NoSuchFileException;
 import java.util.Optional;
 
 /** The notifier's records, in the archive's folder or bucket. */
 record ArchivedDeliveries(ArchiveSite site) implements DeliveryRecords {
     @Override
     public Optional<String> read(String name) throws IOException {
-        try {
-            return Optional.of(new String(site.store().read(key(name)), ISO_8859_1));
-        } catch (NoSuchFileException e) {
-            return Optional.empty();
-        }
+        return site.store().readIfHeld(key(name)).map(record -> new String(record, ISO_8859_1));
     }
 
     @Override

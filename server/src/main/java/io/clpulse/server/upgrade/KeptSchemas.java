@@ -22,7 +22,7 @@ public final class KeptSchemas {
 
     /** Starts DuckDB only if a schema was stored since the last call. */
     public synchronized void learn() {
-        long stamp = archive.amendments().rejects().laterSchemasStamp();
+        long stamp = archive.rejects().laterSchemasStamp();
         if (stamp != learnedStamp) {
             try (Database database = archive.openDatabase()) {
                 database.list(NEWEST, row -> row.text("definition"), WriterSchemas.MOST_LEARNED)

@@ -47,7 +47,7 @@ public final class Recovery implements Runnable {
         this.database = database;
         this.duties = duties;
         this.schemas = new KeptSchemas(archive);
-        this.rejects = new ReadableRejects(archive.amendments().rejects(), database, stopping);
+        this.rejects = new ReadableRejects(archive.rejects(), database, stopping);
         this.runs = new UnjudgedRuns(archive, database, destination, duties.lostAfter(), stopping);
     }
 

@@ -156,6 +156,6 @@ final class UnjudgedRuns {
     }
 
     private long wholeUpTo(String runId) {
-        return archive.amendments().rejects().wholeUpTo(runId);
+        return archive.rejects().wholeUpTo(runId);
     }
 }

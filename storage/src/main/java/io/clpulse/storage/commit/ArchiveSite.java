@@ -90,14 +90,9 @@ public final class ArchiveSite {
     }
 
     public void putUnlessHeld(String key, byte[] content) throws IOException {
-        try {
-            if (Arrays.equals(store.read(key), content)) {
-                return;
-            }
-        } catch (NoSuchFileException e) {
-            // It is new.
+        if (!Arrays.equals(store.readIfHeld(key).orElse(null), content)) {
+            put(key, content);
         }
-        put(key, content);
     }
 
     public void putAndDelete(String key, Path workFile) throws IOException {

@@ -93,6 +93,11 @@ public final class CommitLog {
         return lookUnlessLookedSince(System.nanoTime() - POLL_NS);
     }
 
+    /** Lets this thread's refreshes share one look at a bucket: an outer read's, or else one that begins after now. */
+    public <T> T asOneRead(Supplier<T> read) {
+        return readStartNs.get() == null ? asOneRead(System.nanoTime(), read) : read.get();
+    }
+
     /** Lets this thread's refreshes share one look at a bucket, which began after this {@link System#nanoTime()}. */
     public <T> T asOneRead(long askedNs, Supplier<T> read) {
         Long outer = readStartNs.get();

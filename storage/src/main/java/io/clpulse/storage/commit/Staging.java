@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toSet;
 
 import io.clpulse.storage.store.ObjectStore.Entry;
 import java.io.IOException;
-import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -135,14 +134,13 @@ public final class Staging {
                 .toList();
         List<Manifest> drafts = Collections.synchronizedList(new ArrayList<>());
         site.each(entries, entry -> {
-            try {
-                String text = new String(site.store().read(entry.key()), UTF_8);
-                if (Manifest.isWhole(text)) {
-                    drafts.add(Manifest.parse(text));
-                }
-            } catch (NoSuchFileException e) {
-                // Its commit is over.
-            }
+            // A draft is gone once its commit is over.
+            site.store()
+                    .readIfHeld(entry.key())
+                    .map(draft -> new String(draft, UTF_8))
+                    .filter(Manifest::isWhole)
+                    .map(Manifest::parse)
+                    .ifPresent(drafts::add);
         });
         return drafts;
     }

@@ -43,6 +43,15 @@ public interface ObjectStore {
         }
     }
 
+    /** Empty if the key holds nothing. */
+    default Optional<byte[]> readIfHeld(String key) throws IOException {
+        try {
+            return Optional.of(read(key));
+        } catch (NoSuchFileException e) {
+            return Optional.empty();
+        }
+    }
+
     /**
      * Writes the object to a new local file.
      *

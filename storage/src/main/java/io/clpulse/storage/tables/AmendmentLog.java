@@ -87,11 +87,6 @@ public final class AmendmentLog {
         return new ReplayWriter(log, clock.instant(), lane, amendment);
     }
 
-    /** The other way in which an archive is put right. */
-    public RejectLog rejects() {
-        return new RejectLog(log, clock);
-    }
-
     private static void add(Batch batch, long amendment, Instant now, AmendedRun run) throws IOException {
         batch.claim(Identities.amendmentsOf(run.runId())).take(amendment, amendment);
         if (run.removed()) {
