@@ -1,5 +1,6 @@
 package io.clpulse.storage;
 
+import io.clpulse.storage.tables.RejectLog;
 import io.clpulse.schemas.Names;
 import io.clpulse.schemas.Topic;
 import io.clpulse.storage.PartitionWriter.Source;

@@ -15,7 +15,7 @@ public final class RejectLog {
     private final CommitLog log;
     private final Clock clock;
 
-    RejectLog(CommitLog log, Clock clock) {
+    public RejectLog(CommitLog log, Clock clock) {
         this.log = log;
         this.clock = clock;
     }
