@@ -1,6 +1,5 @@
 package io.clpulse.storage;
 
-import io.clpulse.storage.tables.RejectLog;
 import io.clpulse.schemas.Names;
 import io.clpulse.schemas.Topic;
 import io.clpulse.storage.PartitionWriter.Source;
@@ -11,6 +10,7 @@ import io.clpulse.storage.commit.Staging;
 import io.clpulse.storage.tables.AmendmentLog;
 import io.clpulse.storage.tables.Batch;
 import io.clpulse.storage.tables.Identities;
+import io.clpulse.storage.tables.RejectLog;
 import io.clpulse.storage.tables.StoredTable;
 import java.io.IOException;
 import java.nio.file.Path;

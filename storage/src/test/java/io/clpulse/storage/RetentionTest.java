@@ -40,7 +40,7 @@ class RetentionTest {
         };
         Records.store(archive, EVENTS, run);
         Retention retention = new Retention(Set.of("launches"), NEXT_DAY, labels -> false);
-        List<Retention.Dropped> foreseen = retention.preview(directory);
+        List<Retention.Dropped> foreseen = retention.preview(ArchiveSite.of(directory));
 
         assertThat(archive.prune(retention))
                 .isEqualTo(foreseen)
