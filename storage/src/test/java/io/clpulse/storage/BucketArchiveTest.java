@@ -114,6 +114,24 @@ class BucketArchiveTest {
     }
 
     @Test
+    void aCopyThatArrivesAfterItsFileWasMergedIsWithdrawnByTheNextSweep() throws IOException {
+        ArchiveSite site = site();
+        Archive archive = Archive.open(site);
+        Records.store(archive, EVENTS, launches("r", 0, 0));
+        DataFile first = CommitLog.open(site).files().get(0);
+        for (int seq = 1; CommitLog.open(site).holdsAll(List.of(first)); seq++) {
+            Records.store(archive, EVENTS, launches("r", seq, seq));
+            archive.compact();
+        }
+        assertThat(site.store().copy(Keys.staged(first), Keys.published(first))).isTrue();
+        assertThat(IntegrityCheck.of(site).problems()).hasSize(1);
+
+        archive.compact();
+
+        assertThat(IntegrityCheck.of(site).problems()).isEmpty();
+    }
+
+    @Test
     void aRecordThatMeetsAnOutageIsAskedForAgain() {
         try (PartitionWriter writer = Archive.open(site()).writer(EVENTS, "first", 0)) {
             proxy.always(Mishap.OUTAGE);

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /**
@@ -70,6 +71,7 @@ public final class Staging {
             log.lookAgain();
             site.each(keys, this::clear);
         }
+        withdrawLateCopies(staged);
         // A large upload may outlast its change, which is then cancelled anyway.
         site.store().abortWritesBefore(before.minus(Duration.ofHours(1)));
     }
@@ -103,6 +105,33 @@ public final class Staging {
                 .filter(file -> !log.isLive(file))
                 .toList();
         site.each(gone, file -> site.store().delete(Keys.published(file)));
+    }
+
+    /** A copy that was under way when its process died can publish a file again after a compaction has replaced it. */
+    private void withdrawLateCopies(List<Entry> staged) throws IOException {
+        List<DataFile> suspects = staged.stream()
+                .flatMap(entry -> Keys.stagedAt(entry.key()).stream())
+                .filter(file -> !log.isLive(file))
+                .toList();
+        Set<String> published = ConcurrentHashMap.newKeySet();
+        site.each(
+                suspects.stream()
+                        .map(file -> Keys.partition(file.table(), file.date()))
+                        .collect(toSet()),
+                folder -> site.store().list(folder).forEach(entry -> published.add(entry.key())));
+        List<DataFile> shown = suspects.stream()
+                .filter(file -> published.contains(Keys.published(file)))
+                .toList();
+        if (shown.isEmpty()) {
+            return;
+        }
+        // Only a committed file is published, so one that is not live after this look never will be.
+        log.lookAgain();
+        List<DataFile> replaced =
+                shown.stream().filter(file -> !log.isLive(file)).toList();
+        // What replaced them shows first.
+        recover();
+        site.each(replaced, file -> site.store().delete(Keys.published(file)));
     }
 
     private void clear(String key) throws IOException {
