@@ -54,7 +54,8 @@ public final class FaultLoad {
     private static final int RUNS_PER_LANE = 30;
     private static final int RUNS_BETWEEN_BREAKS = 3;
     private static final int FIRST_BREAK = 6;
-    private static final Duration TEST_TIME = Duration.ofMillis(250);
+    /** Two cores that also run the brokers and a store must have time left to catch up after a fault. */
+    private static final Duration TEST_TIME = Duration.ofMillis(500);
 
     private final DataFolder folder;
     private final Publisher publisher;
