@@ -118,6 +118,11 @@ public record Launcher(Path folder, Map<String, String> environment) {
         return launch(ChildJvm.command(Main.class, "-Xmx1g"), arguments);
     }
 
+    /** A script of bash, in this folder and with these variables. */
+    public Running startShell(String script) {
+        return launch(List.of("bash", "-eo", "pipefail", "-c", script));
+    }
+
     public Running startSlim(Object... arguments) {
         return launch(ChildJvm.slimCommand(), arguments);
     }

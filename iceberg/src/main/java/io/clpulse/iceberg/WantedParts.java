@@ -97,7 +97,7 @@ final class WantedParts {
     }
 
     private List<TablePart> alerts(Edition edition, Instant now, LocalDate today) {
-        List<DataFile> files = Stream.of(StoredTable.ALERT_VERSIONS, StoredTable.ALERT_ACTIONS)
+        List<DataFile> files = Stream.of(StoredTable.ALERT_VERSIONS, StoredTable.ALERT_ACTIONS, StoredTable.ALERT_NOTES)
                 .flatMap(table -> edition.files(table).stream())
                 .toList();
         if (!files.equals(alertFiles) || hasLapsed(now)) {

@@ -65,8 +65,9 @@ class IcebergTablesTest {
         lab.remove("gone");
         lab.relabel("moved", "another device");
         lab.alert("alert-old", 2, AlertState.RESOLVED, Instant.now());
-        archive.recordAlertAction("alert-new", AlertAction.ACK, null, "seen");
-        archive.recordAlertAction("alert-moved", AlertAction.MUTE, Instant.now().plus(Duration.ofDays(1)), null);
+        archive.recordAlertAction(List.of("alert-new"), AlertAction.ACK, null, "seen");
+        archive.recordAlertAction(
+                List.of("alert-moved"), AlertAction.MUTE, Instant.now().plus(Duration.ofDays(1)), null);
         followAndCompare();
         assertThat(reader.everything().toString())
                 .contains("another device", "seen", "muted")
@@ -127,7 +128,8 @@ class IcebergTablesTest {
     void aMuteEndsInTheTableWithoutACommit() {
         lab.runs(OLD, "a");
         follow(tables);
-        archive.recordAlertAction("alert-a", AlertAction.MUTE, Instant.now().plusSeconds(2), null);
+        archive.recordAlertAction(
+                List.of("alert-a"), AlertAction.MUTE, Instant.now().plusSeconds(2), null);
         follow(tables);
         await().atMost(Duration.ofMinutes(1)).untilAsserted(() -> {
             follow(tables);

@@ -99,14 +99,36 @@ public final class Archive {
         return Identities.isJudged(log.refresh(), runId, version);
     }
 
-    /** Records what a person did about an alert. Only a mute has an end; null means for good. */
-    public void recordAlertAction(String alertId, AlertAction action, @Nullable Instant until, @Nullable String note) {
+    /** Records what a person did about some alerts. Only a mute has an end; null means for good. */
+    public void recordAlertAction(
+            List<String> alertIds, AlertAction action, @Nullable Instant until, @Nullable String note) {
+        commitForEach(
+                alertIds,
+                (batch, id, now) ->
+                        batch.add(StoredTable.ALERT_ACTIONS, now, id, now, action, until, note, log.commits()));
+    }
+
+    /** Leaves the alerts' states alone. A null leaves an owner or a bug as it is, and an empty text takes it away. */
+    public void recordAlertNote(
+            List<String> alertIds, @Nullable String note, @Nullable String owner, @Nullable String bug) {
+        commitForEach(
+                alertIds,
+                (batch, id, now) -> batch.add(StoredTable.ALERT_NOTES, now, id, now, note, owner, bug, log.commits()));
+    }
+
+    private interface AlertRow {
+        void add(Batch batch, String alertId, Instant now) throws IOException;
+    }
+
+    private void commitForEach(List<String> alertIds, AlertRow row) {
         try {
-            boolean committed = false;
+            boolean committed = alertIds.isEmpty();
             while (!committed) {
                 Instant now = clock.instant();
                 try (Batch batch = new Batch(log, now)) {
-                    batch.add(StoredTable.ALERT_ACTIONS, now, alertId, now, action, until, note, log.commits());
+                    for (String alertId : alertIds) {
+                        row.add(batch, alertId, now);
+                    }
                     committed = batch.commit();
                 }
             }

@@ -21,6 +21,8 @@ import org.duckdb.DuckDBDriver;
 
 /** Starts in-memory DuckDB instances, and writes the few things that SQL cannot take as parameters. */
 final class DuckDb {
+    private static final Sql MACROS = Sql.load(DuckDb.class, "macros.sql");
+
     private DuckDb() {}
 
     static DuckDBConnection start(Map<String, String> settings) throws SQLException {
@@ -44,6 +46,7 @@ final class DuckDb {
         }
         try (Statement statement = connection.createStatement()) {
             statement.execute("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL parquet_metadata_cache = true");
+            statement.execute(MACROS.text());
         }
         return connection;
     }

@@ -126,6 +126,8 @@ FROM stored_alert_versions SEMI JOIN (
 
 CREATE OR REPLACE VIEW alert_actions AS FROM stored_alert_actions;
 
+CREATE OR REPLACE VIEW alert_notes AS FROM stored_alert_notes;
+
 -- An acknowledgement lapses when its alert resolves, so an alert that opens again is seen again. A mute does not.
 CREATE OR REPLACE VIEW alerts AS
 SELECT alert.* REPLACE (
@@ -137,7 +139,9 @@ SELECT alert.* REPLACE (
         ELSE 'open'
     END AS state),
     CASE WHEN taken.action = 'mute' AND taken.until > now() THEN taken.until END AS muted_until,
-    taken.note
+    said.note,
+    nullif(said.owner, '') AS owner,
+    nullif(said.bug, '') AS bug
 FROM alert_versions AS alert
 JOIN (
     SELECT alert_id, max(version) AS version, max(time) FILTER (state = 'resolved') AS resolved_at
@@ -146,6 +150,10 @@ LEFT JOIN (
     FROM alert_actions
     QUALIFY row_number() OVER (PARTITION BY alert_id ORDER BY commit_number DESC, time DESC) = 1) AS taken
     USING (alert_id)
+LEFT JOIN (
+    SELECT alert_id, arg_max(note, place) AS note, arg_max(owner, place) AS owner, arg_max(bug, place) AS bug
+    FROM (SELECT *, (commit_number, time) AS place FROM (FROM alert_actions UNION ALL BY NAME FROM alert_notes))
+    GROUP BY alert_id) AS said USING (alert_id)
 WHERE alert.kind <> 'speedup' AND NOT alert.withdrawn;
 
 CREATE OR REPLACE VIEW speedups AS

@@ -149,7 +149,7 @@ class ArchiveCopyTest {
         byte[] content = new byte[EvidenceLimits.CHUNK_BYTES + 1];
         byte[][] chunks = StoredEvidenceTest.events("long", StoredEvidenceTest.chunks(content));
         Records.store(archive, EVENTS, chunks[0]);
-        archive.recordAlertAction("crash", AlertAction.MUTE, null, null);
+        archive.recordAlertAction(List.of("crash"), AlertAction.MUTE, null, null);
         ArchiveCopy.between(ArchiveSite.of(source), ArchiveSite.of(target));
         Path place = folder.resolve("restored");
         ArchiveCopy.between(ArchiveSite.of(target), ArchiveSite.of(place));
@@ -160,7 +160,7 @@ class ArchiveCopyTest {
                 .isPositive()
                 .isEqualTo(archive.archivedOffset(EVENTS, "first", 0));
         Records.store(restored, EVENTS, chunks);
-        restored.recordAlertAction("crash", AlertAction.CLEAR, null, null);
+        restored.recordAlertAction(List.of("crash"), AlertAction.CLEAR, null, null);
         try (Database database = restored.openDatabase()) {
             assertThat(Records.rows(database, "SELECT count(*) FROM events WHERE run_id = 'long'"))
                     .containsExactly("[2]");

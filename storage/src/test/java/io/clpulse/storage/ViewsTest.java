@@ -196,7 +196,7 @@ class ViewsTest {
     @Test
     void anAcknowledgementLapsesWhenTheAlertResolves() {
         storeAlerts(TIME, alert("x", 1, OPEN, "a"));
-        archive.recordAlertAction("x", AlertAction.ACK, null, null);
+        archive.recordAlertAction(List.of("x"), AlertAction.ACK, null, null);
         Instant later = Instant.now().plusSeconds(60);
         storeAlerts(later, alert("x", 2, RESOLVED, "a"));
 
@@ -232,7 +232,7 @@ class ViewsTest {
     }
 
     private String stateAfter(AlertAction action, Instant until) {
-        archive.recordAlertAction("x", action, until, "why");
+        archive.recordAlertAction(List.of("x"), action, until, "why");
         return database.list(Sql.of("FROM alerts"), row -> row.text("state")).get(0);
     }
 

@@ -1,11 +1,14 @@
 package io.clpulse.cli.config;
 
+import io.clpulse.processors.links.LinkTemplates;
 import io.clpulse.processors.notify.NotifyConfig;
 import io.clpulse.processors.run.LabelRules;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class ConfigFile {
     private static final String FILE_NAME = "clpulse.yaml";
     private static final List<String> KEYS =
-            List.of("options", "receivers", "routes", "page_url", "main_branches", "device_aliases");
+            List.of("options", "receivers", "routes", "page_url", "links", "main_branches", "device_aliases");
 
     private final Path path;
     private final Map<String, Setting> sections;
@@ -67,6 +70,19 @@ public final class ConfigFile {
     public NotifyConfig notifications(Consumer<String> warnings) {
         return new NotifySections(sections, environment)
                 .read(unset -> warnings.accept(unset.getMessage() + "; that receiver's alerts will wait"));
+    }
+
+    public LinkTemplates links() {
+        return LinkSection.read(sections.get("links"));
+    }
+
+    /** Where people reach the page. Empty too if it needs an unset variable, which only a server must have. */
+    public Optional<URI> pageUrl() {
+        try {
+            return Optional.ofNullable(sections.get("page_url")).map(setting -> setting.url(environment));
+        } catch (Setting.UnsetVariableException e) {
+            return Optional.empty();
+        }
     }
 
     Map<String, Setting> options() {

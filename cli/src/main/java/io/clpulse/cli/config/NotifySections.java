@@ -8,7 +8,6 @@ import io.clpulse.processors.notify.WebhookSigner;
 import io.clpulse.schemas.Names;
 import io.clpulse.schemas.avro.AlertKind;
 import java.net.URI;
-import java.net.URISyntaxException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -25,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the config file's receivers, routes and page_url. */
 final class NotifySections {
     private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(10);
+    private static final Duration DEFAULT_GATHER = Duration.ofMinutes(15);
     private static final Pattern ANY_NAME = Pattern.compile(".*", Pattern.DOTALL);
     private static final Set<AlertKind> NOTIFIED_KINDS = EnumSet.complementOf(EnumSet.of(AlertKind.SPEEDUP));
 
@@ -54,7 +54,7 @@ final class NotifySections {
                         .map(route -> route(route, declared.keySet()))
                         .toList();
         Setting pageUrl = sections.get("page_url");
-        return new NotifyConfig(receivers, routes, pageUrl == null ? null : url(pageUrl));
+        return new NotifyConfig(receivers, routes, pageUrl == null ? null : pageUrl.url(environment));
     }
 
     private Receiver receiver(Setting receiver) {
@@ -62,26 +62,14 @@ final class NotifySections {
         Map<String, Setting> keys = receiver.entries(
                 switch (type) {
                     case WEBHOOK -> List.of("type", "url", "secret", "token", "timeout");
-                    case SLACK -> List.of("type", "url", "timeout");
+                    case SLACK -> List.of("type", "url", "timeout", "gather");
                     case ALERTMANAGER -> List.of("type", "url", "token", "timeout");
                 });
         Duration timeout = timeout(keys.get("timeout"));
-        URI url = url(receiver.required("url"));
+        URI url = receiver.required("url").url(environment);
         WebhookSigner signer = type == Receiver.Type.WEBHOOK ? signer(receiver.required("secret")) : null;
-        return new Receiver(receiver.name(), type, url, signer, token(keys.get("token")), timeout);
-    }
-
-    private URI url(Setting setting) {
-        try {
-            URI url = new URI(setting.text(environment));
-            boolean http = "http".equalsIgnoreCase(url.getScheme()) || "https".equalsIgnoreCase(url.getScheme());
-            if (http && url.getHost() != null && url.getPort() <= 0xFFFF) {
-                return url;
-            }
-            throw setting.refused(setting.name() + " must be an http:// or https:// URL with a valid host and port");
-        } catch (URISyntaxException e) {
-            throw setting.refused(setting.name() + " is not a URL: " + e.getReason());
-        }
+        return new Receiver(
+                receiver.name(), type, url, signer, token(keys.get("token")), timeout, gather(keys.get("gather")));
     }
 
     private WebhookSigner signer(Setting setting) {
@@ -112,6 +100,13 @@ final class NotifySections {
             throw setting.refused("timeout is a number of seconds, above 0 and at most 600");
         }
         return Duration.ofMillis(Math.round(seconds * 1000));
+    }
+
+    private static Duration gather(@Nullable Setting setting) {
+        if (setting != null && !setting.text().matches("\\d{1,5}")) {
+            throw setting.refused("gather is a whole number of seconds, below 100000");
+        }
+        return setting == null ? DEFAULT_GATHER : Duration.ofSeconds(Long.parseLong(setting.text()));
     }
 
     private static Route route(Setting route, Set<String> declaredReceivers) {

@@ -3,6 +3,8 @@ package io.clpulse.cli.config;
 import io.clpulse.schemas.problem.InputException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -156,6 +158,19 @@ public record Setting(Path file, int line, String name, Node node) {
             }
             return Matcher.quoteReplacement(value);
         });
+    }
+
+    URI url(Map<String, String> environment) {
+        try {
+            URI url = new URI(text(environment));
+            boolean http = "http".equalsIgnoreCase(url.getScheme()) || "https".equalsIgnoreCase(url.getScheme());
+            if (http && url.getHost() != null && url.getPort() <= 0xFFFF) {
+                return url;
+            }
+            throw refused(name + " must be an http:// or https:// URL with a valid host and port");
+        } catch (URISyntaxException e) {
+            throw refused(name + " is not a URL: " + e.getReason());
+        }
     }
 
     public boolean isEmpty() {

@@ -67,6 +67,14 @@ public final class DeliveryOptions {
         return delivery;
     }
 
+    /** Where people can see the runs, if that is known. */
+    public Optional<URI> page(ConfigFile config) {
+        return config.pageUrl()
+                .or(() -> server == null
+                        ? ServedPage.of(data.folder())
+                        : Optional.of(URI.create(address().place())));
+    }
+
     public Path dataFolder() {
         return data.folder().root();
     }

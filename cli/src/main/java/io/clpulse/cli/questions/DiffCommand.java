@@ -99,10 +99,13 @@ public final class DiffCommand implements Callable<Integer> {
         return ExitStatus.OK;
     }
 
-    /** A change in the setup is a row without a test. */
+    /** A change in the setup, or a lane that has not run, is a row without a test. */
     private static Table table(Diff diff) {
         List<List<@Nullable Object>> rows = new ArrayList<>();
         diff.changes().forEach(change -> rows.add(COLUMNS.cells(change)));
+        diff.notRun()
+                .forEach(lane ->
+                        rows.add(rowOf(Map.of("change", "not_run", "suite", lane.suite(), "device", lane.device()))));
         for (LaneSetup lane : diff.setup()) {
             for (SetupChange change : lane.changes()) {
                 Map<String, @Nullable Object> cells = new HashMap<>();
@@ -112,12 +115,16 @@ public final class DiffCommand implements Callable<Integer> {
                 cells.put("name", change.name());
                 cells.put("before", change.before());
                 cells.put("after", change.after());
-                List<@Nullable Object> row = new ArrayList<>();
-                COLUMNS.names().forEach(column -> row.add(cells.get(column)));
-                rows.add(row);
+                rows.add(rowOf(cells));
             }
         }
         return new Table(COLUMNS.names(), rows);
+    }
+
+    private static List<@Nullable Object> rowOf(Map<String, ? extends @Nullable Object> cells) {
+        List<@Nullable Object> row = new ArrayList<>();
+        COLUMNS.names().forEach(column -> row.add(cells.get(column)));
+        return row;
     }
 
     private static Document document(Diff diff) {
@@ -125,13 +132,20 @@ public final class DiffCommand implements Callable<Integer> {
         document.heading(
                 1,
                 diff.totals().isEmpty()
-                        ? "No test differs"
+                        ? "No test differs" + (diff.notRun().isEmpty() ? "" : " in the lanes that ran")
                         : diff.totals().entrySet().stream()
                                 .map(total -> phrase(total.getKey(), total.getValue()))
                                 .collect(joining(", ")));
         Map<String, String> facts = new LinkedHashMap<>();
         facts.put("Before", describe(diff.before()));
         facts.put("After", describe(diff.after()));
+        if (!diff.notRun().isEmpty()) {
+            facts.put(
+                    "Not run yet",
+                    diff.notRun().stream()
+                            .map(lane -> Wording.lane(lane.suite(), lane.device()))
+                            .collect(joining(", ")));
+        }
         addIfChanged(facts, "Driver", diff, run -> requireNonNullElse(run.driverVersion(), Lane.UNKNOWN));
         addIfChanged(facts, "Suite version", diff, run -> requireNonNullElse(run.suiteVersion(), Lane.UNKNOWN));
         document.facts(facts);

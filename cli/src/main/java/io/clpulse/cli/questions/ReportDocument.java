@@ -87,7 +87,12 @@ final class ReportDocument {
     private static Map<String, String> facts(RunDetails details) {
         Run run = details.run();
         Map<String, String> facts = new LinkedHashMap<>();
-        facts.put("Tests", details.testCounts().isEmpty() ? "none" : counts(details.testCounts()));
+        long executions = details.testCounts().values().stream()
+                .mapToLong(Long::longValue)
+                .sum();
+        boolean repeated = details.distinctTests() > 0 && details.distinctTests() < executions;
+        put(facts, "Tests", repeated ? details.distinctTests() : null);
+        facts.put(repeated ? "Executions" : "Tests", executions == 0 ? "none" : counts(details.testCounts()));
         put(facts, "Subtests", details.subtestCounts().isEmpty() ? null : counts(details.subtestCounts()));
         put(
                 facts,

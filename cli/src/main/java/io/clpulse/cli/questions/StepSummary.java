@@ -63,7 +63,7 @@ public final class StepSummary {
         }
         if (runs.size() > 1) {
             document.table(
-                    List.of("outcome", "suite", "device", "tests", "regressions"),
+                    List.of("outcome", "suite", "device", "verdicts", "regressions"),
                     runs.stream().limit(length).map(StepSummary::cells).toList());
         }
         described.stream().limit(length).forEach(run -> add(document, run, length));

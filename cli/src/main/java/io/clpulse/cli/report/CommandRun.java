@@ -70,6 +70,7 @@ public final class CommandRun {
                 info.getBase(),
                 info.getSeed(),
                 requireNonNullElse(info.getProperties(), Map.of()),
+                0,
                 summary.getTestCounts(),
                 summary.getSubtestCounts(),
                 summary.getFlakyTests(),

@@ -2,6 +2,7 @@ package io.clpulse.cli.serve;
 
 import io.clpulse.cli.config.ConfigFile;
 import io.clpulse.cli.config.OptionDefaults;
+import io.clpulse.cli.delivery.ServedPage;
 import io.clpulse.cli.process.ExitStatus;
 import io.clpulse.cli.process.Logging;
 import io.clpulse.cli.process.Signals;
@@ -44,10 +45,11 @@ public final class ServeCommand implements Callable<Integer> {
     WebOptions webOptions;
 
     @Override
+    @SuppressWarnings("try") // The page's address only has to stand meanwhile.
     public Integer call() throws InterruptedException {
         ConfigFile config = OptionDefaults.configOf(command);
         PruningAges ages = options.pruningAges();
-        WebSettings webSettings = webOptions.settings();
+        WebSettings webSettings = webOptions.settings().with(config.links());
         CountDownLatch stop = new CountDownLatch(1);
         Signals.onStopRequest(stop::countDown);
         if (!awaitRoom(webSettings, stop)) {
@@ -64,7 +66,10 @@ public final class ServeCommand implements Callable<Integer> {
         }
         try (Pipeline pipeline = started.get();
                 WebRole web = listen(pipeline, settings, webSettings);
-                DailyPruning pruning = prune(pipeline, settings, ages)) {
+                DailyPruning pruning = prune(pipeline, settings, ages);
+                ServedPage page = web != null && settings.roles().contains(Role.WEB)
+                        ? ServedPage.announce(settings.folder(), web.url())
+                        : null) {
             Terminal.note("Running %s on %s, with the archive in %s"
                     .formatted(
                             settings.roles().stream().sorted().map(Names::of).collect(Collectors.joining(", ")),

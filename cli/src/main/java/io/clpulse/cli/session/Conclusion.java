@@ -13,10 +13,12 @@ import io.clpulse.cli.terminal.TableFormat;
 import io.clpulse.cli.terminal.Terminal;
 import io.clpulse.ingest.delivery.Receipt;
 import io.clpulse.ingest.kafka.MissingRightException;
+import io.clpulse.processors.links.PageLinks;
 import io.clpulse.processors.run.RunAggregate;
 import io.clpulse.schemas.avro.Outcome;
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.schemas.problem.Problems;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,7 +26,13 @@ import java.util.Map;
 import java.util.Optional;
 
 /** How a command ends once its runs have. */
-record Conclusion(Purpose purpose, Gate gate, FormatOption format, SessionReports reports, boolean printsRows) {
+record Conclusion(
+        Purpose purpose,
+        Gate gate,
+        FormatOption format,
+        SessionReports reports,
+        boolean printsRows,
+        Optional<URI> page) {
     /**
      * Stores the runs, prints the summary, writes the reports and gives the exit status.
      *
@@ -53,6 +61,10 @@ record Conclusion(Purpose purpose, Gate gate, FormatOption format, SessionReport
         judged.forEach((runId, run) -> receipts.put(runId, run.receipt()));
         printer.printRest(receipts);
         printer.printLine(place);
+        if (!place.isEmpty()) {
+            page.ifPresent(url -> printer.printLine(
+                    "Build: " + PageLinks.buildOf(url, runs.get(0).id())));
+        }
         if (!forPeople && printsRows) {
             format.print(CommandRows.of(results, receipts));
         }

@@ -12,9 +12,11 @@ import io.clpulse.cli.terminal.TableFormat;
 import io.clpulse.ingest.expectations.Expectations;
 import io.clpulse.schemas.Table;
 import io.clpulse.schemas.problem.InputException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -81,7 +83,13 @@ public final class PublishOptions {
                 record.file != null ? new RecordedDelivery(record.file) : spooled(),
                 expected,
                 delivery.sendsEvidence(),
-                new Conclusion(Purpose.TESTS, gate, format, new SessionReports(reports), printsRows));
+                new Conclusion(
+                        Purpose.TESTS,
+                        gate,
+                        format,
+                        new SessionReports(reports),
+                        printsRows,
+                        record.file != null ? Optional.empty() : page()));
     }
 
     public RunSession openForIngest() {
@@ -91,11 +99,15 @@ public final class PublishOptions {
                 spooled(),
                 expected,
                 delivery.sendsEvidence(),
-                new Conclusion(Purpose.INGEST, gate, format, new SessionReports(reports), true));
+                new Conclusion(Purpose.INGEST, gate, format, new SessionReports(reports), true, page()));
     }
 
     public Path dataFolder() {
         return delivery.dataFolder();
+    }
+
+    private Optional<URI> page() {
+        return delivery.page(OptionDefaults.configOf(command));
     }
 
     private Delivery spooled() {

@@ -98,7 +98,7 @@ public final class SummaryPrinter {
     private void printOutcome(String runId, RunAggregate run) {
         RunSummary summary = run.summary();
         printLine(summary.getOutcome() + ": " + name(runId));
-        printLine("  " + counts(summary, purpose));
+        printLine("  " + counts(summary, run.distinctTests(), purpose));
         if (purpose == Purpose.INGEST) {
             Notices.lines(summary, Severity.FAILURE).forEach(notice -> printLine("  " + notice));
         }
@@ -120,8 +120,12 @@ public final class SummaryPrinter {
         }
     }
 
-    private static String counts(RunSummary run, Purpose purpose) {
-        String counts = byStatus(run.getTestCounts(), "test");
+    private static String counts(RunSummary run, long tests, Purpose purpose) {
+        boolean repeated =
+                run.getTestCounts().values().stream().mapToLong(Long::longValue).sum() > tests;
+        String counts = repeated
+                ? count(tests, "test") + " in " + byStatus(run.getTestCounts(), "execution")
+                : byStatus(run.getTestCounts(), "test");
         if (!run.getSubtestCounts().isEmpty()) {
             counts += ", " + byStatus(run.getSubtestCounts(), "subtest");
         }

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ConfigFileTest {
     private static final String RECEIVERS = """
@@ -41,6 +42,21 @@ class ConfigFileTest {
 
     @TempDir
     Path folder;
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "commit: javascript:{revision}",
+                "commit: https://{revision}/c",
+                "compare: https://git.example/{from}",
+                "job: https://ci.example/{id}"
+            })
+    void aLinkNeedsAFixedSiteAndItsOwnPlaceholders(String link, @TempDir Path own) throws IOException {
+        Path file = Files.writeString(own.resolve("links.yaml"), "links:\n  " + link + "\n");
+
+        assertThatThrownBy(() -> ConfigFile.read(file, Map.of()).links())
+                .hasMessageContainingAll("links.yaml:2", "after its host");
+    }
 
     @Test
     void readsReceiversAndRoutesEvenAsWindowsSavesThem() throws IOException {

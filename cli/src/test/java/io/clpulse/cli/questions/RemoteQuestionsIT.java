@@ -248,13 +248,11 @@ class RemoteQuestionsIT {
                 q -> q.execution(failed, "racy", null, 2L).toString(),
                 q -> q.grid(failed, null, ten).toString(),
                 q -> q.pastResults(failed, ODD, null, ten).toString(),
-                q -> q.launches(failed, ExecutionFilter.ANY, ten).toString(),
                 q -> q.series(failed, "scale", ten).toString(),
                 q -> q.alertTests("a1", ten).toString());
 
         questions.forEach(question -> assertThat(question.apply(remote)).isEqualTo(question.apply(local)));
-        assertThatThrownBy(() -> remote.launches(failed, ExecutionFilter.ANY, Slice.ALL))
-                .hasMessageContaining("at most 10000");
+        assertThatThrownBy(() -> remote.series(failed, null, Slice.ALL)).hasMessageContaining("at most 10000");
     }
 
     @Test

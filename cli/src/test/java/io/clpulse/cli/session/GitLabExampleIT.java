@@ -85,7 +85,7 @@ class GitLabExampleIT {
     private void assertGate(Result job, int status, String... summary) {
         assertThat(job.status()).as(job.out() + job.err()).isEqualTo(status);
         assertThat(job.err()).doesNotContain("Nothing is rerun");
-        assertThat(job.out()).containsSubsequence(summary);
+        assertThat(job.out()).containsSubsequence(summary).contains("Build: " + serverUrl + "/build?of=run:");
         assertThat(job.out().lines()).last().asString().startsWith(status == 0 ? "Gate passed: " : "Gate failed: ");
         assertThat(checkout().resolve("junit.xml"))
                 .content()

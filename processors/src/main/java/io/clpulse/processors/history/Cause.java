@@ -24,8 +24,11 @@ record Cause(String key, @Nullable String detail) {
         FailureSignature signature = FailureSignature.of(message, location);
         String text = message == null || message.isBlank() ? Names.of(status) : message.strip();
         return new Cause(
-                String.join("|", Names.of(status), signature.location(), signature.message()),
-                location == null ? text : signature.location() + ": " + text);
+                keyOf(Names.of(status), signature), location == null ? text : signature.location() + ": " + text);
+    }
+
+    static String keyOf(String status, FailureSignature signature) {
+        return String.join("|", status, signature.location(), signature.message());
     }
 
     /** Most of the lane's series of this precision moved together. */

@@ -186,7 +186,10 @@ final class Incident {
                 .toList();
         alert.setVersion(alert.getVersion() + 1);
         alert.setTestCount(ordered.size());
-        alert.setTitle(Titles.of(kind(), cause(), ordered, alert.getLastGood() == null));
+        List<AffectedTest> standing =
+                ordered.stream().filter(test -> covers(Subject.of(test))).toList();
+        alert.setTitle(
+                Titles.of(kind(), cause(), standing.isEmpty() ? ordered : standing, alert.getLastGood() == null));
         return parts(ordered);
     }
 

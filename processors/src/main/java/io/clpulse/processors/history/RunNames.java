@@ -90,7 +90,8 @@ public final class RunNames {
         return withId(word).map(List::of).orElseGet(() -> withRevisionPrefix(word));
     }
 
-    private List<LaneRun> withRevisionPrefix(String prefix) {
+    /** Throws an InputException if several revisions start so. */
+    public List<LaneRun> withRevisionPrefix(String prefix) {
         List<String> revisions = runs.stream()
                 .map(LaneRun::revision)
                 .filter(revision -> revision != null && revision.startsWith(prefix))

@@ -5,12 +5,15 @@ import io.clpulse.schemas.avro.Alert;
 import io.clpulse.schemas.avro.AlertKind;
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The stored alerts. They are the notifier's queue, so a backlog outlasts the topic's retention. */
 public interface AlertSource {
     /**
      * What it takes to decide whether one version of an alert is news.
      *
+     * @param group the same for the alerts of one cause, in any lane
+     * @param test its first by name, when it opened
      * @param latest no later version exists
      * @param over the latest version is resolved
      * @param silenced the alert is acknowledged, withdrawn, or muted at present
@@ -20,6 +23,8 @@ public interface AlertSource {
             int version,
             AlertKind kind,
             Lane lane,
+            String group,
+            @Nullable String test,
             boolean open,
             int testCount,
             boolean latest,
@@ -37,4 +42,10 @@ public interface AlertSource {
 
     /** The content of these versions, in any order. */
     List<Content> contents(List<Version> versions);
+
+    /** The other lanes of the alert's suite that have yet to be judged at the revision that raised it. */
+    List<Outstanding> outstanding(Version version);
+
+    /** A lane that may still show the same. */
+    record Outstanding(Lane lane, boolean running) {}
 }

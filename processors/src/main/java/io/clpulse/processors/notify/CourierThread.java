@@ -16,6 +16,7 @@ final class CourierThread {
     /** Other processes store alerts, acknowledgements and mutes without waking this one. */
     private static final Duration LOOK_EVERY = Duration.ofSeconds(10);
 
+    private static final Duration LOOK_WHILE_GATHERING = Duration.ofSeconds(2);
     private static final Duration FIRST_BACKOFF = Duration.ofMillis(500);
     private static final Duration LONGEST_BACKOFF = Duration.ofMinutes(1);
     private static final Duration WORTH_WAITING = Duration.ofSeconds(3);
@@ -28,6 +29,7 @@ final class CourierThread {
     private boolean news = true;
     private boolean delivering;
     private int failures;
+    private volatile boolean hurry;
 
     CourierThread(ReceiverUpdater courier, Receiver receiver) {
         this.courier = courier;
@@ -43,6 +45,13 @@ final class CourierThread {
     synchronized void wake() {
         news = true;
         notifyAll();
+    }
+
+    synchronized void hurry() {
+        if (!hurry) {
+            hurry = true;
+            wake();
+        }
     }
 
     /** Only quick retries are waited for, so a receiver that hangs costs a command one time-out. */
@@ -68,8 +77,7 @@ final class CourierThread {
 
     private void attempt() throws InterruptedException {
         try {
-            courier.deliver();
-            succeeded();
+            succeeded(courier.deliver(hurry));
         } catch (DeliveryException e) {
             if (failed(e.retryAfter()) == 1) {
                 LOG.warn(
@@ -99,10 +107,10 @@ final class CourierThread {
         }
     }
 
-    private synchronized void succeeded() {
+    private synchronized void succeeded(boolean gathering) {
         delivering = false;
         failures = 0;
-        dueNs = System.nanoTime() + LOOK_EVERY.toNanos();
+        dueNs = System.nanoTime() + (gathering ? LOOK_WHILE_GATHERING : LOOK_EVERY).toNanos();
     }
 
     /** Returns the number of failures in a row. */

@@ -1,5 +1,7 @@
 package io.clpulse.processors.notify;
 
+import io.clpulse.processors.links.PageLinks;
+import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.Names;
 import io.clpulse.schemas.avro.AffectedTest;
 import io.clpulse.schemas.avro.Alert;
@@ -14,9 +16,18 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** One thing to tell a receiver about an alert, and the wording that all receivers share. */
+/**
+ * One thing to tell a receiver about an alert, and the wording that all receivers share.
+ *
+ * @param lanes all that have its cause, where a receiver hears of each cause once
+ * @param outstanding those that may still show it
+ */
 record Notification(
-        Event event, Alert alert, Instant time, @Nullable URI pageUrl) {
+        Event event, Alert alert, Instant time, @Nullable URI pageUrl, List<Lane> lanes, List<Lane> outstanding) {
+    Notification(Event event, Alert alert, Instant time, @Nullable URI pageUrl) {
+        this(event, alert, time, pageUrl, List.of(new Lane(alert.getSuite(), alert.getDevice())), List.of());
+    }
+
     enum Event {
         OPENED,
         /** More tests joined it. */
@@ -59,7 +70,14 @@ record Notification(
 
     @Nullable
     String link() {
-        return pageUrl == null ? null : pageUrl.toString().replaceFirst("/*$", "") + "/alerts/" + alert.getAlertId();
+        return pageUrl == null ? null : PageLinks.alert(pageUrl, alert.getAlertId());
+    }
+
+    @Nullable
+    String buildLink() {
+        return pageUrl == null || event == Event.TEST
+                ? null
+                : PageLinks.buildOf(pageUrl, alert.getRaised().getRunId());
     }
 
     boolean hasRecovered(AffectedTest test) {

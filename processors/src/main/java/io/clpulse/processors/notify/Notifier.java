@@ -28,6 +28,11 @@ public final class Notifier implements AutoCloseable {
         couriers.forEach(CourierThread::wake);
     }
 
+    /** For a process that is about to end: from now on, no message waits for other lanes. */
+    public void hurry() {
+        couriers.forEach(CourierThread::hurry);
+    }
+
     /** Whether a delivery is under way or about to be tried. */
     public boolean isBusy() {
         return couriers.stream().anyMatch(CourierThread::isBusy);

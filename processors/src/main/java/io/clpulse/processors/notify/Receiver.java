@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param name also names its record of deliveries, so it must suit a file name
  * @param signer signs a webhook's requests
  * @param token sent as a bearer token
+ * @param gather how long a Slack message may wait for the other lanes of its cause
  */
 public record Receiver(
         String name,
@@ -17,7 +18,13 @@ public record Receiver(
         URI url,
         @Nullable WebhookSigner signer,
         @Nullable String token,
-        Duration timeout) {
+        Duration timeout,
+        Duration gather) {
+
+    public Receiver(
+            String name, Type type, URI url, @Nullable WebhookSigner signer, @Nullable String token, Duration timeout) {
+        this(name, type, url, signer, token, timeout, Duration.ZERO);
+    }
     /** The protocol that a receiver speaks. */
     public enum Type {
         WEBHOOK,

@@ -1,8 +1,11 @@
 package io.clpulse.processors.notify;
 
+import static java.util.stream.Collectors.toMap;
+
 import io.clpulse.processors.notify.AlertSource.Content;
 import io.clpulse.processors.notify.AlertSource.Version;
 import io.clpulse.processors.notify.DeliveryPlan.Step;
+import io.clpulse.schemas.problem.Problems;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -10,11 +13,13 @@ import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +33,8 @@ final class ReceiverUpdater {
     private final Receiver receiver;
     private final AlertSource source;
     private final DeliveryJournal journal;
+    private final DeliveryRecords records;
+    private final Gathering gathering;
     private final Clock clock;
     private final ReceiverClient client;
     private final MeterRegistry meters;
@@ -39,6 +46,7 @@ final class ReceiverUpdater {
     private @Nullable List<Version> dealtWith;
 
     private Instant nextRepeat = Instant.MIN;
+    private boolean mayBeFaulty = true;
 
     ReceiverUpdater(
             NotifyConfig config,
@@ -51,6 +59,8 @@ final class ReceiverUpdater {
         this.receiver = receiver;
         this.source = source;
         this.journal = new DeliveryJournal(records, receiver);
+        this.records = records;
+        this.gathering = new Gathering(source, journal, receiver.gather());
         this.clock = clock;
         this.meters = meters;
         client = new ReceiverClient(receiver, clock);
@@ -61,8 +71,32 @@ final class ReceiverUpdater {
                 .register(meters);
     }
 
-    /** Sends all that is due. After an exception, the next call takes up what is left. */
-    void deliver() throws DeliveryException, IOException, InterruptedException {
+    /**
+     * Sends all that is due. After an exception, the next call takes up what is left.
+     *
+     * @param hurry no message waits for other lanes
+     * @return whether a message does
+     */
+    boolean deliver(boolean hurry) throws DeliveryException, IOException, InterruptedException {
+        try {
+            catchUp(hurry);
+        } catch (DeliveryException e) {
+            Instant now = clock.instant();
+            Instant since = DeliveryFault.read(records, receiver.name())
+                    .map(DeliveryFault::since)
+                    .orElse(now);
+            mayBeFaulty = true;
+            new DeliveryFault(receiver.name(), since, now, pending.get(), Problems.reason(e)).write(records);
+            throw e;
+        }
+        if (mayBeFaulty && DeliveryFault.read(records, receiver.name()).isPresent()) {
+            DeliveryFault.clear(records, receiver.name());
+        }
+        mayBeFaulty = false;
+        return gathering.isWaiting();
+    }
+
+    private void catchUp(boolean hurry) throws DeliveryException, IOException, InterruptedException {
         Instant now = clock.instant();
         boolean repeat = receiver.holdsState() && !now.isBefore(nextRepeat);
         List<Version> versions = source.versions();
@@ -77,7 +111,15 @@ final class ReceiverUpdater {
         DeliveryPlan plan = new DeliveryPlan(config, receiver, journal, repeat);
         versions.forEach(plan::add);
         journal.record(plan.quiet());
-        send(plan.steps());
+        send(
+                receiver.type() == Receiver.Type.SLACK
+                        ? gathering.due(
+                                plan.steps(),
+                                versions,
+                                version -> config.sends(receiver, version.lane(), version.kind()),
+                                now,
+                                hurry)
+                        : plan.steps().stream().map(Bulletin::of).toList());
         dealtWith = plan.steps().isEmpty() ? versions : null;
         if (repeat) {
             nextRepeat = now.plus(REPEAT_EVERY);
@@ -88,28 +130,28 @@ final class ReceiverUpdater {
         meters.remove(pendingGauge);
     }
 
-    private void send(List<Step> steps) throws DeliveryException, IOException, InterruptedException {
-        pending.set(steps.size());
+    private void send(List<Bulletin> bulletins) throws DeliveryException, IOException, InterruptedException {
+        pending.set(bulletins.size());
         Set<String> refusedAlerts = new HashSet<>();
         DeliveryException refusal = null;
-        for (int from = 0; from < steps.size(); from += BATCH) {
-            List<Step> batch = steps.subList(from, Math.min(from + BATCH, steps.size()));
+        for (int from = 0; from < bulletins.size(); from += BATCH) {
+            List<Bulletin> batch = bulletins.subList(from, Math.min(from + BATCH, bulletins.size()));
             Map<String, Content> contents = contentsOf(batch);
-            for (Step step : batch) {
-                String alertId = step.version().alertId();
+            for (Bulletin bulletin : batch) {
+                List<String> alertIds = bulletin.steps().stream()
+                        .map(step -> step.version().alertId())
+                        .toList();
+                Version lead = bulletin.lead().version();
                 try {
-                    if (!refusedAlerts.contains(alertId)) {
-                        send(
-                                step,
-                                Objects.requireNonNull(
-                                        contents.get(key(alertId, step.version().version()))));
+                    if (Collections.disjoint(refusedAlerts, alertIds)) {
+                        send(bulletin, Objects.requireNonNull(contents.get(key(lead.alertId(), lead.version()))));
                     }
                 } catch (DeliveryException e) {
                     failed.increment();
                     if (!e.isAboutContent()) {
                         throw e;
                     }
-                    refusedAlerts.add(alertId);
+                    refusedAlerts.addAll(alertIds);
                     refusal = e;
                 }
             }
@@ -119,19 +161,28 @@ final class ReceiverUpdater {
         }
     }
 
-    private void send(Step step, Content content) throws DeliveryException, IOException, InterruptedException {
-        client.send(new Notification(step.event(), content.alert(), content.time(), config.pageUrl()));
-        String alertId = step.version().alertId();
-        if (!step.after().equals(journal.get(alertId))) {
-            journal.record(Map.of(alertId, step.after()));
+    private void send(Bulletin bulletin, Content content) throws DeliveryException, IOException, InterruptedException {
+        Optional<Notification.Event> event = bulletin.event(journal);
+        if (event.isPresent()) {
+            client.send(new Notification(
+                    event.get(),
+                    content.alert(),
+                    content.time(),
+                    config.pageUrl(),
+                    bulletin.lanes(),
+                    bulletin.outstanding()));
+            delivered.increment();
         }
-        delivered.increment();
+        journal.record(bulletin.steps().stream()
+                .filter(step -> !step.after().equals(journal.get(step.version().alertId())))
+                .collect(toMap(step -> step.version().alertId(), Step::after)));
         pending.decrementAndGet();
     }
 
-    private Map<String, Content> contentsOf(List<Step> batch) {
+    private Map<String, Content> contentsOf(List<Bulletin> batch) {
         Map<String, Content> contents = new HashMap<>();
-        for (Content content : source.contents(batch.stream().map(Step::version).toList())) {
+        for (Content content : source.contents(
+                batch.stream().map(bulletin -> bulletin.lead().version()).toList())) {
             contents.put(key(content.alert().getAlertId(), content.alert().getVersion()), content);
         }
         return contents;

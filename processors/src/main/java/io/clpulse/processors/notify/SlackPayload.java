@@ -7,8 +7,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.Names;
 import io.clpulse.schemas.avro.Alert;
+import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A message for Slack's incoming webhooks. Names and messages go in plain_text objects, where markup does nothing. */
@@ -16,13 +19,15 @@ final class SlackPayload {
     private static final int HEADER_LIMIT = 150;
     private static final int SECTION_LIMIT = 3000;
     private static final int TESTS_SHOWN = 10;
+    private static final int LANES_SHOWN = 12;
 
     private SlackPayload() {}
 
     static JsonNode of(Notification notification) {
         Alert alert = notification.alert();
         String headline = prefix(notification) + alert.getTitle();
-        String lane = alert.getSuite() + " on " + alert.getDevice();
+        List<Lane> lanes = notification.lanes();
+        String lane = lanes.size() == 1 ? names(lanes) : lanes.size() + " lanes: " + names(lanes);
         ObjectNode body = JsonNodeFactory.instance
                 .objectNode()
                 .put("text", escape(headline + " (" + lane + ")", SECTION_LIMIT))
@@ -35,17 +40,34 @@ final class SlackPayload {
         if (notification.event() != Notification.Event.RESOLVED) {
             section(blocks, alert.getDetail() == null ? null : shorten(alert.getDetail(), 600));
             section(blocks, notification.testLines(TESTS_SHOWN));
+            section(
+                    blocks,
+                    notification.outstanding().isEmpty()
+                            ? null
+                            : "Not reported yet: " + names(notification.outstanding()));
         }
         ArrayNode context = blocks.addObject().put("type", "context").putArray("elements");
         plainText(context.addObject(), Names.of(alert.getKind()) + " alert " + alert.getAlertId(), SECTION_LIMIT);
-        String link = notification.link();
-        if (link != null) {
+        link(context, notification.link(), "Open in clpulse");
+        link(context, notification.buildLink(), "The build");
+        return body;
+    }
+
+    private static void link(ArrayNode context, @Nullable String address, String label) {
+        if (address != null) {
             context.addObject()
                     .put("type", "mrkdwn")
                     .put("verbatim", true)
-                    .put("text", "<" + escape(link, 2000) + "|Open in clpulse>");
+                    .put("text", "<" + escape(address, 2000) + "|" + label + ">");
         }
-        return body;
+    }
+
+    private static String names(List<Lane> lanes) {
+        String first = lanes.stream()
+                .limit(LANES_SHOWN)
+                .map(lane -> shorten(lane.suite() + " on " + lane.device(), 200))
+                .collect(Collectors.joining(", "));
+        return lanes.size() > LANES_SHOWN ? first + " and " + (lanes.size() - LANES_SHOWN) + " more" : first;
     }
 
     private static String prefix(Notification notification) {

@@ -84,6 +84,11 @@ public final class RunAggregate {
         }
     }
 
+    /** Its summary counts executions, and this each test once. */
+    public long distinctTests() {
+        return tally.distinctTests();
+    }
+
     public boolean hasEnded() {
         return tally.hasEnded();
     }

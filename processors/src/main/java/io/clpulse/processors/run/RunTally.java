@@ -36,6 +36,7 @@ final class RunTally {
     private RunInfo info = new RunInfo();
     private @Nullable Totals totals;
     private @Nullable Ending ending;
+    private long distinctTests;
     private long launches;
     private long lenientPasses;
     private long lastSeq = -1;
@@ -54,6 +55,7 @@ final class RunTally {
         } else if (payload instanceof Verdict verdict) {
             rule.add(verdict);
             (verdict.getSubtest() == null ? testCounts : subtestCounts).merge(verdict.getStatus(), 1L, Long::sum);
+            distinctTests += verdict.getSubtest() == null && verdict.getIteration() == 1 ? 1 : 0;
             lenientPasses += verdict.getLenient() ? 1 : 0;
         } else if (payload instanceof Notice notice) {
             add(notice);
@@ -91,6 +93,10 @@ final class RunTally {
 
     boolean hasFailed() {
         return rule.outcome(Ending.COMPLETED) == Outcome.FAILED;
+    }
+
+    long distinctTests() {
+        return distinctTests;
     }
 
     long lastSeq() {

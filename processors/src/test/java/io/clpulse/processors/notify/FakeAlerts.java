@@ -9,11 +9,13 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** Alerts in memory. */
 final class FakeAlerts implements AlertSource {
     final Set<String> silenced = new HashSet<>();
+    final List<Outstanding> outstanding = new ArrayList<>();
     private final Map<String, List<Alert>> alerts = new LinkedHashMap<>();
 
     /** Adds the alert's next version. */
@@ -39,6 +41,10 @@ final class FakeAlerts implements AlertSource {
                         alert.getVersion(),
                         alert.getKind(),
                         new Lane(alert.getSuite(), alert.getDevice()),
+                        Objects.requireNonNullElse(alert.getCause(), id),
+                        alert.getTests().isEmpty()
+                                ? null
+                                : alert.getTests().get(0).getTest(),
                         alert.getState() == AlertState.OPEN,
                         alert.getTestCount(),
                         alert.getVersion() == versions.size(),
@@ -47,6 +53,11 @@ final class FakeAlerts implements AlertSource {
             }
         });
         return all;
+    }
+
+    @Override
+    public List<Outstanding> outstanding(Version version) {
+        return List.copyOf(outstanding);
     }
 
     @Override

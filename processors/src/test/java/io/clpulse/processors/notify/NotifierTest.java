@@ -16,7 +16,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
@@ -26,17 +25,7 @@ import org.junit.jupiter.api.Test;
 
 class NotifierTest {
     private final Map<String, String> stored = new ConcurrentHashMap<>();
-    private final DeliveryRecords records = new DeliveryRecords() {
-        @Override
-        public Optional<String> read(String name) {
-            return Optional.ofNullable(stored.get(name));
-        }
-
-        @Override
-        public void write(String name, String text) {
-            stored.put(name, text);
-        }
-    };
+    private final DeliveryRecords records = new KeptInMemory(stored);
     private final FakeAlerts alerts = new FakeAlerts();
     private FakeReceiver receiver;
 
@@ -75,6 +64,20 @@ class NotifierTest {
         restartAndDeliver(Type.WEBHOOK);
 
         assertThat(receiver.ids()).containsExactly("a-v1-opened", "a-v1-opened", "a-v2-resolved", "b-v1-opened");
+    }
+
+    @Test
+    void aFailingReceiverIsOnRecordUntilItTakesItsMessages() throws Exception {
+        alerts.add("a", OPEN, 1);
+        receiver.willAnswer(503, Map.of());
+
+        assertThatThrownBy(() -> restartAndDeliver(Type.WEBHOOK)).isInstanceOf(DeliveryException.class);
+        assertThat(DeliveryFault.read(records, "team").orElseThrow())
+                .extracting(DeliveryFault::pending, DeliveryFault::reason)
+                .containsExactly(1, "it answered HTTP 503");
+
+        restartAndDeliver(Type.WEBHOOK);
+        assertThat(DeliveryFault.read(records, "team")).isEmpty();
     }
 
     @Test
@@ -121,11 +124,11 @@ class NotifierTest {
     @Test
     void aNotifierThatWakesAfterAHandOverDoesNotSwallowTheEndOfWhatTheOtherAnnounced() throws Exception {
         ReceiverUpdater frozen = updater(config(Type.WEBHOOK));
-        frozen.deliver();
+        frozen.deliver(false);
         alerts.add("a", OPEN, 1);
         restartAndDeliver(Type.WEBHOOK);
         alerts.silenced.add("a");
-        frozen.deliver();
+        frozen.deliver(false);
         alerts.add("a", RESOLVED, 1);
         restartAndDeliver(Type.WEBHOOK);
 
@@ -136,9 +139,9 @@ class NotifierTest {
     void aLateWriteOfTheFormerNotifierIsRepaired() throws Exception {
         ReceiverUpdater current = updater(config(Type.WEBHOOK));
         alerts.add("a", OPEN, 1);
-        current.deliver();
+        current.deliver(false);
         stored.put("team.recent", "\na 1 -1;");
-        current.deliver();
+        current.deliver(false);
         alerts.add("a", RESOLVED, 1);
         restartAndDeliver(Type.WEBHOOK);
 
@@ -237,7 +240,7 @@ class NotifierTest {
     }
 
     private void deliver(NotifyConfig config) throws Exception {
-        updater(config).deliver();
+        updater(config).deliver(false);
     }
 
     private ReceiverUpdater updater(NotifyConfig config) {

@@ -15,6 +15,6 @@ public final class AlertDecisions {
                     case MUTE -> AlertAction.MUTE;
                     case CLEAR -> AlertAction.CLEAR;
                 };
-        decision.alertIds().forEach(id -> archive.recordAlertAction(id, action, decision.until(), decision.note()));
+        archive.recordAlertAction(decision.alertIds(), action, decision.until(), decision.note());
     }
 }

@@ -20,7 +20,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Finds alerts. {@link io.clpulse.storage.Archive#recordAlertAction} acknowledges and mutes them. */
 final class Alerts {
@@ -36,12 +35,17 @@ final class Alerts {
     }
 
     Found<StoredAlert> in(Scope scope, Set<State> states, Set<AlertKind> kinds, Slice slice) {
-        return query(scope, states, kinds, null, slice.limit(), slice.offset(), TESTS_IN_A_LIST);
+        return query(scope, states, kinds, List.of(), slice.limit(), slice.offset(), TESTS_IN_A_LIST);
     }
 
     Optional<StoredAlert> byId(String alertId, int mostTests) {
-        return query(Scope.ALL, EnumSet.allOf(State.class), Set.of(), alertId, 1, 0, mostTests).listed().stream()
-                .findAny();
+        return byIds(List.of(alertId), mostTests).stream().findAny();
+    }
+
+    /** Open ones first, the newest at the top. */
+    List<StoredAlert> byIds(List<String> alertIds, int mostTests) {
+        return query(Scope.ALL, EnumSet.allOf(State.class), Set.of(), alertIds, alertIds.size(), 0, mostTests)
+                .listed();
     }
 
     StoredAlert find(String reference, int mostTests) {
@@ -58,13 +62,13 @@ final class Alerts {
             Scope scope,
             Set<State> states,
             Set<AlertKind> kinds,
-            @Nullable String id,
+            List<String> ids,
             int limit,
             int offset,
             int mostTests) {
         Set<AlertKind> wanted = kinds.isEmpty() ? EnumSet.allOf(AlertKind.class) : kinds;
         List<Row> rows = StoredRuns.narrowed(database, scope)
-                .list(ALERTS, row -> row, scope.suite(), scope.device(), states, wanted, id, limit, offset, mostTests);
+                .list(ALERTS, row -> row, scope.suite(), scope.device(), states, wanted, ids, limit, offset, mostTests);
         List<StoredAlert> alerts = rows.stream()
                 .collect(groupingBy(row -> row.text("alert_id"), LinkedHashMap::new, toList()))
                 .values()
@@ -98,7 +102,11 @@ final class Alerts {
                         .map(Alerts::test)
                         .toList(),
                 row.instantOrNull("muted_until"),
-                row.textOrNull("note"));
+                row.textOrNull("note"),
+                row.textOrNull("owner"),
+                row.textOrNull("bug"),
+                row.number("standing_count"),
+                row.text("state").equals("resolved") ? row.text("run_id") : null);
     }
 
     private static Test test(Row row) {

@@ -56,7 +56,6 @@ public final class ArchiveQuestions implements Questions {
     private static final Sql EXECUTION = load("execution.sql");
     private static final Sql PRUNED_EXECUTION = load("pruned-execution.sql");
     private static final Sql GRID = load("grid.sql");
-    private static final Sql LAUNCHES = load("launches.sql");
     private static final Sql SERIES = load("timings.sql");
     private static final Sql LOG = load("log.sql");
     private static final Sql ALERT_TESTS = load("alert-tests.sql");
@@ -178,7 +177,7 @@ public final class ArchiveQuestions implements Questions {
     public Table execution(String runId, String test, @Nullable String subtest, @Nullable Long iteration) {
         return PrunedRuns.either(
                 database,
-                runId,
+                List.of(runId),
                 () -> ofRun(runId).query(EXECUTION, runId, test, subtest, iteration, WORST_FIRST, PASSES, FAILURES),
                 () -> ofRun(runId).query(PRUNED_EXECUTION, runId, test, subtest, iteration));
     }
@@ -192,11 +191,6 @@ public final class ArchiveQuestions implements Questions {
     @Override
     public Table pastResults(String runId, String test, @Nullable String subtest, Slice slice) {
         return PastResults.of(database, runId, test, subtest, slice);
-    }
-
-    @Override
-    public Table launches(String runId, ExecutionFilter executions, Slice slice) {
-        return page(LAUNCHES, slice, runId, executions.test(), executions.subtest(), executions.iteration());
     }
 
     @Override

@@ -18,11 +18,15 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the runs to compare. It holds the runs of one lane at a time. */
 final class DiffSides {
     private static final Sql BASES = Sql.load(DiffSides.class, "bases.sql");
+    private static final String REVISION = "revision:";
+    /** How the page shows a run that has no revision. */
+    private static final Pattern SHOWN_LABEL = Pattern.compile("#\\d+|run\\s+\\S+");
 
     private final Database database;
     private final Map<String, Run> chosen = new HashMap<>();
@@ -33,7 +37,8 @@ final class DiffSides {
     }
 
     /** The latest run stands for its build, but for those of its runs that the other side has. */
-    List<LaneRun> named(String word, Scope scope, List<LaneRun> otherSide) {
+    List<LaneRun> named(String typed, Scope scope, List<LaneRun> otherSide) {
+        String word = typed.strip();
         RunSearch search = new RunSearch(database);
         if (word.equals("latest")) {
             Run latest = search.latest(scope);
@@ -44,14 +49,26 @@ final class DiffSides {
                             .filter(run -> run.runId().equals(latest.runId()) || !otherSide.contains(run))
                             .toList());
         }
-        StoredRuns runs = search.candidates(word, scope);
-        List<LaneRun> named = new RunNames(runs.all()).select(word);
+        List<LaneRun> named = select(search, word, scope);
+        if (named.isEmpty() && SHOWN_LABEL.matcher(word).matches()) {
+            named = select(search, word.replaceFirst("^#", "position:").replaceFirst("^run\\s+", "run:"), scope);
+        }
         if (named.isEmpty()) {
             search.requireARun(scope);
             throw new InputException(word
                     + " is no run, revision, device, job, position or branch in the archive; clpulse runs lists them");
         }
-        return choose(runs, named);
+        return named;
+    }
+
+    private List<LaneRun> select(RunSearch search, String word, Scope scope) {
+        StoredRuns runs = search.candidates(word, scope);
+        RunNames names = new RunNames(runs.all());
+        List<LaneRun> named = names.select(word);
+        boolean shortHash = word.startsWith(REVISION) && word.length() >= REVISION.length() + RunNames.SHORTEST_PREFIX;
+        return choose(
+                runs,
+                named.isEmpty() && shortHash ? names.withRevisionPrefix(word.substring(REVISION.length())) : named);
     }
 
     /** For each lane among these runs, a change's base or else the build before. Empty if no lane has one. */

@@ -73,7 +73,16 @@ final class Diffs {
             }
         }
         changes.sort(comparing(Change::kind));
-        return new Diff(earlier, later, totals, changes, pairing.setups());
+        return new Diff(
+                earlier,
+                later,
+                totals,
+                changes,
+                pairing.setups(),
+                Pairing.unmatched(before, after).stream()
+                        .map(LaneRun::lane)
+                        .distinct()
+                        .toList());
     }
 
     private List<Row> results(Pairing pairing, Slice slice) {

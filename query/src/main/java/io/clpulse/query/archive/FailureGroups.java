@@ -1,9 +1,7 @@
 package io.clpulse.query.archive;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparing;
 
-import io.clpulse.processors.failures.FailureSignature;
 import io.clpulse.processors.history.LaneRun;
 import io.clpulse.query.questions.FailureGroup;
 import io.clpulse.query.questions.FailureGroup.FailedTest;
@@ -22,40 +20,27 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Groups a run's failures by cause, and shows the judgement's marks. It works on a run that is still going. */
 final class FailureGroups {
-    private static final Sql FAILURES = Sql.load(FailureGroups.class, "failures.sql");
+    private static final Sql FAILURES = FailureCause.overFailures("failures.sql");
     private static final int TESTS_PER_GROUP = 500;
 
     private final Database database;
 
-    private record Cause(String status, FailureSignature signature) {
-        static Cause of(Row row) {
-            return new Cause(
-                    row.text("status"), FailureSignature.of(row.textOrNull("message"), row.textOrNull("location")));
-        }
-
-        String id() {
-            String text = status + '\n' + signature.location() + '\n' + signature.message();
-            return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString().substring(0, 8);
-        }
-    }
-
     /** A group while its rows come in. The query lists a sample of each bucket's tests, with the bucket's totals. */
     private static final class Members {
-        final Cause cause;
+        final FailureCause cause;
         final Row first;
         final Map<TestName, FailedTest> tests = new LinkedHashMap<>();
         Mark mark = Mark.FLAKY;
         long failures;
         long unlistedTests;
 
-        Members(Cause cause, Row first) {
+        Members(FailureCause cause, Row first) {
             this.cause = cause;
             this.first = first;
         }
@@ -115,11 +100,7 @@ final class FailureGroups {
     }
 
     Found<FailureGroup> of(Run run, int limit) {
-        return grouped(
-                run,
-                Set.of(Status.FAIL, Status.CRASH, Status.TIMEOUT, Status.UNEXPECTED_PASS),
-                StoredRuns.marksOf(database, run.runId()),
-                limit);
+        return grouped(run, FailureCause.FAILURES, StoredRuns.marksOf(database, run.runId()), limit);
     }
 
     Found<FailureGroup> unfinishedIn(Run run, int limit) {
@@ -130,7 +111,7 @@ final class FailureGroups {
         List<FailureMark> excused =
                 marks.stream().filter(mark -> mark.getMark() != Mark.NEW).toList();
         Object[] parameters = {
-            run.runId(),
+            List.of(run.runId()),
             statuses,
             TESTS_PER_GROUP,
             excused.stream().map(FailureMark::getTest).toList(),
@@ -140,7 +121,7 @@ final class FailureGroups {
         };
         List<Row> rows = PrunedRuns.aboutFailures(
                 database,
-                run.runId(),
+                List.of(run.runId()),
                 FAILURES,
                 sql -> database.ofRuns(List.of(run.runId())).list(sql, row -> row, parameters));
         if (rows.isEmpty()) {
@@ -154,10 +135,10 @@ final class FailureGroups {
                 .orElse(null);
         Map<TestName, FailureMark> marksByName = new HashMap<>();
         marks.forEach(mark -> marksByName.put(new TestName(mark.getTest(), mark.getSubtest()), mark));
-        Map<Cause, Members> causes = new LinkedHashMap<>();
-        Map<String, Cause> buckets = new HashMap<>();
+        Map<FailureCause, Members> causes = new LinkedHashMap<>();
+        Map<String, FailureCause> buckets = new HashMap<>();
         for (Row row : rows) {
-            Cause cause = buckets.computeIfAbsent(row.text("bucket"), bucket -> Cause.of(row));
+            FailureCause cause = buckets.computeIfAbsent(row.text("bucket"), bucket -> FailureCause.of(row));
             causes.computeIfAbsent(cause, key -> new Members(key, row))
                     .add(row, failed(row, marksByName.get(TestName.of(row)), lane));
         }

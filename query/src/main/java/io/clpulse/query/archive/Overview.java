@@ -1,7 +1,5 @@
 package io.clpulse.query.archive;
 
-import static java.util.Comparator.comparing;
-
 import io.clpulse.processors.history.Branches;
 import io.clpulse.processors.history.Build;
 import io.clpulse.processors.history.LaneRun;
@@ -17,13 +15,9 @@ import io.clpulse.schemas.avro.Outcome;
 import io.clpulse.storage.Database;
 import io.clpulse.storage.RunMemory;
 import io.clpulse.storage.Sql;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -31,9 +25,6 @@ import org.jspecify.annotations.Nullable;
 /** Says how each lane stands after its latest build. */
 final class Overview {
     private static final Sql ENDS = Sql.load(Overview.class, "lane-ends.sql");
-    private static final Sql RERUNS = Sql.load(Overview.class, "reruns.sql");
-    private static final List<Outcome> WORST_FIRST =
-            List.of(Outcome.FAILED, Outcome.INCOMPLETE, Outcome.RUNNING, Outcome.PASSED);
     private static final int RUNS_SHOWN = 10;
 
     private final Database database;
@@ -59,7 +50,7 @@ final class Overview {
                 .limit(slice.limit())
                 .toList();
         List<List<LaneRun>> builds = lanes.stream().map(Build::latest).toList();
-        Set<String> replaced = replaced(builds);
+        BuildOutcomes outcomes = new BuildOutcomes(database, runs, builds);
         Map<Lane, StoredAlert> unplaced = new HashMap<>();
         new Alerts(database)
                 .in(Scope.ALL, StoredAlert.UNRESOLVED, Set.of(AlertKind.UNPLACED_RUN), Slice.ALL)
@@ -71,26 +62,18 @@ final class Overview {
         return IntStream.range(0, lanes.size())
                 .mapToObj(at -> state(
                         lanes.get(at),
-                        runs.shown(worst(builds.get(at), replaced)),
+                        runs.shown(outcomes.worst(builds.get(at))),
                         unplaced.get(lanes.get(at).get(0).lane()),
                         cited))
                 .toList();
     }
 
     /** A lane with no main run shows its branches, so that one whose main branch has another name is seen at all. */
-    private static List<LaneRun> shown(List<LaneRun> lane) {
+    static List<LaneRun> shown(List<LaneRun> lane) {
         List<LaneRun> main = lane.stream().filter(run -> !run.isChange()).toList();
         return main.isEmpty()
                 ? lane.stream().filter(run -> run.info().getBase() == null).toList()
                 : main;
-    }
-
-    private LaneRun worst(List<LaneRun> build, Set<String> replaced) {
-        return build.stream()
-                .filter(run -> !replaced.contains(run.runId()))
-                .min(comparing((LaneRun run) -> WORST_FIRST.indexOf(outcome(run)))
-                        .thenComparing(LaneRun.ORDER.reversed()))
-                .orElseThrow();
     }
 
     private LaneState state(List<LaneRun> lane, Run worst, @Nullable StoredAlert unplaced, StoredRuns raised) {
@@ -116,70 +99,6 @@ final class Overview {
                 cited.runId(),
                 unplaced == null ? null : unplaced.alertId(),
                 recent);
-    }
-
-    /** The runs that went wrong and were run again. One with no tests to go by is known by its source. */
-    private Set<String> replaced(List<List<LaneRun>> builds) {
-        List<List<LaneRun>> doubtful = builds.stream()
-                .filter(build -> build.size() > 1 && build.stream().anyMatch(this::wentWrong))
-                .toList();
-        Map<String, List<String>> retried = retried(doubtful);
-        Set<String> replaced = new HashSet<>();
-        for (List<LaneRun> build : doubtful) {
-            for (LaneRun run : build.stream().filter(this::wentWrong).toList()) {
-                List<String> withItsTests = retried.get(run.runId());
-                if (build.stream()
-                        .filter(later -> mayReplace(later, run))
-                        .anyMatch(later -> withItsTests == null
-                                ? Objects.equals(
-                                        later.info().getSource(), run.info().getSource())
-                                : withItsTests.contains(later.runId()))) {
-                    replaced.add(run.runId());
-                }
-            }
-        }
-        return replaced;
-    }
-
-    /** For each run that went wrong and has tests, the runs of its build that have a result for all that is in doubt. */
-    private Map<String, List<String>> retried(List<List<LaneRun>> builds) {
-        Map<String, List<String>> retried = new HashMap<>();
-        if (builds.isEmpty()) {
-            return retried;
-        }
-        List<LaneRun> members = new ArrayList<>();
-        List<Long> numbers = new ArrayList<>();
-        for (int at = 0; at < builds.size(); at++) {
-            members.addAll(builds.get(at));
-            numbers.addAll(Collections.nCopies(builds.get(at).size(), (long) at));
-        }
-        List<LaneRun> wrong = members.stream().filter(this::wentWrong).toList();
-        database.ofRuns(StoredRuns.ids(members))
-                .forEach(
-                        RERUNS,
-                        row -> retried.put(row.text("run_id"), AnswerRows.texts(row, "reruns")),
-                        StoredRuns.ids(members),
-                        numbers,
-                        StoredRuns.ids(wrong),
-                        StoredRuns.ids(wrong.stream()
-                                .filter(run -> !run.completed() || run.failedOutsideTests())
-                                .toList()));
-        return retried;
-    }
-
-    private static boolean mayReplace(LaneRun later, LaneRun run) {
-        return run.isBefore(later)
-                && later.completed()
-                && Objects.equals(later.selection(), run.selection())
-                && later.hasArguments(run.info().getArguments());
-    }
-
-    private boolean wentWrong(LaneRun run) {
-        return outcome(run) == Outcome.FAILED || outcome(run) == Outcome.INCOMPLETE;
-    }
-
-    private Outcome outcome(LaneRun run) {
-        return outcome(runs.shown(run));
     }
 
     private static Outcome outcome(Run run) {

@@ -10,7 +10,9 @@ import io.clpulse.query.questions.Diff.LaneSetup;
 import io.clpulse.schemas.Lane;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,11 +29,15 @@ final class Pairing {
     /** Runs as the queries take them: for each its id, its side (0 before, 1 after) and its pair. */
     record Lists(List<String> ids, List<Long> sides, List<Long> pairs) {}
 
+    /** It leaves out the runs that are {@link #unmatched}. */
     Pairing(List<LaneRun> before, List<LaneRun> after) {
         Function<Lane, String> lanes = lanes(before, after);
         Function<LaneRun, Pair> pair =
                 run -> new Pair(lanes.apply(run.lane()), run.info().getArguments());
-        before.forEach(run -> members.add(new Member(run, 0, pair.apply(run))));
+        List<LaneRun> unmatched = unmatched(before, after);
+        before.stream()
+                .filter(run -> !unmatched.contains(run))
+                .forEach(run -> members.add(new Member(run, 0, pair.apply(run))));
         after.forEach(run -> members.add(new Member(run, 1, pair.apply(run))));
         pairs = members.stream()
                 .map(Member::pair)
@@ -127,6 +133,15 @@ final class Pairing {
                 chosen.stream()
                         .map(member -> (long) pairs.indexOf(member.pair()))
                         .toList());
+    }
+
+    /** The earlier side's runs that no run of the later side is compared with. */
+    static List<LaneRun> unmatched(List<LaneRun> before, List<LaneRun> after) {
+        Function<Lane, String> lanes = lanes(before, after);
+        Set<String> later = after.stream().map(LaneRun::lane).map(lanes).collect(Collectors.toSet());
+        return before.stream()
+                .filter(run -> !later.contains(lanes.apply(run.lane())))
+                .toList();
     }
 
     /** Any two lanes are compared, two devices suite by suite, and all else lane by lane. */

@@ -20,28 +20,28 @@ final class PrunedRuns {
     private PrunedRuns() {}
 
     /** Asks a query that reads only the verdicts that went wrong, for which the summaries can stand in. */
-    static <T> T aboutFailures(Database database, String runId, Sql sql, Function<Sql, T> ask) {
+    static <T> T aboutFailures(Database database, List<String> runIds, Sql sql, Function<Sql, T> ask) {
         return either(
                 database,
-                runId,
+                runIds,
                 () -> ask.apply(sql),
                 () -> ask.apply(Sql.of(FROM_SUMMARIES.text().formatted(sql.text()))));
     }
 
     /** For a question that only the verdicts themselves can answer. */
     static <T> T unlessPruned(Database database, String runId, Supplier<T> answer) {
-        return either(database, runId, answer, () -> {
+        return either(database, List.of(runId), answer, () -> {
             throw new InputException(
                     "the verdicts of run %s were pruned; its tests and failures are still listed".formatted(runId));
         });
     }
 
-    static <T> T either(Database database, String runId, Supplier<T> whole, Supplier<T> pruned) {
-        if (database.prunings().tookVerdictsOf(runId)) {
+    static <T> T either(Database database, List<String> runIds, Supplier<T> whole, Supplier<T> pruned) {
+        if (runIds.stream().anyMatch(database.prunings()::tookVerdictsOf)) {
             return pruned.get();
         }
         T answer = whole.get();
-        return database.prunings().tookVerdictsOf(runId) ? pruned.get() : answer;
+        return runIds.stream().anyMatch(database.prunings()::tookVerdictsOf) ? pruned.get() : answer;
     }
 
     static List<String> withNote(Database database, String runId, List<String> notes) {

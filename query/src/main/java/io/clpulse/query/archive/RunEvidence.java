@@ -6,6 +6,8 @@ import io.clpulse.query.questions.EvidencePiece;
 import io.clpulse.query.questions.EvidencePiece.Availability;
 import io.clpulse.query.questions.ExecutionFilter;
 import io.clpulse.query.questions.Found;
+import io.clpulse.query.questions.InARun;
+import io.clpulse.query.questions.Scope;
 import io.clpulse.query.questions.Slice;
 import io.clpulse.query.questions.StoredApiError;
 import io.clpulse.query.questions.StoredBuild;
@@ -28,6 +30,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Answers one question about findings, builds, API errors or stacks, with the state of the evidence that it names. */
@@ -37,6 +40,8 @@ final class RunEvidence {
     private static final Sql BUILDS = load("builds.sql");
     private static final Sql API_ERRORS = load("api-errors.sql");
     private static final Sql STACKS = load("stacks.sql");
+    private static final Sql KERNEL_BUILDS = load("kernel-builds.sql");
+    private static final Sql KERNEL_FINDINGS = load("kernel-findings.sql");
     private static final Sql PIECES = load("pieces.sql");
     private static final List<Status> FAILURES =
             Arrays.stream(Status.values()).filter(Statuses::isFailure).toList();
@@ -62,18 +67,27 @@ final class RunEvidence {
     Found<StoredBuild> builds(String runId, ExecutionFilter of, StoredBuild.Which which, Slice slice) {
         List<Row> rows = PrunedRuns.aboutFailures(
                 database,
-                runId,
+                List.of(runId),
                 BUILDS,
                 sql -> rows(sql, slice, runId, of.test(), of.subtest(), of.iteration(), which, FAILURES));
-        lookUp(rows, List.of("source_hash", "options_hash", "log_hash"));
-        return found(rows, this::build);
+        return builds(rows);
+    }
+
+    List<InARun<StoredBuild>> buildsOf(String kernel, Slice slice) {
+        List<Row> rows = rows(KERNEL_BUILDS, slice, kernel);
+        return inRuns(rows, builds(rows).listed());
+    }
+
+    List<InARun<StoredFinding>> findingsAgainst(String kernel, Slice slice) {
+        List<Row> rows = rows(KERNEL_FINDINGS, slice, kernel);
+        return inRuns(rows, findings(rows).listed());
     }
 
     Found<StoredApiError> apiErrors(String runId, ExecutionFilter of, Slice slice) {
         return found(
                 PrunedRuns.aboutFailures(
                         database,
-                        runId,
+                        List.of(runId),
                         API_ERRORS,
                         sql -> rows(sql, slice, runId, of.test(), of.subtest(), of.iteration(), FAILURES)),
                 row -> new StoredApiError(
@@ -99,6 +113,21 @@ final class RunEvidence {
 
     List<EvidencePiece> startingWith(String runId, String start) {
         return given(runId, List.of(), start);
+    }
+
+    private <T> List<InARun<T>> inRuns(List<Row> rows, List<T> items) {
+        List<String> ids = rows.stream().map(StoredRuns::id).toList();
+        StoredRuns runs = StoredRuns.among(database, ids, Scope.ALL);
+        return IntStream.range(0, ids.size())
+                .boxed()
+                .flatMap(
+                        at -> runs.cited(ids.get(at)).map(run -> new InARun<>(runs.shown(run), items.get(at))).stream())
+                .toList();
+    }
+
+    private Found<StoredBuild> builds(List<Row> rows) {
+        lookUp(rows, List.of("source_hash", "options_hash", "log_hash"));
+        return found(rows, this::build);
     }
 
     private Found<StoredFinding> findings(List<Row> rows) {
@@ -157,7 +186,7 @@ final class RunEvidence {
     }
 
     private List<EvidencePiece> given(String runId, List<String> hashes, @Nullable String start) {
-        List<Row> rows = database.list(PIECES, row -> row, runId, hashes, start);
+        List<Row> rows = database.ofRuns(List.of(runId)).list(PIECES, row -> row, runId, hashes, start);
         Set<String> stored = database.evidence()
                 .holding(rows.stream().map(row -> row.text("hash")).toList());
         return rows.stream()

@@ -73,6 +73,7 @@ final class RunReports {
                 row.textOrNull("base"),
                 row.numberOrNull("seed"),
                 AnswerRows.map(row, "properties", String::valueOf),
+                row.number("distinct_tests"),
                 AnswerRows.counts(row, "test_counts"),
                 AnswerRows.counts(row, "subtest_counts"),
                 row.number("flaky_tests"),
@@ -86,12 +87,16 @@ final class RunReports {
                                 (String) notice.get("location")))
                         .toList(),
                 row.numberOrNull("regressions"),
-                structs(row, "findings").stream()
-                        .map(finding -> new Finding(
-                                text(finding, "kind"), text(finding, "title"), (String) finding.get("alert_id")))
-                        .toList(),
+                findings(row),
                 PrunedRuns.withNote(database, run.runId(), AnswerRows.texts(row, "notes")),
                 AnswerRows.labelOrNull(row, "base"));
+    }
+
+    static List<Finding> findings(Row row) {
+        return structs(row, "findings").stream()
+                .map(finding ->
+                        new Finding(text(finding, "kind"), text(finding, "title"), (String) finding.get("alert_id")))
+                .toList();
     }
 
     private static TestResult result(Row row) {

@@ -17,10 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds runs by their labels. It picks ids from a few columns first, and reads only those runs whole. */
 final class RunSearch {
-    private static final String MATCHING =
-            Sql.load(RunSearch.class, "matching-runs.sql").text();
-    private static final Sql EVER_MATCHING = Sql.of(MATCHING.formatted("run_versions"));
-    private static final Sql NOW_MATCHING = Sql.of(MATCHING.formatted("runs"));
     private static final Sql LIKE = Sql.load(RunSearch.class, "runs-like.sql");
 
     /** To name more runs than this costs more than it saves. */
@@ -31,6 +27,9 @@ final class RunSearch {
     private final Database database;
 
     private record Listing(RunFilter filter, Slice slice) implements RunMemory.Question<ListedRun> {}
+
+    private record Like(
+            Scope scope, @Nullable String word, @Nullable String part) implements RunMemory.Question<String> {}
 
     RunSearch(Database database) {
         this.database = database;
@@ -43,14 +42,15 @@ final class RunSearch {
     /** A run's earlier versions can match where its latest does not, but they are much cheaper to search. */
     private List<ListedRun> search(RunFilter filter, Slice slice) {
         long wanted = (long) slice.offset() + slice.limit() + SPARE_IDS;
+        Database scope = StoredRuns.narrowed(database, filter.scope());
         if (wanted > MOST_IDS) {
-            return page(StoredRuns.narrowed(database, filter.scope()), filter, slice);
+            return page(scope, filter, slice);
         }
-        List<String> ids = matching(EVER_MATCHING, filter, wanted);
+        List<String> ids = RunRows.ids(scope, filter, true, wanted);
         List<ListedRun> runs = page(database.ofRuns(ids), filter, slice);
         return ids.size() < wanted || runs.size() == slice.limit()
                 ? runs
-                : page(database.ofRuns(matching(NOW_MATCHING, filter, wanted)), filter, slice);
+                : page(database.ofRuns(RunRows.ids(scope, filter, false, wanted)), filter, slice);
     }
 
     /** Takes an id, the start or the end of one, or {@code latest}. */
@@ -79,7 +79,7 @@ final class RunSearch {
     /** Some runs that hold all that {@link RunNames} could choose for a word other than {@code latest}. */
     StoredRuns candidates(String word, Scope scope) {
         String value = word.substring(word.indexOf(':') + 1);
-        String part = word.startsWith("run:") ? value : word;
+        String part = word.startsWith("run:") || word.startsWith("revision:") ? value : word;
         return withWholeId(part, scope)
                 .orElseGet(() -> like(scope, word, value, word.length() < RunNames.SHORTEST_PREFIX ? null : part));
     }
@@ -90,7 +90,11 @@ final class RunSearch {
     }
 
     private StoredRuns like(Scope scope, @Nullable String word, @Nullable String value, @Nullable String part) {
-        List<String> ids = StoredRuns.narrowed(database, scope).list(LIKE, StoredRuns::id, MOST_IDS, word, value, part);
+        List<String> ids = database.memory()
+                .answer(
+                        new Like(scope, word, part),
+                        () -> StoredRuns.narrowed(database, scope)
+                                .list(LIKE, StoredRuns::id, MOST_IDS, word, value, part));
         return ids.size() < MOST_IDS ? StoredRuns.among(database, ids, scope) : StoredRuns.in(database, scope);
     }
 
@@ -100,22 +104,7 @@ final class RunSearch {
                 .findAny();
     }
 
-    private List<String> matching(Sql sql, RunFilter filter, long limit) {
-        return StoredRuns.narrowed(database, filter.scope())
-                .list(
-                        sql,
-                        StoredRuns::id,
-                        limit,
-                        filter.scope().suite(),
-                        filter.scope().device(),
-                        filter.job(),
-                        filter.revision(),
-                        filter.branch(),
-                        filter.outcome(),
-                        filter.search());
-    }
-
-    private static List<ListedRun> page(Database runs, RunFilter filter, Slice slice) {
+    static List<ListedRun> page(Database runs, RunFilter filter, Slice slice) {
         return RunRows.list(runs, RunSearch::listed, filter, null, slice);
     }
 

@@ -13,6 +13,7 @@ import io.clpulse.query.questions.Scope;
 import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.Names;
 import io.clpulse.schemas.avro.FailureMark;
+import io.clpulse.schemas.avro.Notice;
 import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.schemas.problem.InputException;
 import io.clpulse.storage.Database;
@@ -113,7 +114,9 @@ final class StoredRuns {
     }
 
     private static List<Entry> withIds(Database database, List<String> runIds) {
-        return database.memory().answer(new WithIds(runIds), () -> entries(database.ofRuns(runIds), Scope.ALL));
+        return runIds.isEmpty()
+                ? List.of()
+                : database.memory().answer(new WithIds(runIds), () -> entries(database.ofRuns(runIds), Scope.ALL));
     }
 
     private static List<Entry> entries(Database database, Scope scope) {
@@ -173,6 +176,11 @@ final class StoredRuns {
 
     LaneRun facts(String runId) {
         return require(runId).facts();
+    }
+
+    /** The notices that decide its outcome. */
+    List<Notice> notices(LaneRun run) {
+        return require(run.runId()).stored().summary().getNotices();
     }
 
     Run shown(LaneRun run) {

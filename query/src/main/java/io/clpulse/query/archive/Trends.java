@@ -138,7 +138,7 @@ final class Trends {
                 .toList();
     }
 
-    private static Sql overPoints(String name) {
+    static Sql overPoints(String name) {
         return Sql.of(Sql.load(Trends.class, "trend-points.sql").text()
                 + Sql.load(Trends.class, name).text());
     }

@@ -13,6 +13,8 @@ import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.storage.Database;
 import io.clpulse.storage.Row;
 import io.clpulse.storage.Sql;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -20,7 +22,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The one listing of runs, and the facts in its rows. */
 public final class RunRows {
-    private static final Sql RUNS = Sql.load(RunRows.class, "runs.sql");
+    private static final String FILTER = load("run-filter.sql");
+    private static final Sql RUNS = Sql.of(load("runs.sql").formatted(FILTER));
+    private static final Sql EVER = Sql.of(load("run-ids.sql").formatted("run_versions", FILTER));
+    private static final Sql NOW = Sql.of(load("run-ids.sql").formatted("runs", FILTER));
 
     private RunRows() {}
 
@@ -30,18 +35,35 @@ public final class RunRows {
         return database.list(
                 RUNS,
                 mapper,
-                slice.limit(),
-                slice.offset(),
-                runId,
+                parameters(
+                        filter,
+                        slice.limit(),
+                        slice.offset(),
+                        runId,
+                        SetupChange.PROPERTIES,
+                        RunInfos.VARIABLE_PREFIX));
+    }
+
+    /** The last runs that pass the filter. Any of their versions may do, which is much cheaper to search. */
+    public static List<String> ids(Database database, RunFilter filter, boolean anyVersion, long limit) {
+        return database.list(anyVersion ? EVER : NOW, row -> row.text("run_id"), parameters(filter, limit));
+    }
+
+    private static @Nullable Object[] parameters(RunFilter filter, @Nullable Object... others) {
+        List<@Nullable Object> all = new ArrayList<>(Arrays.asList(
                 filter.scope().suite(),
                 filter.scope().device(),
                 filter.job(),
                 filter.revision(),
                 filter.branch(),
                 filter.outcome(),
-                filter.search(),
-                SetupChange.PROPERTIES,
-                RunInfos.VARIABLE_PREFIX);
+                filter.search()));
+        all.addAll(Arrays.asList(others));
+        return all.toArray();
+    }
+
+    private static String load(String name) {
+        return Sql.load(RunRows.class, name).text();
     }
 
     /** The row has the runs view's labels, last_event_at and ending, and failed_outside_tests. */

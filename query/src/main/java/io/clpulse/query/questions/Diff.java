@@ -1,6 +1,7 @@
 package io.clpulse.query.questions;
 
 import io.clpulse.processors.history.SetupChange;
+import io.clpulse.schemas.Lane;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -11,9 +12,15 @@ import org.jspecify.annotations.Nullable;
  * @param totals the number of changes of each kind that occurs, listed or not
  * @param changes in the order of their kinds
  * @param setup for each lane whose driver was set up differently
+ * @param notRun the earlier side's lanes that the later side has no run of
  */
 public record Diff(
-        List<Run> before, List<Run> after, Map<Kind, Long> totals, List<Change> changes, List<LaneSetup> setup) {
+        List<Run> before,
+        List<Run> after,
+        Map<Kind, Long> totals,
+        List<Change> changes,
+        List<LaneSetup> setup,
+        List<Lane> notRun) {
     /** The smallest change in time to list, unless the caller has its own. */
     public static final double DEFAULT_THRESHOLD = 0.1;
 

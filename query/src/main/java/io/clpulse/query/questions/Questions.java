@@ -68,8 +68,6 @@ public interface Questions extends AutoCloseable {
     /** A test in the main runs of this run's lane and in those of its own branch, newest first. */
     Table pastResults(String runId, String test, @Nullable String subtest, Slice slice);
 
-    Table launches(String runId, ExecutionFilter executions, Slice slice);
-
     /** The slowest kernels first. */
     Table series(String runId, @Nullable String search, Slice slice);
 

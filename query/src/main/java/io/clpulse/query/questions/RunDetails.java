@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * What a report says about a run as a whole.
  *
  * @param base as it was named, for a proposed change
+ * @param distinctTests each counted once, however often it ran; 0 while that is not known
  * @param testCounts tests' own verdicts by status
  * @param regressions the findings that would fail a gate; null until the run has been judged
  * @param notes what the run was compared with, and what keeps history from saying more
@@ -23,6 +24,7 @@ public record RunDetails(
         @Nullable String base,
         @Nullable Long seed,
         Map<String, String> properties,
+        long distinctTests,
         Map<String, Long> testCounts,
         Map<String, Long> subtestCounts,
         long flakyTests,

@@ -12,7 +12,9 @@ import org.jspecify.annotations.Nullable;
  * @param changes what else differs between the last good and the first bad run
  * @param tests the first of its testCount tests, those that keep it open first
  * @param mutedUntil null also for a mute with no end
- * @param note that of the latest acknowledgement or mute
+ * @param note the latest one
+ * @param standingCount its tests that have neither recovered nor gone
+ * @param resolvedBy the id of the run whose judgement resolved it
  */
 public record StoredAlert(
         String alertId,
@@ -31,7 +33,11 @@ public record StoredAlert(
         long testCount,
         List<Test> tests,
         @Nullable Instant mutedUntil,
-        @Nullable String note) {
+        @Nullable String note,
+        @Nullable String owner,
+        @Nullable String bug,
+        long standingCount,
+        @Nullable String resolvedBy) {
 
     public static final Set<State> UNRESOLVED = Set.of(State.OPEN, State.ACKNOWLEDGED, State.MUTED);
 

@@ -168,13 +168,6 @@ public sealed interface Question<A> {
         }
     }
 
-    record Launches(String runId, ExecutionFilter executions, Slice slice) implements Question<Table> {
-        @Override
-        public void answer(Questions archive, Consumer<Table> parts) {
-            parts.accept(archive.launches(runId, executions, page(slice)));
-        }
-    }
-
     record Series(String runId, @Nullable String search, Slice slice) implements Question<Table> {
         @Override
         public void answer(Questions archive, Consumer<Table> parts) {

@@ -133,11 +133,6 @@ public final class RemoteQuestions implements Questions {
     }
 
     @Override
-    public Table launches(String runId, ExecutionFilter executions, Slice slice) {
-        return server.one(new Question.Launches(runId, executions, slice));
-    }
-
-    @Override
     public Table series(String runId, @Nullable String search, Slice slice) {
         return server.one(new Question.Series(runId, search, slice));
     }

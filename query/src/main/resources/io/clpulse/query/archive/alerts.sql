@@ -1,4 +1,4 @@
--- Alerts by suite ($1), device ($2), states ($3), kinds ($4) or id ($5): $6 of them after the first $7, each with a row
+-- Alerts by suite ($1), device ($2), states ($3), kinds ($4) or ids ($5): $6 of them after the first $7, each with a row
 -- for its first $8 tests.
 with matches as materialized (
     from alerts
@@ -6,7 +6,7 @@ with matches as materialized (
         and device = coalesce($2::varchar, device)
         and list_contains($3::varchar[], state)
         and list_contains($4::varchar[], kind)
-        and alert_id = coalesce($5::varchar, alert_id)
+        and (len($5::varchar[]) = 0 or alert_id in (select unnest($5::varchar[])))
 ), page as (
     select
         alert_id,
@@ -17,7 +17,10 @@ with matches as materialized (
     from (select distinct alert_id, state, raised_at from matches)
     qualify place > $7::bigint and place <= $7::bigint + $6::bigint
 )
-select *, row_number() over (partition by alert_id order by recovered, gone, test, subtest nulls first, series) as test_place
+select
+    *,
+    count(*) filter (test_count > 0 and not (recovered or gone)) over (partition by alert_id) as standing_count,
+    row_number() over (partition by alert_id order by recovered, gone, test, subtest nulls first, series) as test_place
 from matches join page using (alert_id)
 qualify test_place <= greatest(1, $8::bigint)
 order by place, test_place

@@ -1,16 +1,6 @@
--- The verdicts of a run ($1) with some statuses ($2), by test and by bucket: a first, cheap grouping that masks only
--- numbers which cannot be error codes. A bucket gives its totals and its first $3 tests, the excused ones last:
+-- One run's failures by test and by bucket. A bucket gives its totals and its first $3 tests, the excused ones last:
 -- $4 their tests, $5 their subtests or ''.
-with wrong as materialized (
-    select test, subtest, iteration, status, left(message, 2000) as message, location, rerun, seq
-    from verdicts
-    where run_id = $1 and list_contains($2::varchar[], status)
-), failures as (
-    select *, hash(status, location, regexp_replace(message, '0x[0-9a-f]+|\d+\.\d+|([^-\d])\d{3,}', '\10', 'g')) as bucket
-    from wrong
-    anti join (select test, iteration, status from wrong where subtest is not null) as part
-        on wrong.subtest is null and wrong.test = part.test and wrong.iteration = part.iteration and wrong.status = part.status
-), tests as (
+, tests as (
     select bucket, test, subtest, count(*) as failures, min(seq) as seq
     from failures
     group by all

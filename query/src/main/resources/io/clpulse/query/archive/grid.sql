@@ -11,7 +11,7 @@ with own as materialized (
         count(*) filter (list_contains($7::varchar[], status)) as failures,
         failures > 0 and bool_or(list_contains($6::varchar[], status)) as flaky
     from own
-    where $4::varchar is null or contains(lower(test), lower($4::varchar))
+    where has_words(test, $4::varchar)
     group by test
     having max(iteration) > 1
     order by flaky desc, failures desc, test

@@ -4,4 +4,4 @@ from test_summaries
 where run_id in (select unnest($1::varchar[]))
     and subtest is null
     and passes + failures > 0
-    and ($2::varchar is null or contains(lower(test), lower($2::varchar)))
+    and has_words(test, $2::varchar)

@@ -15,5 +15,6 @@ with window_runs as (
         anti join (select distinct test from measured where unit = 'ns' and name <> 'build_time') using (test)
         where subtest is null and median_duration_ns is not null
     )
-    where $2::varchar is null or contains(lower(concat_ws(' ', test, name)), lower($2::varchar))
+    where has_words(
+        concat_ws(' ', test, name, global_size, '/ ' || local_size, format('{0} {0:,} bytes', size_bytes)), $2::varchar)
 )

@@ -3,7 +3,7 @@
 select seq, time, test, subtest, iteration, status, duration_ns, left(message, 1000) as message
 from verdicts
 where run_id = $3
-    and ($5::varchar is null or contains(lower(concat_ws(chr(10), test, subtest, message)), lower($5::varchar)))
+    and has_words(concat_ws(' ', test, subtest, message), $5::varchar)
     and ($6::varchar is null or status = $6::varchar)
     and ($7::varchar is null or (subtest is null) = ($7::varchar = 'test'))
     and ($8::varchar is null or test = $8::varchar)

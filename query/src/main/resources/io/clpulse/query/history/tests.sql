@@ -6,7 +6,7 @@ WITH wanted AS (
 results AS (
     SELECT *, $6::BOOLEAN AND traced_kernels IS NOT NULL AND passes > 0 AND failures = 0 AS has_use
     FROM stored_test_summary_versions JOIN wanted USING (run_id, version)
-    WHERE ($3::VARCHAR IS NULL OR contains(lower(concat_ws('@', test, subtest)), lower($3::VARCHAR)))
+    WHERE has_words(concat_ws('@', test, subtest), $3::VARCHAR)
         AND (len($4::VARCHAR[]) = 0 OR test IN (SELECT unnest($4::VARCHAR[])))),
 grouped AS (
     SELECT test, subtest,

@@ -10,6 +10,7 @@ import io.clpulse.schemas.avro.AlertKind;
 import io.clpulse.schemas.avro.AlertState;
 import io.clpulse.storage.AlertAction;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
@@ -22,7 +23,7 @@ class AlertsTest extends ArchiveFixture {
         archive.add(alert("c-grown", 1, AlertState.OPEN, "t"));
         archive.add(alert("c-grown", 2, AlertState.OPEN, "u", "t"));
         Questions questions = archive.questions();
-        archive.archive().recordAlertAction("b-seen", AlertAction.ACK, null, "mine");
+        archive.archive().recordAlertAction(List.of("b-seen"), AlertAction.ACK, null, "mine");
 
         assertThat(questions
                         .alerts(Scope.ALL, EnumSet.allOf(State.class), Set.of(), Slice.ALL)

@@ -3,6 +3,7 @@ package io.clpulse.server.notify;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.clpulse.processors.notify.AlertSource;
+import io.clpulse.query.archive.AlertKinship;
 import io.clpulse.query.history.AlertRows;
 import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.Names;
@@ -18,13 +19,16 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The archive's alerts, as the notifier reads them. It queries the archive only once they have changed or a mute has ended. */
 final class ArchivedAlerts implements AlertSource {
     private static final Sql VERSIONS = Sql.load(ArchivedAlerts.class, "versions.sql");
     private static final Sql CONTENTS = Sql.load(ArchivedAlerts.class, "contents.sql");
+    private static final Sql OUTSTANDING = Sql.load(ArchivedAlerts.class, "outstanding.sql");
     private static final int TESTS_SENT = 100;
 
     private final Archive archive;
@@ -39,6 +43,8 @@ final class ArchivedAlerts implements AlertSource {
 
     private record VersionName(String alertId, int version) {}
 
+    private record Kin(String group, @Nullable String test) {}
+
     ArchivedAlerts(Archive archive, Database database) {
         this.archive = archive;
         this.database = database;
@@ -50,8 +56,15 @@ final class ArchivedAlerts implements AlertSource {
         if (!files.equals(filesSeen) || !Instant.now().isBefore(firstMuteEnd)) {
             List<Version> read = new ArrayList<>();
             List<Instant> muteEnds = new ArrayList<>(List.of(Instant.MAX));
-            database.forEach(VERSIONS, row -> {
-                read.add(version(row));
+            List<Row> rows = database.list(VERSIONS, row -> row);
+            // Read second, so that it knows each of those alerts.
+            Map<String, Kin> kin = new HashMap<>();
+            AlertKinship.in(database)
+                    .groups()
+                    .forEach(group -> group.forEach(alert ->
+                            kin.put(alert.alertId(), new Kin(group.get(0).alertId(), alert.test()))));
+            rows.forEach(row -> {
+                read.add(version(row, Objects.requireNonNull(kin.get(row.text("alert_id")))));
                 Optional.ofNullable(row.instantOrNull("muted_until")).ifPresent(muteEnds::add);
             });
             versions = List.copyOf(read);
@@ -85,6 +98,14 @@ final class ArchivedAlerts implements AlertSource {
         return contents;
     }
 
+    @Override
+    public List<Outstanding> outstanding(Version version) {
+        return database.list(
+                OUTSTANDING,
+                row -> new Outstanding(new Lane(row.text("suite"), row.text("device")), row.flag("running")),
+                version.alertId());
+    }
+
     private List<Content> read(List<Version> wanted) {
         if (wanted.isEmpty()) {
             return List.of();
@@ -103,12 +124,14 @@ final class ArchivedAlerts implements AlertSource {
         return new VersionName(version.alertId(), version.version());
     }
 
-    private static Version version(Row row) {
+    private static Version version(Row row, Kin kin) {
         return new Version(
                 row.text("alert_id"),
                 (int) row.number("version"),
                 Names.parse(AlertKind.class, row.text("kind")),
                 new Lane(row.text("suite"), row.text("device")),
+                kin.group(),
+                kin.test(),
                 row.flag("open"),
                 (int) row.number("test_count"),
                 row.flag("latest"),

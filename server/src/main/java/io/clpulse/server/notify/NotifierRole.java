@@ -106,6 +106,10 @@ public final class NotifierRole {
         @Override
         public boolean isBusy() {
             wakeAfterReplay();
+            if (owned != null) {
+                // Only a stage that drains is asked this.
+                owned.notifier().hurry();
+            }
             return awaitedOffset != NONE || (owned != null && owned.notifier().isBusy());
         }
 

@@ -17,7 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The page's files and the OpenAPI document, from the jar. The page finds its view from the address. */
 final class Assets {
-    private static final String VIEWS = "/|/(runs|alerts|flaky|trends|diff|ingest)(/.*)?";
+    private static final String VIEWS = "/|/(runs|alerts|flaky|trends|diff|ingest|build|test|kernel|search)(/.*)?";
     private static final String OWN = "/assets/(?<name>([a-z]+/)?[a-z-]+\\.(js|css|svg))";
     private static final String CHARTS = "/assets/uplot/(?<name>uPlot\\.(esm\\.js|min\\.css))";
     private static final Map<String, String> TYPES = Map.of(

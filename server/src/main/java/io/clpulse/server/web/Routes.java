@@ -1,9 +1,12 @@
 package io.clpulse.server.web;
 
+import io.clpulse.processors.links.LinkTemplates;
 import io.clpulse.server.pipeline.Pipeline;
 import io.clpulse.server.relay.RelayRoutes;
 import io.clpulse.server.web.amend.AmendRoutes;
 import io.clpulse.server.web.api.ArchiveApi;
+import io.clpulse.server.web.http.Json;
+import io.clpulse.server.web.http.Query;
 import io.clpulse.server.web.http.QueryThreads;
 import io.clpulse.server.web.http.ServerLimits;
 import io.clpulse.server.web.live.EventStreams;
@@ -19,8 +22,10 @@ final class Routes implements Service {
     private final AmendRoutes amendments;
     private final QueryThreads queries;
     private final ArchiveApi api;
+    private final LinkTemplates links;
 
-    Routes(Pipeline pipeline, ServerLimits limits) {
+    Routes(Pipeline pipeline, ServerLimits limits, LinkTemplates links) {
+        this.links = links;
         this.pipeline = pipeline;
         this.streams = new EventStreams(pipeline, limits);
         this.uploads = new Uploads(pipeline, limits);
@@ -35,6 +40,10 @@ final class Routes implements Service {
         amendments.mount(router);
         router.get("/api/v1/events").handler(streams::streamAll);
         router.get("/api/v1/runs/:id/events").handler(api::requireRun).handler(streams::streamRun);
+        router.get("/api/v1/links").handler(context -> {
+            Query.of(context);
+            Json.send(context.response(), links);
+        });
         api.mount(router);
         RelayRoutes.mount(router, pipeline);
         new Assets().mount(router);

@@ -67,7 +67,7 @@ public final class WebRole implements AutoCloseable {
     }
 
     public static WebRole start(Pipeline pipeline, WebSettings settings, ServerLimits limits) {
-        return new WebRole(pipeline, settings, limits, new Routes(pipeline, limits));
+        return new WebRole(pipeline, settings, limits, new Routes(pipeline, limits, settings.links()));
     }
 
     /** Where the page is, with no slash at the end. */

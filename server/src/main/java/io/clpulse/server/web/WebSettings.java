@@ -1,5 +1,6 @@
 package io.clpulse.server.web;
 
+import io.clpulse.processors.links.LinkTemplates;
 import io.clpulse.schemas.problem.InputException;
 import io.clpulse.server.web.guard.Tokens;
 import java.net.InetAddress;
@@ -18,7 +19,8 @@ import java.util.stream.Collectors;
  * @param port 0 takes any free one
  * @param allowedHosts names, besides the loopback ones, that a request to a loopback address may carry
  */
-public record WebSettings(InetAddress bind, int port, Tokens tokens, Set<String> allowedHosts, Optional<Tls> tls) {
+public record WebSettings(
+        InetAddress bind, int port, Tokens tokens, Set<String> allowedHosts, Optional<Tls> tls, LinkTemplates links) {
     public static final int DEFAULT_PORT = 8470;
     private static final int LAST_PORT = 65_535;
 
@@ -45,6 +47,14 @@ public record WebSettings(InetAddress bind, int port, Tokens tokens, Set<String>
         allowedHosts = allowedHosts.stream()
                 .map(host -> host.toLowerCase(Locale.ROOT))
                 .collect(Collectors.toUnmodifiableSet());
+    }
+
+    public WebSettings(InetAddress bind, int port, Tokens tokens, Set<String> allowedHosts, Optional<Tls> tls) {
+        this(bind, port, tokens, allowedHosts, tls, LinkTemplates.NONE);
+    }
+
+    public WebSettings with(LinkTemplates templates) {
+        return new WebSettings(bind, port, tokens, allowedHosts, tls, templates);
     }
 
     /** How this machine reaches a server that got this port. */

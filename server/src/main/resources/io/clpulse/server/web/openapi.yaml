@@ -354,11 +354,66 @@ paths:
                   items: {type: array, items: {$ref: "#/components/schemas/PastResult"}}
                   next_offset: {$ref: "#/components/schemas/NextOffset"}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/runs/{id}/failed-tests:
+    parameters: [{$ref: "#/components/parameters/runId"}]
+    get:
+      summary: The tests of one cause
+      parameters:
+        - {name: cause, in: query, required: true, schema: {type: string}, description: "A cause's id."}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/offset"}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/CauseMember"}}
+                  next_offset: {$ref: "#/components/schemas/NextOffset"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/runs/{id}/open-tests:
+    parameters: [{$ref: "#/components/parameters/runId"}]
+    get:
+      summary: The tests that started and have no verdict
+      parameters:
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/offset"}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/OpenTest"}}
+                  next_offset: {$ref: "#/components/schemas/NextOffset"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/runs/{id}/outline:
+    parameters: [{$ref: "#/components/parameters/runId"}]
+    get:
+      summary: How many distinct tests a run has, and whether a diff can be made of it
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  distinct_tests: {oneOf: [{$ref: "#/components/schemas/DistinctTests"}, {type: "null"}], description: "Null unless a test ran more than once."}
+                  has_previous: {type: boolean}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/runs/{id}/launches:
     parameters: [{$ref: "#/components/parameters/runId"}]
     get:
-      summary: A run's launches, in order
+      summary: A run's launches
       parameters:
+        - {$ref: "#/components/parameters/search"}
+        - {name: outside, in: query, schema: {type: boolean}, description: "Only those of no test."}
+        - {name: order, in: query, schema: {enum: [oldest, newest, slowest, failed], default: oldest}}
         - {$ref: "#/components/parameters/test"}
         - {$ref: "#/components/parameters/subtest"}
         - {$ref: "#/components/parameters/iteration"}
@@ -373,6 +428,7 @@ paths:
                 type: object
                 properties:
                   items: {type: array, items: {$ref: "#/components/schemas/Launch"}}
+                  total: {type: integer}
                   next_offset: {$ref: "#/components/schemas/NextOffset"}
         default: {$ref: "#/components/responses/Error"}
   /api/v1/runs/{id}/timings:
@@ -492,8 +548,11 @@ paths:
   /api/v1/runs/{id}/log:
     parameters: [{$ref: "#/components/parameters/runId"}]
     get:
-      summary: The end of a run's raw output
-      parameters: [{name: before, in: query, schema: {type: integer}, description: The `earlier` of another answer.}]
+      summary: A passage of a run's raw output, by default its end
+      parameters:
+        - {name: before, in: query, schema: {type: integer}, description: The `earlier` of another answer.}
+        - {name: after, in: query, schema: {type: integer}, description: The `later` of another answer.}
+        - {name: find, in: query, schema: {type: string}, description: "Begin where this text next occurs."}
       responses:
         "200":
           description: About 256 KiB of text at most.
@@ -504,6 +563,7 @@ paths:
                 properties:
                   text: {type: string}
                   earlier: {type: [integer, "null"], description: Null at the start of the log.}
+                  later: {type: [integer, "null"], description: The after that gives the text behind this. Null at the end.}
         default: {$ref: "#/components/responses/Error"}
   /api/v1/runs/{id}/log.txt:
     parameters: [{$ref: "#/components/parameters/runId"}]
@@ -578,6 +638,8 @@ paths:
                   after: {type: array, items: {$ref: "#/components/schemas/RunFacts"}}
                   totals: {type: object, additionalProperties: {type: integer}, description: The number of changes by kind.}
                   items: {type: array, items: {$ref: "#/components/schemas/Change"}}
+                  not_run: {type: array, items: {$ref: "#/components/schemas/LaneName"}, description: "The earlier side's lanes that the later side has no run of."}
+                  threshold: {type: number, description: "The smallest change in time as a fraction. It doubles for durations and under three samples."}
                   setup:
                     type: array
                     description: The lanes whose driver variables, extensions or limits differ. It is whole on every page.
@@ -598,6 +660,278 @@ paths:
                   next_offset: {$ref: "#/components/schemas/NextOffset"}
         default: {$ref: "#/components/responses/Error"}
 
+  /api/v1/links:
+    get:
+      summary: The templates of links to other sites
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  commit: {type: [string, "null"]}
+                  compare: {type: [string, "null"]}
+                  job: {type: [string, "null"]}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/build:
+    get:
+      summary: A revision or job across lanes
+      parameters:
+        - {$ref: "#/components/parameters/build"}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/BuildState"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/build/causes:
+    get:
+      summary: A build's failures by cause, new ones first
+      parameters:
+        - {$ref: "#/components/parameters/build"}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/offset"}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/SharedCause"}}
+                  total: {type: integer}
+                  next_offset: {$ref: "#/components/schemas/NextOffset"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/build/failed-tests:
+    get:
+      summary: The tests of one cause in a build
+      parameters:
+        - {$ref: "#/components/parameters/build"}
+        - {name: cause, in: query, required: true, schema: {type: string}, description: "A cause's id."}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/offset"}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/CauseMember"}}
+                  next_offset: {$ref: "#/components/schemas/NextOffset"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/test/suites:
+    get:
+      summary: The suites whose latest builds have a test
+      parameters:
+        - {$ref: "#/components/parameters/requiredTest"}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {type: string}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/test/results:
+    get:
+      summary: A test on each device of a suite; the limit and offset count builds, back from the latest
+      parameters:
+        - {name: suite, in: query, required: true, schema: {type: string}}
+        - {$ref: "#/components/parameters/requiredTest"}
+        - {$ref: "#/components/parameters/subtest"}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/offset"}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  builds: {type: array, items: {$ref: "#/components/schemas/RunLabel"}, description: "Oldest first."}
+                  items: {type: array, items: {$ref: "#/components/schemas/TestSquare"}}
+                  causes: {type: array, items: {$ref: "#/components/schemas/CauseSample"}}
+                  next_offset: {$ref: "#/components/schemas/NextOffset"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/test/times:
+    get:
+      summary: A test's timing series on each device, in a suite's latest 30 builds
+      parameters:
+        - {name: suite, in: query, required: true, schema: {type: string}}
+        - {name: test, in: query, schema: {type: string}, description: "Without it, what is outside tests."}
+        - {name: kernel, in: query, schema: {type: string}, description: "Only the series of this name."}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/offset"}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  builds: {type: array, items: {$ref: "#/components/schemas/RunLabel"}, description: "Oldest first."}
+                  items: {type: array, items: {$ref: "#/components/schemas/SeriesAcrossDevices"}}
+                  next_offset: {$ref: "#/components/schemas/NextOffset"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/kernel/tests:
+    get:
+      summary: The tests that launch a kernel in the latest builds
+      parameters:
+        - {name: name, in: query, required: true, schema: {type: string}, description: "The kernel's."}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/offset"}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/KernelUse"}}
+                  next_offset: {$ref: "#/components/schemas/NextOffset"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/kernel/programs:
+    get:
+      summary: The programs that hold a kernel in the latest builds
+      parameters:
+        - {name: name, in: query, required: true, schema: {type: string}, description: "The kernel's."}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/offset"}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/ProgramInARun"}}
+                  next_offset: {$ref: "#/components/schemas/NextOffset"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/kernel/findings:
+    get:
+      summary: The findings against a kernel
+      parameters:
+        - {name: name, in: query, required: true, schema: {type: string}, description: "The kernel's."}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/offset"}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/FindingInARun"}}
+                  next_offset: {$ref: "#/components/schemas/NextOffset"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/search:
+    get:
+      summary: Tests, kernels and messages of the latest builds, or revisions
+      parameters:
+        - {name: search, in: query, required: true, schema: {type: string}, description: "Words that must all occur."}
+        - {name: among, in: query, schema: {enum: [tests, kernels, messages, revisions], default: tests}}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/offset"}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/SearchHit"}}
+                  next_offset: {$ref: "#/components/schemas/NextOffset"}
+        default: {$ref: "#/components/responses/Error"}
+
+  /api/v1/alert-entries:
+    get:
+      summary: Alerts by cause, open ones first
+      parameters:
+        - {$ref: "#/components/parameters/suite"}
+        - {$ref: "#/components/parameters/device"}
+        - {name: state, in: query, explode: false, schema: {type: array, items: {$ref: "#/components/schemas/AlertState"}, default: [open, acknowledged, muted]}}
+        - {name: kind, in: query, explode: false, schema: {type: array, items: {$ref: "#/components/schemas/AlertKind"}}}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/offset"}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/AlertEntry"}}
+                  total: {type: integer}
+                  next_offset: {$ref: "#/components/schemas/NextOffset"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/delivery-faults:
+    get:
+      summary: The receivers that took nothing at their last try
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/DeliveryFault"}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/alerts/{id}/entry:
+    parameters: [{$ref: "#/components/parameters/alertId"}]
+    get:
+      summary: An alert with all others of its cause
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/AlertEntry"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/alerts/{id}/history:
+    parameters: [{$ref: "#/components/parameters/alertIds"}]
+    get:
+      summary: What people did and said about alerts, the latest first
+      parameters:
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/offset"}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/AlertAct"}}
+                  next_offset: {$ref: "#/components/schemas/NextOffset"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/alerts/{id}/note:
+    parameters: [{$ref: "#/components/parameters/alertIds"}]
+    post:
+      summary: Add a note, an owner or a bug, and leave the state alone
+      parameters:
+        - {$ref: "#/components/parameters/note"}
+        - {name: owner, in: query, schema: {type: string, maxLength: 100}, description: An empty one takes it away.}
+        - {name: bug, in: query, schema: {type: string}, description: An http or https link. An empty one takes it away.}
+      responses:
+        "200": {$ref: "#/components/responses/Alert"}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/alerts:
     get:
       summary: Alerts, open ones first
@@ -641,7 +975,7 @@ paths:
               schema:
                 type: object
                 properties:
-                  items: {type: array, items: {$ref: "#/components/schemas/AffectedTest"}}
+                  items: {type: array, items: {$ref: "#/components/schemas/AffectedTestInARun"}}
                   next_offset: {$ref: "#/components/schemas/NextOffset"}
         default: {$ref: "#/components/responses/Error"}
   /api/v1/alerts/{id}/findings:
@@ -663,7 +997,7 @@ paths:
                   next_offset: {$ref: "#/components/schemas/NextOffset"}
         default: {$ref: "#/components/responses/Error"}
   /api/v1/alerts/{id}/ack:
-    parameters: [{$ref: "#/components/parameters/alertId"}]
+    parameters: [{$ref: "#/components/parameters/alertIds"}]
     post:
       summary: Acknowledge an alert until it resolves
       parameters:
@@ -672,7 +1006,7 @@ paths:
         "200": {$ref: "#/components/responses/Alert"}
         default: {$ref: "#/components/responses/Error"}
   /api/v1/alerts/{id}/mute:
-    parameters: [{$ref: "#/components/parameters/alertId"}]
+    parameters: [{$ref: "#/components/parameters/alertIds"}]
     post:
       summary: Mute an alert
       parameters:
@@ -682,9 +1016,11 @@ paths:
         "200": {$ref: "#/components/responses/Alert"}
         default: {$ref: "#/components/responses/Error"}
   /api/v1/alerts/{id}/clear:
-    parameters: [{$ref: "#/components/parameters/alertId"}]
+    parameters: [{$ref: "#/components/parameters/alertIds"}]
     post:
       summary: Take back an acknowledgement or a mute
+      parameters:
+        - {$ref: "#/components/parameters/note"}
       responses:
         "200": {$ref: "#/components/responses/Alert"}
         default: {$ref: "#/components/responses/Error"}
@@ -845,7 +1181,7 @@ components:
       description: The records' Avro schema, as JSON in gzip. A server of an earlier release needs it.
     limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
     offset: {name: offset, in: query, schema: {type: integer, minimum: 0, default: 0}}
-    search: {name: search, in: query, schema: {type: string}, description: A plain text to look for in any letter case.}
+    search: {name: search, in: query, schema: {type: string}, description: Words that must all occur in any letter case.}
     suite: {name: suite, in: query, schema: {type: string}}
     device: {name: device, in: query, schema: {type: string}}
     runId: {name: id, in: path, required: true, schema: {type: string}, description: A run's id.}
@@ -856,6 +1192,8 @@ components:
     iteration: {name: iteration, in: query, schema: {type: integer}}
     requiredTest: {name: test, in: query, required: true, schema: {type: string}}
     alertId: {name: id, in: path, required: true, schema: {type: string}, description: An alert's id.}
+    alertIds: {name: id, in: path, required: true, schema: {type: string}, description: "Ids of alerts, with commas between them. An action answers with the first."}
+    build: {name: of, in: query, required: true, schema: {type: string}, description: "A side as in `clpulse diff`. A run stands for its revision, else its position, else its job."}
     note: {name: note, in: query, schema: {type: string, maxLength: 1000}}
     types:
       name: types
@@ -1147,6 +1485,7 @@ components:
         failures: {type: integer}
         flaky: {type: boolean}
         median_duration_ns: {type: [integer, "null"]}
+        duration_ns: {type: [integer, "null"], description: "That or else the median of its other executions."}
         message: {type: [string, "null"], description: "The first 1,000 characters."}
     Verdict:
       type: object
@@ -1302,6 +1641,7 @@ components:
         size_bytes: {type: [integer, "null"]}
         unit: {type: string}
         count: {type: integer}
+        samples: {type: integer, description: "The values behind the statistics."}
         median: {type: [number, "null"]}
         p95: {type: [number, "null"]}
         median_queue_ns: {type: [number, "null"]}
@@ -1403,6 +1743,10 @@ components:
         tests: {type: array, items: {$ref: "#/components/schemas/AffectedTest"}, description: "The first 20."}
         muted_until: {type: [string, "null"], format: date-time}
         note: {type: [string, "null"]}
+        owner: {type: [string, "null"]}
+        bug: {type: [string, "null"]}
+        standing_count: {type: integer, description: "Its tests that have neither recovered nor gone."}
+        resolved_by: {type: [string, "null"], description: "The id of the run that resolved it."}
     AffectedTest:
       type: object
       properties:
@@ -1415,3 +1759,201 @@ components:
         gone: {type: boolean, description: "It has left the suite without recovering."}
         kernel: {type: [string, "null"], description: "The kernel of its finding. In a fallback, those that it no longer launches."}
         finding: {type: [string, "null"], description: "What explaining its failure found, such as wrong_output."}
+    AffectedTestInARun:
+      type: object
+      properties:
+        test: {type: [string, "null"]}
+        subtest: {type: [string, "null"]}
+        series: {type: [string, "null"]}
+        before: {type: [number, "null"]}
+        after: {type: [number, "null"]}
+        recovered: {type: boolean}
+        gone: {type: boolean, description: "It has left the suite without recovering."}
+        kernel: {type: [string, "null"], description: "The kernel of its finding. In a fallback, those that it no longer launches."}
+        finding: {type: [string, "null"], description: "What explaining its failure found, such as wrong_output."}
+        run_id: {type: string, description: "The run that added it to the alert."}
+    LaneName:
+      type: object
+      properties:
+        suite: {type: string}
+        device: {type: string}
+    OpenTest:
+      type: object
+      properties:
+        test: {type: string}
+        iteration: {type: integer}
+        started_at: {type: string, format: date-time}
+        kernel: {type: [string, "null"], description: "Of its last launch."}
+        in_flight: {type: boolean}
+    DistinctTests:
+      type: object
+      properties:
+        total: {type: integer}
+        by_status: {$ref: "#/components/schemas/Counts"}
+    BuildState:
+      type: object
+      properties:
+        anchor: {$ref: "#/components/schemas/RunFacts", description: "A run whose labels name the build."}
+        by_job: {type: boolean}
+        change: {type: boolean}
+        outcome: {$ref: "#/components/schemas/Outcome", description: "Never passed while something is awaited."}
+        gate: {enum: [failed, waiting, passed], description: "What a gate on regressions says of all its runs."}
+        runs: {type: array, items: {$ref: "#/components/schemas/BuildPart"}}
+        awaited: {type: array, items: {$ref: "#/components/schemas/AwaitedPart"}}
+        others: {type: array, items: {$ref: "#/components/schemas/RunFacts"}, description: "A run of each other build with this label."}
+    BuildPart:
+      type: object
+      properties:
+        run: {$ref: "#/components/schemas/ListedRun"}
+        replaced: {type: boolean, description: "A rerun stands for it."}
+        problems: {type: array, items: {type: string}, description: "What keeps it from passing outside its tests."}
+        judgement: {oneOf: [{$ref: "#/components/schemas/PartJudgement"}, {type: "null"}]}
+    PartJudgement:
+      type: object
+      properties:
+        regressions: {type: integer}
+        excused: {type: integer}
+        new_skips: {type: integer}
+        fallbacks: {type: integer}
+        findings: {type: array, items: {$ref: "#/components/schemas/NewFinding"}, description: "What is new beside failures."}
+        notes: {type: array, items: {type: string}}
+        base: {oneOf: [{$ref: "#/components/schemas/RunLabel"}, {type: "null"}]}
+    NewFinding:
+      type: object
+      properties:
+        kind: {type: string}
+        title: {type: string}
+        alert_id: {type: [string, "null"]}
+    AwaitedPart:
+      type: object
+      properties:
+        suite: {type: string}
+        device: {type: string}
+        part: {type: [string, "null"], description: "Null for the whole lane."}
+    SharedCause:
+      type: object
+      properties:
+        id: {type: string}
+        status: {$ref: "#/components/schemas/Status"}
+        message: {type: [string, "null"]}
+        location: {type: [string, "null"]}
+        mark: {enum: [new, known, flaky, null], description: "Null if none is new and some have no mark."}
+        test_count: {type: integer}
+        runs: {type: array, items: {$ref: "#/components/schemas/CauseInARun"}}
+        tests: {type: array, items: {$ref: "#/components/schemas/CauseMember"}, description: "The first five."}
+        alerts: {type: array, items: {$ref: "#/components/schemas/AlertHandling"}}
+    CauseInARun:
+      type: object
+      properties:
+        run_id: {type: string}
+        mark: {enum: [new, known, flaky, null]}
+        tests: {type: integer}
+    CauseMember:
+      type: object
+      properties:
+        test: {type: string}
+        subtest: {type: [string, "null"]}
+        failures: {type: array, items: {$ref: "#/components/schemas/CauseOccurrence"}}
+    CauseOccurrence:
+      type: object
+      properties:
+        run_id: {type: string}
+        iteration: {type: integer}
+        mark: {enum: [new, known, flaky, null]}
+        explanation: {type: [string, "null"]}
+        since: {oneOf: [{$ref: "#/components/schemas/RunLabel"}, {type: "null"}]}
+    AlertHandling:
+      type: object
+      properties:
+        alert_id: {type: string}
+        state: {$ref: "#/components/schemas/AlertState"}
+        owner: {type: [string, "null"]}
+        bug: {type: [string, "null"]}
+    TestSquare:
+      type: object
+      properties:
+        build: {type: integer, description: "A place in builds from 0."}
+        device: {type: string}
+        run_id: {type: string}
+        status: {$ref: "#/components/schemas/Status"}
+        flaky: {type: boolean}
+        executions: {type: integer}
+        failures: {type: integer}
+        mark: {enum: [new, known, flaky, null]}
+        explanation: {type: [string, "null"]}
+        cause: {type: [string, "null"], description: "An id among causes."}
+    CauseSample:
+      type: object
+      properties:
+        id: {type: string}
+        status: {$ref: "#/components/schemas/Status"}
+        message: {type: [string, "null"]}
+        location: {type: [string, "null"]}
+    SeriesAcrossDevices:
+      type: object
+      properties:
+        series: {$ref: "#/components/schemas/Series"}
+        unit: {type: string}
+        devices: {type: array, items: {$ref: "#/components/schemas/SeriesOnDevice"}}
+    SeriesOnDevice:
+      type: object
+      properties:
+        device: {type: string}
+        points: {type: array, items: {$ref: "#/components/schemas/BuildMedian"}}
+        steps: {type: array, items: {$ref: "#/components/schemas/Step"}}
+    BuildMedian:
+      type: object
+      properties:
+        build: {type: integer}
+        run_id: {type: string}
+        value: {type: number}
+    KernelUse:
+      type: object
+      properties:
+        suite: {type: string}
+        test: {type: [string, "null"]}
+        devices: {type: integer}
+        count: {type: integer, description: "Its launches in one run."}
+        slowest_ns: {type: [number, "null"]}
+        run_id: {type: string}
+    ProgramInARun:
+      type: object
+      properties:
+        run: {$ref: "#/components/schemas/RunFacts"}
+        item: {$ref: "#/components/schemas/ProgramBuild"}
+    FindingInARun:
+      type: object
+      properties:
+        run: {$ref: "#/components/schemas/RunFacts"}
+        item: {$ref: "#/components/schemas/KernelFinding"}
+    SearchHit:
+      type: object
+      properties:
+        name: {type: string, description: "Of the kernel or revision or test."}
+        subtest: {type: [string, "null"]}
+        message: {type: [string, "null"]}
+        run_id: {type: string, description: "The latest run with it."}
+    AlertEntry:
+      type: object
+      properties:
+        id: {type: string, description: "That of its oldest alert."}
+        alerts: {type: array, items: {$ref: "#/components/schemas/Alert"}, description: "Each with its first test."}
+        resolvers: {type: array, items: {$ref: "#/components/schemas/RunFacts"}}
+    AlertAct:
+      type: object
+      properties:
+        time: {type: string, format: date-time}
+        action: {enum: [ack, mute, clear, note]}
+        until: {type: [string, "null"], format: date-time}
+        note: {type: [string, "null"]}
+        owner: {type: [string, "null"]}
+        bug: {type: [string, "null"]}
+        alert_count: {type: integer}
+    DeliveryFault:
+      type: object
+      properties:
+        receiver: {type: string}
+        since: {type: string, format: date-time}
+        tried_at: {type: string, format: date-time}
+        pending: {type: integer}
+        reason: {type: string}

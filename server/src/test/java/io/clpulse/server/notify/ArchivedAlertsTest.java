@@ -25,7 +25,7 @@ class ArchivedAlertsTest extends ArchiveFixture {
         archive.database();
         assertThat(source.versions()).isSameAs(first).map(Version::silenced).containsExactly(false);
 
-        archive.archive().recordAlertAction("a", AlertAction.ACK, null, null);
+        archive.archive().recordAlertAction(List.of("a"), AlertAction.ACK, null, null);
         assertThat(source.versions()).map(Version::silenced).containsExactly(true);
 
         archive.add(TestArchive.alert("a", 2, AlertState.RESOLVED, "test"));
@@ -41,7 +41,8 @@ class ArchivedAlertsTest extends ArchiveFixture {
         AlertSource source = withAnOpenAlert();
         source.versions();
 
-        archive.archive().recordAlertAction("a", AlertAction.MUTE, Instant.now().plusSeconds(1), null);
+        archive.archive()
+                .recordAlertAction(List.of("a"), AlertAction.MUTE, Instant.now().plusSeconds(1), null);
 
         await().pollDelay(Duration.ZERO)
                 .atMost(Duration.ofMinutes(1))

@@ -21,7 +21,9 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 import java.util.function.ObjIntConsumer;
+import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 
 /** Labels and events for the web role's tests. */
@@ -70,12 +72,18 @@ public final class Samples {
         return new LogChunk(ByteBuffer.wrap(bytes.toByteArray()));
     }
 
-    /** Publishes a run for each position from 1, and waits until all are judged and archived. Returns their ids. */
-    public static List<String> history(Pipeline pipeline, String suite, int runs, ObjIntConsumer<RunSink> events) {
+    public static RunInfo labels(String suite, String device, long position) {
+        RunInfo labels = labels(suite, position);
+        labels.setDevice(device);
+        return labels;
+    }
+
+    /** Publishes a completed run for each of the labels, and waits until all are judged and archived. Returns their ids. */
+    public static List<String> publish(Pipeline pipeline, List<RunInfo> runs, BiConsumer<RunSink, RunInfo> events) {
         List<OpenRun> published = new ArrayList<>();
-        for (int position = 1; position <= runs; position++) {
-            OpenRun run = pipeline.publisher().open(labels(suite, position), new RunInfo());
-            events.accept(run, position);
+        for (RunInfo labels : runs) {
+            OpenRun run = pipeline.publisher().open(labels, new RunInfo());
+            events.accept(run, labels);
             run.finish(Ending.COMPLETED);
             pipeline.acknowledged(run.id())
                     .copy()
@@ -87,5 +95,15 @@ public final class Samples {
                 .orTimeout(TestPipeline.PATIENCE.toSeconds(), TimeUnit.SECONDS)
                 .join());
         return published.stream().map(OpenRun::id).toList();
+    }
+
+    /** Publishes a run for each position from 1, and waits until all are judged and archived. Returns their ids. */
+    public static List<String> history(Pipeline pipeline, String suite, int runs, ObjIntConsumer<RunSink> events) {
+        return publish(
+                pipeline,
+                IntStream.rangeClosed(1, runs)
+                        .mapToObj(position -> labels(suite, position))
+                        .toList(),
+                (run, labels) -> events.accept(run, labels.getPosition().intValue()));
     }
 }

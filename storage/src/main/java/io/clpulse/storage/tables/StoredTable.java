@@ -84,6 +84,13 @@ public enum StoredTable {
             .value("until", Kind.TIMESTAMP)
             .value("note", Kind.TEXT)
             .value("commit_number", Kind.LONG)),
+    ALERT_NOTES(new Shape()
+            .value("alert_id", Kind.TEXT)
+            .value("time", Kind.TIMESTAMP)
+            .value("note", Kind.TEXT)
+            .value("owner", Kind.TEXT)
+            .value("bug", Kind.TEXT)
+            .value("commit_number", Kind.LONG)),
     REJECTS(partition()
             .value("kafka_offset", Kind.LONG)
             .value("reason", Kind.TEXT)

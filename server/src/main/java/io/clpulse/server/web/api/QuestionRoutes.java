@@ -12,6 +12,7 @@ import io.clpulse.query.questions.Scope;
 import io.clpulse.query.questions.SeriesName;
 import io.clpulse.query.questions.Slice;
 import io.clpulse.query.questions.Trend;
+import io.clpulse.schemas.Lane;
 import io.clpulse.schemas.Names;
 import io.clpulse.server.web.http.Paging;
 import io.clpulse.server.web.http.Query;
@@ -94,6 +95,8 @@ final class QuestionRoutes {
             Map<String, Long> totals,
             List<Diff.Change> items,
             List<Diff.LaneSetup> setup,
+            List<Lane> notRun,
+            double threshold,
             @Nullable Long nextOffset) {}
 
     private record Judged(
@@ -166,6 +169,8 @@ final class QuestionRoutes {
                         .filter(change -> kinds.contains(change.kind()))
                         .toList(),
                 diff.setup(),
+                diff.notRun(),
+                Diff.DEFAULT_THRESHOLD,
                 kinds.stream().anyMatch(kind -> diff.totals().getOrDefault(kind, 0L) > next) ? next : null);
     }
 

@@ -1,6 +1,8 @@
 package io.clpulse.server.web.api;
 
+import io.clpulse.query.archive.RunViews;
 import io.clpulse.query.questions.ExecutionFilter;
+import io.clpulse.query.questions.LaunchChoice;
 import io.clpulse.query.questions.Questions;
 import io.clpulse.query.questions.ResultFilter;
 import io.clpulse.schemas.ErrorCodes;
@@ -8,6 +10,7 @@ import io.clpulse.schemas.avro.Status;
 import io.clpulse.server.web.http.Paging;
 import io.clpulse.server.web.http.Query;
 import io.clpulse.server.web.http.Refusal;
+import io.clpulse.storage.Database;
 import io.vertx.ext.web.RoutingContext;
 import java.util.List;
 import java.util.Map;
@@ -19,8 +22,12 @@ final class TestRoutes {
     private static final List<String> STATUSES = Query.namesOf(Status.values());
 
     private final Questions questions;
+    private final Database database;
 
-    TestRoutes(Questions questions) {
+    private record Outline(RunViews.@Nullable DistinctTests distinctTests, boolean hasPrevious) {}
+
+    TestRoutes(Questions questions, Database database) {
+        this.database = database;
         this.questions = questions;
     }
 
@@ -66,10 +73,15 @@ final class TestRoutes {
     }
 
     Object launches(RoutingContext context) {
-        Query query = Query.paged(context, "test", "subtest", "iteration");
+        Query query = Query.paged(context, "test", "subtest", "iteration", "outside", "search", "order");
         Paging paging = query.paging();
-        Paging.Page<Map<String, @Nullable Object>> page =
-                paging.of(questions.launches(context.pathParam("id"), executions(query), paging.slice()));
+        LaunchChoice choice = new LaunchChoice(
+                executions(query),
+                query.flag("outside"),
+                query.text("search"),
+                query.choice("order", List.of("oldest", "newest", "slowest", "failed")));
+        Paging.Counted<Map<String, @Nullable Object>> page =
+                paging.counted(views(context).launches(choice, paging.slice()));
         for (Map<String, @Nullable Object> launch : page.items()) {
             launch.put(
                     "error_name",
@@ -82,6 +94,27 @@ final class TestRoutes {
         Query query = Query.paged(context, "search");
         Paging paging = query.paging();
         return paging.of(questions.series(context.pathParam("id"), query.text("search"), paging.slice()));
+    }
+
+    Object openTests(RoutingContext context) {
+        Paging paging = Query.paged(context).paging();
+        return paging.of(views(context).openTests(paging.slice()));
+    }
+
+    Object outline(RoutingContext context) {
+        Query.of(context);
+        return new Outline(
+                views(context).distinctTests().orElse(null), views(context).hasPrevious());
+    }
+
+    Object testsOfCause(RoutingContext context) {
+        Query query = Query.paged(context, "cause");
+        Paging paging = query.paging();
+        return paging.of(views(context).testsOfCause(query.required("cause"), paging.slice()));
+    }
+
+    private RunViews views(RoutingContext context) {
+        return new RunViews(database, context.pathParam("id"));
     }
 
     private static ResultFilter results(Query query) {

@@ -1,5 +1,6 @@
 package io.clpulse.server.web.http;
 
+import io.clpulse.query.questions.Found;
 import io.clpulse.query.questions.Slice;
 import io.clpulse.schemas.Table;
 import java.util.List;
@@ -14,6 +15,15 @@ public record Paging(int limit, int offset) {
         public <R> Page<R> map(Function<T, R> mapper) {
             return new Page<>(items.stream().map(mapper).toList(), nextOffset);
         }
+    }
+
+    /** Some of a list, and how long the whole is. */
+    public record Counted<T>(List<T> items, @Nullable Long nextOffset, long total) {}
+
+    /** The page, from the items of its {@link #slice()}. */
+    public <T> Counted<T> counted(Found<T> found) {
+        Page<T> page = of(found.listed());
+        return new Counted<>(page.items(), page.nextOffset(), found.total());
     }
 
     /** How many rows to read: one more than the page holds tells whether another page follows. */

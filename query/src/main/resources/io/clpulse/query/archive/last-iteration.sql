@@ -1,0 +1,1 @@
+select coalesce(max(iteration), 0) as iteration from verdicts where run_id = $1
