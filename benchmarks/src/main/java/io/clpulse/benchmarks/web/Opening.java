@@ -2,27 +2,15 @@ package io.clpulse.benchmarks.web;
 
 import io.clpulse.ingest.publish.OpenRun;
 import io.clpulse.schemas.avro.Ending;
-import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.openqa.selenium.chrome.ChromeDriver;
-import org.openqa.selenium.chrome.ChromeDriverService;
-import org.openqa.selenium.chrome.ChromeOptions;
 
 /** The time from asking Chromium for a large run's address until its header, failure groups and tests are drawn. */
 final class Opening {
 
     private static final int OPENINGS = 6;
-    private static final String AWAIT_DRAWN = """
-            const done = arguments[0];
-            const look = () => document.querySelector(".group") && document.querySelector(".filters + .region tbody tr")
-                ? requestAnimationFrame(() => done(Math.round(performance.now())))
-                : setTimeout(look, 10);
-            look();
-            """;
 
     private final Server server;
     private final int verdicts;
@@ -35,19 +23,15 @@ final class Opening {
     void measure() throws IOException, InterruptedException {
         publish(1);
         String runId = publish(2);
-        ChromeDriver browser = startBrowser();
-        try {
+        try (Stopwatch browser = new Stopwatch()) {
             List<Object> timesMs = new ArrayList<>();
             for (int opening = 0; opening < OPENINGS; opening++) {
-                browser.get("about:blank");
-                browser.get(server.url() + "/runs/" + runId);
-                timesMs.add(browser.executeAsyncScript(AWAIT_DRAWN));
+                timesMs.add(browser.millisecondsUntil(
+                        server.url() + "/runs/" + runId, List.of(".group", ".filters + .region tbody tr")));
             }
             System.out.printf(
                     "A run of %,d verdicts opens in %s ms at first, then in %s%n",
                     verdicts, timesMs.get(0), timesMs.subList(1, OPENINGS));
-        } finally {
-            browser.quit();
         }
     }
 
@@ -57,33 +41,5 @@ final class Opening {
         run.finish(Ending.COMPLETED);
         server.awaitSettled(run.id());
         return run.id();
-    }
-
-    private static ChromeDriver startBrowser() {
-        ChromeOptions options = new ChromeOptions()
-                .setBinary(onPath("chromium"))
-                .addArguments(
-                        "--headless",
-                        "--disable-gpu",
-                        "--disable-background-networking",
-                        "--disable-component-update",
-                        "--disable-sync",
-                        "--disable-quic");
-        if (System.getProperty("user.name").equals("root")) {
-            options.addArguments("--no-sandbox");
-        }
-        return new ChromeDriver(
-                new ChromeDriverService.Builder()
-                        .usingDriverExecutable(onPath("chromedriver"))
-                        .build(),
-                options);
-    }
-
-    private static File onPath(String program) {
-        return Stream.of(System.getenv("PATH").split(File.pathSeparator))
-                .map(folder -> new File(folder, program))
-                .filter(File::canExecute)
-                .findFirst()
-                .orElseThrow(() -> new IllegalStateException(program + " is not on PATH"));
     }
 }

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.Stream;
@@ -45,6 +46,7 @@ public final class Main implements Callable<Integer> {
         CHECK,
         COMMANDS,
         ROUTES,
+        PAGE,
         RESTART,
         OVERLOAD,
         IDLE,
@@ -78,7 +80,7 @@ public final class Main implements Callable<Integer> {
                 Path own = Files.createDirectory(scratch.resolve("bucket"));
                 OnBucket.measure(kept.copy(Name.LANE, own), own, new Asking(lab, scores), scores);
             }
-            if (wants(Part.COMMANDS, Part.ROUTES, Part.RESTART, Part.OVERLOAD, Part.IDLE)) {
+            if (wants(Part.COMMANDS, Part.ROUTES, Part.PAGE, Part.RESTART, Part.OVERLOAD, Part.IDLE)) {
                 List<List<String>> before = List.of(kept.inventory(Name.YEAR), kept.inventory(Name.LANE));
                 measure(lab, kept.copy(Name.YEAR, scratch), kept.copy(Name.LANE, scratch));
                 scores.heading("Afterwards");
@@ -107,6 +109,11 @@ public final class Main implements Callable<Integer> {
                     Server ofLane = new Server(lane)) {
                 asking.routes(ofYear, ofLane);
                 new Serving(lab, ofYear, scores).memory();
+            }
+        }
+        if (wants(Part.PAGE)) {
+            try (Server server = new Server(year, Map.of("CLPULSE_NO_ICEBERG", "true"))) {
+                AcrossLanes.measure(lab, server, scores);
             }
         }
         if (wants(Part.RESTART, Part.OVERLOAD, Part.IDLE)) {

@@ -8,29 +8,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.clpulse.cli.Launcher;
 import io.clpulse.schemas.RunSink;
 import io.clpulse.schemas.avro.RunInfo;
-import io.clpulse.server.TestPipeline;
-import io.clpulse.server.pipeline.Pipeline;
 import io.clpulse.server.web.SampleEvidence;
 import io.clpulse.server.web.Samples;
 import io.clpulse.server.web.WebRole;
-import io.clpulse.server.web.WebSettings;
-import io.clpulse.server.web.guard.Tokens;
 import io.clpulse.storage.Sql;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -41,42 +33,19 @@ import org.openqa.selenium.Keys;
 class PageIT {
     private static final int RUNS = 16;
     private static final String MARKUP = "<img src=x onerror=document.title=1>";
-    private static final String LOG = """
-            [==========] Running 1 test from 1 test suite.
-            [ RUN      ] Dropped.Test
-            [       OK ] Dropped.Test (3 ms)
-            [==========] 1 test from 1 test suite ran. (3 ms total)
-            [  PASSED  ] 1 test.
-            """;
 
-    private static Launcher clpulse;
-    private static Pipeline pipeline;
-    private static WebRole web;
+    @RegisterExtension
+    static final Site SITE = new Site();
+
     private static Browser browser;
     private static String lastRun;
 
     @BeforeAll
-    static void start(@TempDir Path folder) {
-        browser = new Browser();
-        clpulse = Launcher.in(folder);
-        pipeline = TestPipeline.start(clpulse.data());
-        web = WebRole.start(pipeline, WebSettings.loopback(0));
-        open("/");
-        browser.awaitText(".empty", "clpulse run");
-        lastRun =
-                "/runs/" + Samples.history(pipeline, "blas", RUNS, PageIT::blas).get(RUNS - 1);
-    }
-
-    @AfterAll
-    static void stop() {
-        browser.close();
-        web.close();
-        pipeline.close();
-    }
-
-    @AfterEach
-    void nothingWentWrongInThePage() {
-        assertThat(browser.complaints()).isEmpty();
+    static void start() {
+        browser = SITE.open("/");
+        browser.awaitText(".empty", "clpulse run --server " + SITE.web.url());
+        lastRun = "/runs/"
+                + Samples.history(SITE.pipeline, "blas", RUNS, PageIT::blas).get(RUNS - 1);
     }
 
     private static void blas(RunSink run, int position) {
@@ -98,8 +67,8 @@ class PageIT {
 
     @Test
     void verdictsAppearDuringARealRun() {
-        open("/");
-        try (Launcher.Running run = clpulse.start("run", "smoke", "--repeat", 100_000)) {
+        SITE.open("/");
+        try (Launcher.Running run = SITE.clpulse.start("run", "smoke", "--repeat", 100_000)) {
             browser.awaitText(".list li", "left");
             browser.type(By.cssSelector(".list li a[href^='/runs/'].strong"), Keys.ENTER);
             browser.awaitText("h1", "running");
@@ -117,7 +86,7 @@ class PageIT {
 
     @Test
     void aFlakyTestOpensAtItsFailureWithItsLaunches() {
-        open("/");
+        SITE.open("/");
         browser.press("Flaky");
         browser.press("scan");
         browser.awaitText("h1", "flaky");
@@ -130,7 +99,7 @@ class PageIT {
 
     @Test
     void anAlertLeadsToTheGuiltyKernelItsSourceAndItsReproducer() {
-        open("/alerts?suite=blas&kind=new_failure");
+        SITE.open("/alerts?suite=blas&kind=new_failure");
         browser.type(By.cssSelector(".list a.strong"), Keys.ENTER);
         browser.awaitText(".evidence pre mark", "scale");
         browser.awaitText(".evidence pre", SampleEvidence.LOG);
@@ -152,12 +121,13 @@ class PageIT {
 
     @Test
     void anAlertIsAcknowledgedWithANote() {
-        open("/alerts?suite=blas&kind=new_failure");
+        SITE.open("/alerts?suite=blas&kind=new_failure");
         browser.type(By.cssSelector(".list a.strong"), Keys.ENTER);
         browser.type(By.cssSelector("input[aria-label=Note]"), "bisecting");
         browser.press("Acknowledge");
         browser.awaitText("h1", "acknowledged");
-        assertThat(pipeline.database()
+        assertThat(SITE.pipeline
+                        .database()
                         .query(Sql.of("select state, note from alerts where kind = 'new_failure'"))
                         .rows())
                 .containsExactly(List.of("acknowledged", "bisecting"));
@@ -165,7 +135,7 @@ class PageIT {
 
     @Test
     void aRunShowsItsCausesAndKeepsItsSearchInTheAddress() {
-        open(lastRun);
+        SITE.open(lastRun);
         browser.awaitCount(".group", 2);
         assertThat(browser.texts(".group > summary .badge")).containsExactly("new", "fail", "new", "fail");
         browser.awaitCount("input[type=search]", 1);
@@ -183,14 +153,14 @@ class PageIT {
     @ParameterizedTest
     @ValueSource(strings = {"", "/iterations", "/log", "/test?test=%3Cimg%20src%3Dx%20onerror%3Ddocument.title%3D1%3E"})
     void namesAndOutputStayText(String view) {
-        open(lastRun + view);
+        SITE.open(lastRun + view);
         browser.awaitText("main", MARKUP);
         assertThat(browser.texts("main img")).isEmpty();
     }
 
     @Test
     void aStepInATrendLeadsToItsDiff() {
-        open("/trends?suite=blas");
+        SITE.open("/trends?suite=blas");
         browser.awaitText(".panel", "at r9");
         browser.awaitCount(".panel canvas", 2);
         browser.type(By.cssSelector(".panel a[href^='/diff']"), Keys.ENTER);
@@ -201,14 +171,10 @@ class PageIT {
 
     @Test
     void aDroppedLogBecomesARun() {
-        open("/runs");
+        SITE.open("/runs");
         browser.awaitText("#connection", "Live");
-        browser.run("""
-                const dataTransfer = new DataTransfer();
-                dataTransfer.items.add(new File([arguments[0]], "dropped.log"));
-                dataTransfer.items.add(new File(["milk, eggs"], "shopping.txt"));
-                document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-                """, LOG);
+        browser.drop(Map.of("dropped.log", Site.LOG, "shopping.txt", "milk, eggs"));
+
         browser.awaitText("tbody tr", "none that clpulse knows");
         browser.press("dropped.log");
         browser.awaitText("tbody tr", "Dropped.Test");
@@ -219,13 +185,13 @@ class PageIT {
         Path logs = folder.resolve("logs.zip");
         try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(logs))) {
             zip.putNextEntry(new ZipEntry("zipped.log"));
-            zip.write(LOG.replace("Dropped", "Zipped").getBytes(StandardCharsets.UTF_8));
+            zip.write(Site.LOG.replace("Dropped", "Zipped").getBytes(StandardCharsets.UTF_8));
             zip.putNextEntry(new ZipEntry("notes.txt"));
             zip.write("milk, eggs".getBytes(StandardCharsets.UTF_8));
         }
         Path flakes = Files.writeString(folder.resolve("flakes.txt"), "Zipped\n");
         Path broken = Files.writeString(folder.resolve("broken.txt"), "(\n");
-        open("/ingest");
+        SITE.open("/ingest");
         browser.awaitText("h2", "Expectation files");
         browser.run("delete Crypto.prototype.subtle");
         browser.attach("[name=flakes]", flakes);
@@ -244,7 +210,7 @@ class PageIT {
 
     @Test
     void theTimeLeftIgnoresTheDateInAnOldLog() {
-        open("/runs");
+        SITE.open("/runs");
         Object text = browser.run("""
                 return import("/assets/parts/results.js").then(({ progressText }) => progressText({
                   run_id: "00000000-2710-7000-8000-000000000000", started_at: "1960-01-01T00:00:00Z",
@@ -255,9 +221,7 @@ class PageIT {
 
     @Test
     void theReadTokenShowsAlertsButOffersNoAction() {
-        Tokens tokens = new Tokens("read-0123456789abcdef", "write-0123456789abcdef");
-        try (WebRole guarded = WebRole.start(
-                pipeline, new WebSettings(InetAddress.getLoopbackAddress(), 0, tokens, Set.of(), Optional.empty()))) {
+        try (WebRole guarded = SITE.guarded()) {
             browser.open(guarded.url() + "/alerts");
             browser.type(By.cssSelector("input[type=password]"), "read-0123456789abcdef\n");
             browser.awaitText(".list li", "blas on gpu");
@@ -265,9 +229,5 @@ class PageIT {
             assertThat(browser.texts("main button")).isEmpty();
         }
         browser.awaitText("#connection", "Offline");
-    }
-
-    private static void open(String view) {
-        browser.open(web.url() + view);
     }
 }

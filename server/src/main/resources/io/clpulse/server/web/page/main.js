@@ -1,23 +1,36 @@
-import { get, send, session } from "./core/api.js";
-import { throttled } from "./core/dom.js";
+import { get, send, session, withQuery } from "./core/api.js";
+import { fill, h, throttled } from "./core/dom.js";
+import { droppedFiles } from "./core/folder.js";
+import { templates } from "./core/links.js";
 import { follow, news } from "./core/live.js";
 import { navigate, startRouter } from "./core/router.js";
-import { alertsView, alertView } from "./views/alerts.js";
+import { problem } from "./parts/layout.js";
+import { alertView } from "./views/alert.js";
+import { alertsView } from "./views/alerts.js";
+import { buildView } from "./views/build.js";
 import { diffView } from "./views/diff.js";
 import { flakyView } from "./views/flaky.js";
 import { ingestFiles, ingestView } from "./views/ingest.js";
+import { kernelView } from "./views/kernel.js";
 import { overviewView } from "./views/overview.js";
 import { runView } from "./views/run.js";
 import { runsView } from "./views/runs.js";
+import { searchView } from "./views/search.js";
 import { signInView } from "./views/sign-in.js";
 import { testView } from "./views/test.js";
+import { testLanesView } from "./views/test-lanes.js";
 import { trendsView } from "./views/trends.js";
 
+const RETRY_MS = 3000;
 const ROUTES = [
   [/^\/$/, overviewView],
+  [/^\/build$/, buildView],
+  [/^\/test$/, testLanesView],
+  [/^\/kernel$/, kernelView],
+  [/^\/search$/, searchView],
   [/^\/runs$/, runsView],
   [/^\/runs\/([^/]+)\/test$/, testView],
-  [/^\/runs\/([^/]+)(?:\/(iterations|kernels|facts|log))?$/, runView],
+  [/^\/runs\/([^/]+)(?:\/(iterations|kernels|launches|evidence|facts|log))?$/, runView],
   [/^\/alerts$/, alertsView],
   [/^\/alerts\/([^/]+)$/, alertView],
   [/^\/flaky$/, flakyView],
@@ -48,10 +61,10 @@ function showConnection(connected) {
 }
 
 async function countAlerts() {
-  const page = await get("/alerts", { state: "open", limit: 99 });
+  const { total } = await get("/alert-entries", { state: "open", limit: 1 });
   const count = document.getElementById("alert-count");
-  count.textContent = page.next_offset ? "99+" : page.items.length;
-  count.hidden = page.items.length === 0;
+  count.textContent = total > 99 ? "99+" : total;
+  count.hidden = total === 0;
 }
 
 function acceptDrops() {
@@ -59,7 +72,8 @@ function acceptDrops() {
   document.addEventListener("dragover", (event) => {
     if (event.dataTransfer.types.includes("Files")) {
       event.preventDefault();
-      cover.hidden = false;
+      cover.hidden = session.access !== "write";
+      if (cover.hidden) event.dataTransfer.dropEffect = "none";
     }
   });
   cover.addEventListener("dragleave", () => {
@@ -69,18 +83,27 @@ function acceptDrops() {
     cover.hidden = true;
     if (event.dataTransfer.files.length > 0) {
       event.preventDefault();
-      ingestFiles([...event.dataTransfer.files]);
+      if (session.access !== "write") return;
+      ingestFiles(droppedFiles(event.dataTransfer));
       if (location.pathname !== "/ingest") navigate("/ingest");
     }
   });
 }
 
-function focusSearchOnSlash() {
+/** A slash leads to the view's own search box if it has one, and Ctrl-K always to the one for everything. */
+function offerSearch() {
+  const form = document.getElementById("search");
+  form.hidden = false;
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    navigate(withQuery("/search", { search: form.elements.search.value.trim() }));
+    form.reset();
+  });
   document.addEventListener("keydown", (event) => {
-    const search = document.querySelector("input[type=search]");
-    if (event.key === "/" && search && !event.target.matches("input, select, textarea")) {
+    const slash = event.key === "/" && !event.target.matches("input, select, textarea");
+    if (slash || (event.key === "k" && (event.ctrlKey || event.metaKey))) {
       event.preventDefault();
-      search.focus();
+      ((slash && document.querySelector("main input[type=search]")) || form.elements.search).focus();
     }
   });
 }
@@ -88,24 +111,36 @@ function focusSearchOnSlash() {
 function offerSignOut() {
   const button = document.getElementById("sign-out");
   button.hidden = !session.token_required;
-  button.addEventListener("click", async () => {
-    await send("DELETE", "/session");
-    location.reload();
-  });
+  const complain = (error) =>
+    fill(document.getElementById("trouble"), problem(new Error(`You are still signed in. ${error.message}`)));
+  button.addEventListener("click", () => send("DELETE", "/session").then(() => location.reload(), complain));
 }
 
-setUpTheme();
-Object.assign(session, await get("/session"));
-if (session.access === "none") {
-  startRouter([[/^/, signInView]]);
-} else {
+/** Asks until the server answers, and says meanwhile why nothing shows. */
+async function start() {
+  try {
+    Object.assign(session, await get("/session"));
+    if (session.access !== "none") Object.assign(templates, await get("/links"));
+  } catch (error) {
+    fill(document.getElementById("view"), [h("h1", "Waiting for the server"), problem(error)]);
+    setTimeout(start, RETRY_MS);
+    return;
+  }
+  if (session.access === "none") {
+    startRouter([[/^/, signInView]]);
+    return;
+  }
   startRouter(ROUTES);
   const tell = (type) => (data) => news.dispatchEvent(new CustomEvent(type, { detail: data }));
   follow("/events", {}, { run: tell("run"), alert: tell("alert"), judged: tell("judged") }, null, showConnection);
-  const recount = throttled(() => countAlerts().catch(() => showConnection(false)), 1000);
+  // The regions say what went wrong, and the count stays as it was.
+  const recount = throttled(() => Promise.allSettled([countAlerts()]), 1000);
   news.addEventListener("refresh", recount);
   recount();
   acceptDrops();
-  focusSearchOnSlash();
+  offerSearch();
   offerSignOut();
 }
+
+setUpTheme();
+start();

@@ -15,20 +15,59 @@ export function get(path, parameters, signal) {
   return send("GET", path, parameters, { signal });
 }
 
-/** Resolves to the answer's JSON, or rejects with the server's own one-line reason. */
-export async function send(method, path, parameters, options) {
-  return (await exchange(method, path, parameters, options)).answer;
+/** Resolves to the answer's JSON, or rejects with the reason and the status, which is 0 if no answer came. */
+export async function send(method, path, parameters, options = {}) {
+  const request = new Request(apiUrl(path, parameters), { method, ...options });
+  const response = await fetch(request).catch((cause) => {
+    throw failure(0, "The server cannot be reached.", cause);
+  });
+  const text = await response.text().catch((cause) => {
+    throw failure(0, "The connection broke in the middle of the answer.", cause);
+  });
+  return answerOf(response.status, text);
 }
 
-/** As send, with the answer's headers. */
-export async function exchange(method, path, parameters, options = {}) {
-  const response = await fetch(apiUrl(path, parameters), { method, ...options }).catch((cause) => {
-    throw new Error("The server cannot be reached.", { cause });
+/** Posts a body, telling the fraction that has gone. Only XMLHttpRequest tells that. */
+export function upload(path, parameters, body, key, onProgress) {
+  const request = new XMLHttpRequest();
+  request.open("POST", apiUrl(path, parameters));
+  request.setRequestHeader("Idempotency-Key", key);
+  request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
+  const ended = new Promise((resolve) => request.addEventListener("loadend", resolve));
+  request.send(body);
+  return ended.then(async () => {
+    if (request.status === 0) {
+      await get("/session");
+      throw failure(0, "The upload broke off, though the server answers. The file may have changed, or be too large.");
+    }
+    const answer = answerOf(request.status, request.responseText);
+    return { answer, replayed: request.getResponseHeader("Idempotent-Replayed") !== null };
   });
-  if (response.status === 401 && session.access !== "none") location.reload();
-  const answer = await response.json().catch(() => ({ error: `The server answered ${response.status}.` }));
-  if (!response.ok || answer.error) throw Object.assign(new Error(answer.error), answer);
-  return { answer, headers: response.headers };
+}
+
+const failure = (status, message, cause) => Object.assign(new Error(message, { cause }), { status });
+
+function answerOf(status, text) {
+  if (status === 401 && session.access !== "none") location.reload();
+  let answer;
+  try {
+    answer = JSON.parse(text);
+  } catch (cause) {
+    throw failure(
+      status,
+      `Something other than clpulse answered, with HTTP ${status}. A proxy may be in the way.`,
+      cause,
+    );
+  }
+  if (status >= 400 || answer.error) throw Object.assign(failure(status, answer.error ?? `HTTP ${status}`), answer);
+  return answer;
+}
+
+/** How to run a command's tests for this server, wherever its data folder is. */
+export function command(words) {
+  const [name, ...rest] = words.split(" ");
+  const token = session.token_required ? "CLPULSE_TOKEN=$TOKEN " : "";
+  return [`${token}clpulse`, name, "--server", location.origin, ...rest].join(" ");
 }
 
 /** How to send this server a test's output while it runs. */

@@ -1,3 +1,5 @@
+import { detailsIn, keyOf, rememberedDetails } from "./place.js";
+
 /** @typedef {Node | string | number | false | null | undefined | Content[]} Content */
 
 /**
@@ -24,19 +26,23 @@ export function fill(element, content) {
   element.replaceChildren(...[content].flat(Infinity).filter((child) => child !== false && child != null));
 }
 
-/** Replaces content, leaving the keyboard's focus and the open details where the user had them. */
+/**
+ * Replaces content, leaving the keyboard's focus and the open details where the user had them. Content that takes over
+ * some of the present elements must come from a function, since moving an element takes its focus away.
+ */
 export function refill(element, content) {
-  const keyOf = (node) => node.dataset.key ?? node.getAttribute("href") ?? node.ariaLabel ?? node.textContent;
-  const focused = element.contains(document.activeElement) ? keyOf(document.activeElement) : null;
-  const opened = new Map([...element.querySelectorAll("summary")].map((node) => [keyOf(node), node.parentNode.open]));
-  fill(element, content);
+  const focused = element.contains(document.activeElement) ? document.activeElement : null;
+  const caret = focused?.selectionStart;
+  const opened = new Map([...rememberedDetails(), ...detailsIn(element)]);
+  fill(element, typeof content === "function" ? content() : content);
   for (const summary of element.querySelectorAll("summary")) {
     summary.parentNode.open = opened.get(keyOf(summary)) ?? summary.parentNode.open;
   }
-  if (focused !== null) {
-    const same = [...element.querySelectorAll("a, button, input, summary")].find((node) => keyOf(node) === focused);
-    (same ?? element).focus({ preventScroll: true });
-  }
+  if (focused === null) return;
+  const controls = [...element.querySelectorAll("a, button:enabled, input, select, summary")];
+  const same = focused.isConnected ? focused : controls.find((node) => keyOf(node) === keyOf(focused));
+  (same ?? element).focus({ preventScroll: true });
+  if (same && caret != null) same.setSelectionRange(caret, caret);
 }
 
 /** Runs the action at once, then never while it is under way or within the pause after; the last call is not lost. */

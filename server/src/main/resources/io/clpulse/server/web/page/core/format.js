@@ -64,3 +64,25 @@ export function workSize(launch) {
     return launch.local_size ? `${launch.global_size} / ${launch.local_size}` : launch.global_size;
   return launch.size_bytes == null ? "" : plural(launch.size_bytes, "byte");
 }
+
+/** Whether a text holds every word of a search, as the server decides it. */
+export function hasWords(text, search = "") {
+  const lower = text.toLowerCase();
+  return search
+    .toLowerCase()
+    .split(/[\s›]+/)
+    .every((word) => lower.includes(word));
+}
+
+/** The first few of some names. */
+export function some(names, most = 3) {
+  return names.length > most
+    ? `${names.slice(0, most).join(", ")} and ${count(names.length - most)} more`
+    : names.join(", ");
+}
+
+export const distinct = (values) => [...new Set(values)];
+
+/** A message on one line. */
+export const gist = ({ message, status }) =>
+  message?.trim().replace(/\s+/g, " ").slice(0, 300) || `${words(status)}, with no message`;

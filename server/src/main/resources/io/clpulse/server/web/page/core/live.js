@@ -45,6 +45,7 @@ export function follow(path, parameters, handlers, signal, onConnection = () => 
     source.addEventListener("error", () => {
       // The page has no use for a replay: it asks the archive again.
       source.close();
+      if (!lost) refreshNow();
       lost = true;
       onConnection(false);
       setTimeout(connect, RECONNECT_MS);

@@ -1,5 +1,6 @@
 import { withQuery } from "./api.js";
 import { fill, h } from "./dom.js";
+import { enterPlace, returnToPlace } from "./place.js";
 
 /**
  * One visit to a view.
@@ -38,7 +39,7 @@ export function navigate(url) {
 /** Changes the visit's query and the address with it, so that a filtered view can be shared. */
 export function updateQuery(visit, changes) {
   Object.assign(visit.query, changes);
-  history.replaceState(null, "", withQuery(location.pathname, visit.query));
+  history.replaceState(history.state, "", withQuery(location.pathname, visit.query));
   shown = location.pathname + location.search;
 }
 
@@ -47,6 +48,7 @@ export function setTitle(title) {
 }
 
 function show() {
+  enterPlace();
   leaving.abort();
   leaving = new AbortController();
   shown = location.pathname + location.search;
@@ -61,6 +63,7 @@ function show() {
     signal: leaving.signal,
   };
   fill(document.getElementById("view"), view(visit));
+  returnToPlace();
 }
 
 function missingView() {

@@ -12,7 +12,7 @@ export async function uploadKey(labels, parts) {
   try {
     for (let piece = await reader.read(); !piece.done; piece = await reader.read()) hash = mixed(hash, piece.value);
   } catch (cause) {
-    throw new Error("A file cannot be read. Choose it again if it has changed, and zip a folder.", { cause });
+    throw new Error("A file cannot be read. Choose it again if it has changed.", { cause });
   }
   return `page-${hash.map((half) => (half >>> 0).toString(16).padStart(8, "0")).join("")}`;
 }

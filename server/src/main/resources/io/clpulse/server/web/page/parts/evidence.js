@@ -3,7 +3,7 @@ import { fill, h } from "../core/dom.js";
 import { count, plural, words } from "../core/format.js";
 import { card, facts, problem, table } from "./layout.js";
 import { pagedRegion } from "./region.js";
-import { badge, runUrl, testLink } from "./results.js";
+import { badge, kernelLink, runUrl, testLink } from "./results.js";
 
 const SHOWN_BYTES = 2 << 20;
 const SHOWN_KERNELS = 8;
@@ -45,7 +45,8 @@ export function findingList(findings, named) {
   );
 }
 
-function findingItem(finding, named, first) {
+/** @param {import("../core/dom.js").Content} [origin] the run that it is of, in a list that spans runs */
+export function findingItem(finding, named, first, origin) {
   const { run_id: runId, reproducer } = finding;
   const download =
     isStored(reproducer) &&
@@ -60,8 +61,9 @@ function findingItem(finding, named, first) {
           finding.kind === "none" ? "info" : "fail",
           finding.kind === "none" ? "nothing found" : words(finding.kind),
         ),
-        finding.kernel && h("strong.mono", finding.kernel),
+        finding.kernel && h("strong", kernelLink(finding.kernel)),
         named && [" in ", testLink(runId, finding)],
+        origin,
       ),
       download,
     ),
@@ -104,34 +106,42 @@ export function stacksCard(visit, subject) {
 
 /** @param {Subject} subject @param {"all" | "failed"} which */
 export function buildsCard(visit, subject, which) {
-  const { runId } = subject;
   const item = (build, index) => {
-    const failed = build.error != null || build.in_flight;
-    const more = build.kernels.length - SHOWN_KERNELS;
-    return h(
-      "li",
-      h(
-        "div",
-        failed && badge("fail", build.error_name ?? "never returned"),
-        h("strong.mono", build.kernels.slice(0, SHOWN_KERNELS).join(", ") || build.api_call),
-        more > 0 && ` and ${count(more)} more`,
-        h("span.muted", ` from ${build.form === "il" ? "IL" : build.form}`),
-        !(subject.ownPage && build.test === subject.of.test) && [h("span.muted", " · built by "), owner(runId, build)],
-        build.test_count > 1 && h("span.muted", ` and ${plural(build.test_count - 1, "more test")}`),
-      ),
-      text(runId, build.log, "Build log", failed && index === 0),
-      text(runId, build.options, "Options", false),
-      text(runId, build.source, build.form === "il" ? "IL" : "Source", false, build.kernels[0]),
-      build.form === "binary" &&
-        !build.source &&
-        h("p.muted.small", "A binary, as from a kernel cache, has no source."),
-      missing({ "build log": build.log, options: build.options, source: build.source }),
-    );
+    const builder = !(subject.ownPage && build.test === subject.of.test) && [
+      h("span.muted", " · built by "),
+      owner(subject.runId, build),
+    ];
+    return programItem(subject.runId, build, builder, { log: index === 0 && hasFailed(build) });
   };
   const render = (builds) => h("ul.list.evidence", builds.map(item));
   return listCard(visit, subject, "builds", which === "all" ? "Programs" : "Failed builds", render, {
     parameters: { which },
   });
+}
+
+const hasFailed = (build) => build.error != null || build.in_flight;
+
+/** @param {{log?: boolean, source?: boolean, kernel?: string}} shown the texts to open, and the kernel to mark */
+export function programItem(runId, build, origin, shown) {
+  const more = build.kernels.length - SHOWN_KERNELS;
+  const kernels = build.kernels.slice(0, SHOWN_KERNELS).flatMap((name, index) => [index > 0 && ", ", kernelLink(name)]);
+  return h(
+    "li",
+    h(
+      "div",
+      hasFailed(build) && badge("fail", build.error_name ?? "never returned"),
+      h("strong.mono", kernels.length > 0 ? kernels : build.api_call),
+      more > 0 && ` and ${count(more)} more`,
+      h("span.muted", ` from ${build.form === "il" ? "IL" : build.form}`),
+      origin,
+      build.test_count > 1 && h("span.muted", ` and ${plural(build.test_count - 1, "more test")}`),
+    ),
+    text(runId, build.log, "Build log", shown.log),
+    text(runId, build.options, "Options", false),
+    text(runId, build.source, build.form === "il" ? "IL" : "Source", shown.source, shown.kernel ?? build.kernels[0]),
+    build.form === "binary" && !build.source && h("p.muted.small", "A binary, as from a kernel cache, has no source."),
+    missing({ "build log": build.log, options: build.options, source: build.source }),
+  );
 }
 
 /** @param {Subject} subject */
@@ -155,13 +165,17 @@ function missing(pieces) {
   });
 }
 
+function unreachable(cause) {
+  throw new Error("The server cannot be reached.", { cause });
+}
+
 /** It is fetched when it is first opened. */
 function text(runId, piece, title, open, kernel) {
   if (!isStored(piece)) return null;
   const url = pieceUrl(runId, piece);
   const body = h("div");
   const load = async () => {
-    const response = piece.size_bytes > SHOWN_BYTES ? null : await fetch(url);
+    const response = piece.size_bytes > SHOWN_BYTES ? null : await fetch(url).catch(unreachable);
     if (response && !response.ok) throw new Error((await response.json()).error);
     if (!response?.headers.get("Content-Type").startsWith("text/")) {
       fill(body, h("a", { href: url, download: "" }, `Download its ${plural(piece.size_bytes, "byte")}`));

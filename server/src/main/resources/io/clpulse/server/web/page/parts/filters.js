@@ -1,5 +1,6 @@
 import { get } from "../core/api.js";
 import { h } from "../core/dom.js";
+import { news } from "../core/live.js";
 import { updateQuery } from "../core/router.js";
 
 const TYPING_PAUSE_MS = 200;
@@ -9,10 +10,10 @@ export function filters(visit, target, ...controls) {
   let timer;
   const oninput = ({ target: control }) => {
     clearTimeout(timer);
-    updateQuery(visit, { [control.name]: control.value, offset: null });
+    updateQuery(visit, { [control.name]: control.value, [target.offsetKey ?? "offset"]: null });
     timer = setTimeout(() => target.reload(), control.type === "search" ? TYPING_PAUSE_MS : 0);
   };
-  return h("div.filters", { oninput, role: "search" }, controls);
+  return h("div.filters", { oninput }, controls);
 }
 
 export function searchBox(visit, hint) {
@@ -31,16 +32,26 @@ export function choice(visit, name, options) {
   );
 }
 
-/** A choice of suite and one of device, filled in once the lanes are known. */
+/** A choice of suite and one of device. They fill as lanes become known. */
 export function laneChoices(visit) {
   const lanes = get("/lanes", { limit: 1000 }, visit.signal);
   return ["suite", "device"].map((name) => {
     const select = choice(visit, name, [["", `All ${name}s`]]);
-    const addOptions = ({ items }) => {
-      const values = [...new Set(items.map((lane) => lane[name]))].filter((value) => value !== visit.query[name]);
-      select.append(...values.sort().map((value) => h("option", { value }, value)));
+    const add = ({ [name]: value }) => {
+      const options = [...select.options];
+      if (options.some((option) => option.value === value)) return;
+      select.add(
+        h("option", { value }, value),
+        options.find((option) => option.value > value),
+      );
     };
-    lanes.then(addOptions, () => select.append(h("option", { disabled: true }, "The list did not load")));
+    lanes.then(
+      ({ items }) => items.forEach(add),
+      () => select.append(h("option", { disabled: true }, "The list did not load")),
+    );
+    // A run learns its lane as it goes, so an open one may still be "unknown".
+    const onRun = ({ detail: run }) => (run.ending || run[name] !== "unknown") && add(run);
+    news.addEventListener("run", onRun, { signal: visit.signal });
     return select;
   });
 }

@@ -15,7 +15,7 @@ export function flakyTable(tests) {
   return table(
     [
       ["Class", (test) => badge(test.test_class), "tight"],
-      ["Test", name],
+      ["Test", name, "name"],
       ["Lane", (test) => [h("div.clip", test.suite), h("div.muted.small.clip", { title: test.device }, test.device)]],
       ["Failures", (test) => `${count(test.failures)} of ${count(test.executions)}`, "number"],
       ["Rate, 95% interval", rate, "number"],

@@ -34,7 +34,7 @@ export function table(columns, rows) {
       filled.map((column) => column[index]),
     );
   const body = rows.map((_, index) => line(index + 1));
-  return h("div.scroll", h("table", h("thead", line(0)), h("tbody", body)));
+  return h("div.scroll", { tabindex: 0 }, h("table", h("thead", line(0)), h("tbody", body)));
 }
 
 /** Names with their values, less those that have none. */
@@ -57,4 +57,18 @@ export function tabs(label, entries) {
 
 export function problem(error) {
   return h("p.problem", { role: "alert" }, error.message);
+}
+
+/** Things on one line with dots between them, less those that are absent. */
+export function dotted(...things) {
+  return things.filter(Boolean).flatMap((thing, index) => (index > 0 ? [" · ", thing] : [thing]));
+}
+
+/** The first few of some things, and the rest behind a word. */
+export function firstAndRest(things, most, key) {
+  return [
+    things.slice(0, most),
+    things.length > most &&
+      h("details", h("summary", { "data-key": key }, `and ${things.length - most} more`), things.slice(most)),
+  ];
 }

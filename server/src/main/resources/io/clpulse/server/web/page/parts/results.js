@@ -18,9 +18,22 @@ const TONES = {
     "slower",
   ],
   good: ["pass", "warn", "passed", "fixed", "resolved", "faster"],
-  quiet: ["skip", "disabled", "expected_fail", "known", "stable", "muted", "acknowledged", "info", "added"],
+  quiet: [
+    "skip",
+    "disabled",
+    "expected_fail",
+    "known",
+    "stable",
+    "muted",
+    "acknowledged",
+    "info",
+    "added",
+    "stored",
+    "replaced",
+  ],
   flaky: ["flaky", "new_flake"],
-  busy: ["running"],
+  busy: ["running", "waiting", "sending"],
+  absent: ["awaited"],
 };
 export const STATUSES = [
   ...["crash", "timeout", "fail", "unexpected_pass", "incomplete", "not_run"],
@@ -37,7 +50,14 @@ export function badge(symbol, label = words(symbol)) {
 
 /** One square of a grid or history. Its mark tells the tone without colour. */
 export function cell(symbol, title, href, attributes) {
-  return h(`a.cell.${toneOf(symbol)}`, { href, title, "aria-label": title, ...attributes });
+  const role = href ? {} : title ? { role: "img" } : { "aria-hidden": "true" };
+  return h(`${href ? "a" : "span"}.cell.${toneOf(symbol)}`, {
+    href,
+    title,
+    "aria-label": title,
+    ...role,
+    ...attributes,
+  });
 }
 
 export function time(iso) {
@@ -52,6 +72,28 @@ export function testUrl(runId, { test, subtest }, iteration) {
 
 export function runLink(run) {
   return h("a.mono.revision", { href: runUrl(run.run_id), title: run.revision }, revisionOf(run));
+}
+
+/** Takes a side of a diff. A run stands for its revision, else its position, else its job. */
+export const buildUrl = (of) => withQuery("/build", { of });
+
+export function buildLink(run) {
+  return h("a.mono.revision", { href: buildUrl(`run:${run.run_id}`), title: run.revision }, revisionOf(run));
+}
+
+export const lanesUrl = ({ test, subtest }, suite) => withQuery("/test", { test, subtest, suite });
+
+export const kernelLink = (name) => h("a.mono", { href: withQuery("/kernel", { name }) }, name);
+
+const MARKS = {
+  new: "Nothing excuses it, so it fails the gate",
+  known: "It was expected, or failed in the same way before",
+  flaky: "It passes and fails with no change to explain it",
+  unmarked: "Its run is not judged yet, or was judged before failures had marks",
+};
+
+export function markBadge(mark) {
+  return h("span", { title: MARKS[mark ?? "unmarked"] }, badge(mark ?? "unmarked"));
 }
 
 export function testName({ test, subtest }) {
@@ -77,9 +119,11 @@ export function countsBar(counts, planned) {
   return h("div.bar", { "aria-hidden": "true" }, parts, waiting > 0 && h("span", { style: { flexGrow: waiting } }));
 }
 
-export function countsText(counts, href) {
+/** @param {Record<string, number>} [tests] by status, where some ran more than once */
+export function countsText(counts, href, tests) {
   const part = (status) => {
-    const text = `${count(counts[status])} ${words(status)}`;
+    const among = tests?.[status] < counts[status] ? ` in ${plural(tests[status], "test")}` : "";
+    const text = `${count(counts[status])} ${words(status)}${among}`;
     return h(`${href ? "a" : "span"}.${toneOf(status)}`, { href: href?.(status) }, text);
   };
   return h("span.counts", total(counts) === 0 ? h("span.quiet", "no verdicts") : present(counts).map(part));
@@ -94,7 +138,7 @@ function openedAtMs(run) {
 /** How far a running run has got, and how long the rest will take at its pace so far. */
 export function progressText(run) {
   const done = total(run.test_counts);
-  if (!run.planned_tests || done > run.planned_tests) return `${plural(done, "test")} so far`;
+  if (!run.planned_tests || done > run.planned_tests) return `${plural(done, "verdict")} so far`;
   const elapsedMs = Date.parse(run.last_event_at) - openedAtMs(run);
   const leftSeconds = Math.ceil((elapsedMs / 1000 / done) * (run.planned_tests - done));
   const eta = Number.isFinite(leftSeconds) && leftSeconds > 0 ? `, about ${duration(leftSeconds * 1e9)} left` : "";

@@ -1,6 +1,6 @@
 import { h } from "../core/dom.js";
 import { table } from "./layout.js";
-import { badge, countsText, runLink, runUrl, time } from "./results.js";
+import { badge, buildLink, countsText, runUrl, time } from "./results.js";
 
 export function runTable(runs) {
   const suite = (run) => [
@@ -14,10 +14,10 @@ export function runTable(runs) {
   return table(
     [
       ["Outcome", (run) => badge(run.outcome), "tight"],
-      ["Suite", suite],
+      ["Suite", suite, "name"],
       ["Device", (run) => h("div.clip", { title: run.device }, run.device)],
-      ["Revision", (run) => [runLink(run), run.branch && h("div.muted.small", run.branch)]],
-      ["Tests", tests],
+      ["Build", (run) => [buildLink(run), run.branch && h("div.muted.small", run.branch)]],
+      ["Verdicts", tests],
       ["Started", (run) => time(run.started_at), "number"],
     ],
     runs,

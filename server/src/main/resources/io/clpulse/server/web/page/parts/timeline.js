@@ -32,7 +32,7 @@ export function timeline(visit, launches) {
       scales: { x: { time: false }, y: { dir: -1, range: [-0.5, rows.length - 0.5] } },
       series: [{}, {}],
       axes: [
-        { space: 90, values: (_, ticks) => ticks.map(duration) },
+        { space: 90, values: (_, ticks) => tickLabels(ticks) },
         {
           size: 30 + 7 * Math.max(...rows.map((_, index) => label(index).length)),
           grid: { show: false },
@@ -70,4 +70,11 @@ function drawBars(plot, rows, colour) {
     });
   }
   ctx.restore();
+}
+
+/** Ticks that would read alike count from the first. */
+export function tickLabels(ticks) {
+  const labels = ticks.map(duration);
+  if (new Set(labels).size === labels.length) return labels;
+  return ticks.map((tick, index) => (index === 0 ? labels[0] : `+${duration(tick - ticks[0])}`));
 }

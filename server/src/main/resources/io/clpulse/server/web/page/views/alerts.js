@@ -1,13 +1,11 @@
-import { get, withQuery } from "../core/api.js";
+import { get } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { change, duration, quantity, words } from "../core/format.js";
-import { setTitle } from "../core/router.js";
-import { alertActions, alertSummary, kindBadge, stateBadge } from "../parts/alert.js";
-import { apiErrorsCard, buildsCard, findingList, stacksCard } from "../parts/evidence.js";
+import { plural, words } from "../core/format.js";
+import { alertActions, entrySummary } from "../parts/alert.js";
 import { choice, filters, laneChoices } from "../parts/filters.js";
-import { card, empty, facts, heading, table } from "../parts/layout.js";
+import { card, empty, heading } from "../parts/layout.js";
 import { pagedRegion, region } from "../parts/region.js";
-import { badge, runLink, testLink, time } from "../parts/results.js";
+import { time } from "../parts/results.js";
 
 const STATES = ["open", "acknowledged", "muted", "resolved"];
 const KINDS = [
@@ -26,11 +24,18 @@ export function alertsView(visit) {
     const { state, kind, suite, device } = visit.query;
     return { state, kind, suite, device };
   };
-  const item = (alert) => h("li.row", alertSummary(alert), alertActions(alert));
+  const steady = steadyList(visit);
+  const item = (entry) =>
+    h(
+      "li.row",
+      entrySummary(entry),
+      alertActions(entry.alerts, entry.id, undefined, () => steady.keep(entry)),
+    );
   const list = pagedRegion(visit, {
-    path: "/alerts",
+    path: "/alert-entries",
+    arrange: steady.arrange,
     parameters,
-    render: (alerts) => h("ul.list", alerts.map(item)),
+    render: (entries) => h("ul.list", entries.map(item)),
     empty: () =>
       Object.values(parameters()).some(Boolean)
         ? empty("No alert matches", h("a", { href: "/alerts" }, "Clear the filters"))
@@ -46,97 +51,48 @@ export function alertsView(visit) {
     laneChoices(visit),
   ];
   return [
-    heading("Alerts", "Each alert is one cause in one lane. It resolves by itself when the cause is gone."),
+    heading("Alerts", "Each entry is one cause, in all its lanes. It resolves by itself when the cause is gone."),
+    deliveryFaults(visit),
     card(null, [filters(visit, list, controls), list]),
   ];
 }
 
-export function alertView(visit) {
-  const path = `/alerts/${visit.parts[0]}`;
-  const note = h("input", { type: "text", maxlength: 1000, placeholder: "Note (optional)", "aria-label": "Note" });
-  let tests = null;
-  setTitle("Alert");
-  const render = (alert) => {
-    setTitle(alert.title);
-    tests ??= alert.test_count > 0 ? [behind(visit, path, alert), affectedTests(visit, path, alert)] : null;
-    const actions = alertActions(alert, () => note.value);
-    return [
-      h("p.crumbs", h("a", { href: "/alerts" }, "Alerts")),
-      h("header.heading", h("h1", stateBadge(alert), kindBadge(alert), alert.title)),
-      card(null, [evidence(alert), actions && h("div.pager", note, actions)]),
-      tests,
-    ];
+/** Keeps entries where the user saw them, and those that were just handled in the list, until the filters change. */
+function steadyList(visit) {
+  let address = null;
+  let order = [];
+  const kept = new Map();
+  const current = async (entry) => {
+    const { alerts, ...rest } = await get(`/alerts/${entry.alerts[0].alert_id}/entry`, {}, visit.signal);
+    return { ...rest, alerts: alerts.filter((alert) => entry.alerts.some((own) => own.alert_id === alert.alert_id)) };
   };
-  return region(visit, () => get(path, {}, visit.signal), render);
+  const arrange = async (page) => {
+    if (address !== location.search) {
+      address = location.search;
+      order = [];
+      kept.clear();
+    }
+    const gone = [...kept.values()].filter((entry) => !page.items.some(({ id }) => id === entry.id));
+    const found = await Promise.allSettled(gone.map(current));
+    const items = [...page.items, ...found.flatMap((result) => result.value ?? [])];
+    order.push(...items.map(({ id }) => id).filter((id) => !order.includes(id)));
+    return { ...page, items: items.sort((one, other) => order.indexOf(one.id) - order.indexOf(other.id)) };
+  };
+  return { arrange, keep: (entry) => kept.set(entry.id, entry) };
 }
 
-function evidence(alert) {
-  const { suite, device, last_good: good, first_bad: bad } = alert;
-  const diff = good && withQuery("/diff", { before: `run:${good.run_id}`, after: `run:${bad.run_id}` });
-  return [
-    facts([
-      ["Lane", h("a", { href: withQuery("/runs", { suite, device }) }, `${suite} on ${device}`)],
-      ["Last good run", good && runLink(good)],
-      ["First bad run", [runLink(bad), diff && [" · ", h("a", { href: diff }, "Diff with the last good run")]]],
-      ["Also changed", alert.changes.length > 0 && alert.changes.map((line) => h("div", line))],
-      ["Raised", [time(alert.raised_at), " by ", runLink(alert.raised)]],
-      ["Note", alert.note],
-    ]),
-    alert.detail && h("div.padded", h("pre", { tabindex: 0 }, alert.detail)),
-  ];
-}
-
-/** The findings for its tests, and what the trace saw in the first of them. */
-function behind(visit, path, alert) {
-  const findings = pagedRegion(visit, {
-    path: `${path}/findings`,
-    key: "findings",
-    limit: 10,
-    render: (items) => card("Explained", findingList(items, true)),
-    empty: () => null,
-  });
-  const test = alert.tests[0]?.test;
-  const subject = { runId: alert.raised.run_id, of: { test } };
-  // A library remembers a failed build, so another test may have made it.
-  const builders = alert.kind === "fallback" ? { runId: subject.runId } : subject;
-  const traced = test != null && ["new_failure", "new_flake", "fallback"].includes(alert.kind);
-  return [
-    findings,
-    traced && [stacksCard(visit, subject), buildsCard(visit, builders, "failed"), apiErrorsCard(visit, subject)],
-  ];
-}
-
-function affectedTests(visit, path, alert) {
-  const { suite, device } = alert;
-  // A missing test has no verdict in the run that missed it.
-  const shownIn = alert.kind === "missing_tests" ? (alert.last_good ?? alert.raised) : alert.raised;
-  const series = (test) =>
-    test.series && h("a.mono", { href: withQuery("/trends", { suite, device, search: test.test }) }, test.series);
-  // A slow-down whose value fell is that of a rate, which has its own unit.
-  const amount = (test, value) => (test.after < test.before ? quantity(value, "") : duration(value));
-  const timing = [
-    ["Series", series],
-    ["Before", (test) => amount(test, test.before), "number"],
-    ["After", (test) => amount(test, test.after), "number"],
-    ["Change", (test) => test.before > 0 && change(test.before, test.after), "number"],
-  ];
-  const columns = [
-    [
-      "Test",
-      (test) => [
-        test.test && testLink(shownIn.run_id, test),
-        " ",
-        test.gone ? badge("gone") : test.recovered && badge("fixed", "recovered"),
-      ],
-    ],
-    ["Finding", (test) => test.finding && words(test.finding)],
-    [alert.kind === "fallback" ? "No longer launches" : "Kernel", (test) => test.kernel && h("span.mono", test.kernel)],
-    ...(alert.kind.endsWith("slowdown") ? timing : []),
-  ];
-  const list = pagedRegion(visit, {
-    path: `${path}/tests`,
-    render: (tests) => table(columns, tests),
-    empty: () => empty("No more tests"),
-  });
-  return card("Affected tests", list);
+function deliveryFaults(visit) {
+  const line = (fault) =>
+    h(
+      "p.problem",
+      { role: "status" },
+      `The receiver ${fault.receiver} takes no alerts: ${fault.reason}. ${plural(fault.pending, "message waits", "messages wait")}, since `,
+      time(fault.since),
+      ".",
+    );
+  return region(
+    visit,
+    () => get("/delivery-faults", {}, visit.signal),
+    ({ items }) => items.map(line),
+  );
 }

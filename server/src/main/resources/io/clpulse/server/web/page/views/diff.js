@@ -1,32 +1,46 @@
 import { get, withQuery } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { capital, change, count, duration, laneName, moment, revisionOf, words } from "../core/format.js";
+import {
+  capital,
+  change,
+  count,
+  distinct,
+  duration,
+  laneName,
+  moment,
+  percent,
+  revisionOf,
+  words,
+} from "../core/format.js";
+import { compareLink } from "../core/links.js";
 import { navigate } from "../core/router.js";
-import { card, empty, facts, heading, table } from "../parts/layout.js";
-import { pagedRegion } from "../parts/region.js";
-import { badge, excerpt, runLink, testLink, testName } from "../parts/results.js";
+import { card, empty, facts, firstAndRest, heading, table } from "../parts/layout.js";
+import { paging, region } from "../parts/region.js";
+import { badge, excerpt, lanesUrl, runLink, testLink, testName } from "../parts/results.js";
 
 const SHOWN_RUNS = 4;
 
 export function diffView(visit) {
   const { before, after, kind } = visit.query;
-  const changes = () =>
-    pagedRegion(visit, {
-      path: "/diff",
-      parameters: () => ({ before, after, kind }),
-      limit: kind ? 100 : 20,
-      render: (items, diff) => [
-        sides(visit, diff),
-        Object.keys(diff.totals).map((name) => kindCard(visit, diff, name, items)),
-        diff.setup.map(setupCard),
-      ],
-      empty: (diff) => [
-        sides(visit, diff),
-        card(null, empty("No differences", "Every test has the same status, and no time changed by 10% or more.")),
-        diff.setup.map(setupCard),
-      ],
-      mayChange: () => false,
-    });
+  const changes = () => {
+    const place = paging(visit, () => list, "offset", 100);
+    // The slice is of each kind, so only a list of one kind has pages.
+    const load = () =>
+      get("/diff", { before, after, kind, ...(kind ? place.parameters() : { limit: 20 }) }, visit.signal);
+    const render = (diff) => [
+      sides(visit, diff),
+      diff.items.length > 0
+        ? [
+            Object.keys(diff.totals).map((name) => kindCard(visit, diff, name)),
+            kind && place.pager({ ...diff, total: diff.totals[kind] }),
+          ]
+        : card(null, (kind && place.pastTheEnd(true)) || nothingListed(visit, diff)),
+      diff.setup.map(setupCard),
+    ];
+    const refused = (error) => card(null, empty(capital(error.message), "Name the sides above."));
+    const list = region(visit, load, render, (diff) => diff.not_run.length > 0, refused);
+    return list;
+  };
   return [
     heading("Diff", "Each side is a run, or all runs of a revision, job, branch or device."),
     card(null, chooser(visit)),
@@ -43,11 +57,22 @@ export function diffView(visit) {
   ];
 }
 
+function nothingListed(visit, diff) {
+  if (Object.keys(diff.totals).length > 0) {
+    return empty("No difference of this kind", h("a", { href: kindUrl(visit, null) }, "Show all kinds"));
+  }
+  const threshold = `${percent(diff.threshold)} or more, or by ${percent(2 * diff.threshold)} for a test's duration and where a side has under three samples`;
+  return empty(
+    diff.not_run.length > 0 ? "No differences in the lanes that ran" : "No differences",
+    `Every test has the same status, and no time changed beyond its noise by ${threshold}.`,
+  );
+}
+
 function chooser(visit) {
   const suggestions = h("datalist", { id: "sides" });
   const suggest = ({ items }) => {
     const ended = items.filter((run) => run.ending);
-    const revisions = [...new Set(ended.map((run) => run.revision).filter(Boolean))];
+    const revisions = distinct(ended.map((run) => run.revision).filter(Boolean));
     suggestions.append(
       ...revisions.map((revision) => h("option", { value: `revision:${revision}` })),
       ...ended.map((run) =>
@@ -59,7 +84,15 @@ function chooser(visit) {
       ),
     );
   };
-  get("/runs", { limit: 100 }, visit.signal).then(suggest, () => suggestions.remove());
+  const suggestDevices = ({ items }) =>
+    suggestions.append(
+      ...distinct(items.map((lane) => lane.device)).map((device) => h("option", { value: `device:${device}` })),
+    );
+  // Without suggestions, the sides can still be typed.
+  Promise.allSettled([
+    get("/runs", { limit: 100 }, visit.signal).then(suggest),
+    get("/lanes", { limit: 1000 }, visit.signal).then(suggestDevices),
+  ]);
   const field = (name, placeholder, required) =>
     h(
       "label",
@@ -68,7 +101,12 @@ function chooser(visit) {
     );
   const onsubmit = (event) => {
     event.preventDefault();
-    navigate(withQuery("/diff", Object.fromEntries(new FormData(event.target))));
+    navigate(
+      withQuery(
+        "/diff",
+        Object.fromEntries([...new FormData(event.target)].map(([name, side]) => [name, side.trim()])),
+      ),
+    );
   };
   return h(
     "form.fields",
@@ -88,18 +126,25 @@ function sides(visit, diff) {
       runLink(run),
       h("span.muted", ` ${laneName(run)}`, run.driver_version && `, driver ${run.driver_version}`),
     );
-  const side = (runs) => [
-    runs.slice(0, SHOWN_RUNS).map(describe),
-    runs.length > SHOWN_RUNS && `and ${count(runs.length - SHOWN_RUNS)} more`,
-  ];
+  const side = (name) => firstAndRest(diff[name].map(describe), SHOWN_RUNS, name);
   const totals = Object.entries(diff.totals).map(([kind, total]) =>
     h("a", { href: kindUrl(visit, kind) }, badge(kind, `${count(total)} ${words(kind)}`)),
   );
   return card(
     null,
     facts([
-      ["Before", side(diff.before)],
-      ["After", side(diff.after)],
+      ["Before", side("before")],
+      ["After", side("after")],
+      [
+        "Not run yet",
+        diff.not_run.length > 0 &&
+          firstAndRest(
+            diff.not_run.map((lane) => h("div", laneName(lane))),
+            SHOWN_RUNS,
+            "not run",
+          ),
+      ],
+      ["Commits", compareLink(diff.before[0], diff.after[0])],
       [
         "Changes",
         totals.length > 0 && [totals, visit.query.kind && h("a", { href: kindUrl(visit, null) }, "Show all kinds")],
@@ -122,20 +167,23 @@ function setupCard(lane) {
 
 const kindUrl = ({ query }, kind) => withQuery("/diff", { before: query.before, after: query.after, kind });
 
-function kindCard(visit, diff, kind, items) {
-  const rows = items.filter((item) => item.kind === kind);
+function kindCard(visit, diff, kind) {
+  const rows = diff.items.filter((item) => item.kind === kind);
   if (rows.length === 0) return null;
   const test = (row) => {
     const runs = kind === "missing" ? diff.before : diff.after;
     const inLane = runs.filter((run) => runs.length === 1 || (run.suite === row.suite && run.device === row.device));
-    const name = inLane.length === 1 ? testLink(inLane[0].run_id, row) : h("span.mono", testName(row));
+    const name =
+      inLane.length === 1
+        ? testLink(inLane[0].run_id, row)
+        : h("a.mono", { href: lanesUrl(row, row.suite) }, testName(row));
     return [row.test && name, runs.length > 1 && h("div.muted.small", laneName(row)), excerpt(row.message)];
   };
   const status = (symbol) => (symbol ? badge(symbol) : h("span.muted", "absent"));
   const columns =
     kind === "slower" || kind === "faster" || kind === "uncertain_time"
       ? [
-          ["Test", test],
+          ["Test", test, "name"],
           ["Series", (row) => h("span.mono", row.series)],
           ["Before", (row) => duration(row.before_ns), "number"],
           ["After", (row) => duration(row.after_ns), "number"],
@@ -143,7 +191,7 @@ function kindCard(visit, diff, kind, items) {
           ["Samples", (row) => `${count(row.before_samples)}, ${count(row.after_samples)}`, "number"],
         ]
       : [
-          ["Test", test],
+          ["Test", test, "name"],
           ["Before", (row) => status(row.before), "tight"],
           ["After", (row) => status(row.after), "tight"],
         ];

@@ -1,3 +1,4 @@
+import { command } from "../core/api.js";
 import { choice, filters, laneChoices, searchBox } from "../parts/filters.js";
 import { flakyTable } from "../parts/flaky-table.js";
 import { card, empty, heading } from "../parts/layout.js";
@@ -24,7 +25,7 @@ export function flakyView(visit) {
         : empty(
             "No test is known to be flaky",
             "History shows flakes over many runs; repeats show them in one:",
-            "clpulse exec --repeat 20 -- ./my_test",
+            command("exec --repeat 20 -- ./my_test"),
           ),
   });
   const controls = [searchBox(visit, "Search tests"), choice(visit, "class", CLASSES), laneChoices(visit)];

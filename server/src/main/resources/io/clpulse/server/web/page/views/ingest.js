@@ -1,78 +1,55 @@
-import { exchange, session, streamCommand } from "../core/api.js";
-import { h, refill } from "../core/dom.js";
-import { uploadKey } from "../core/upload-key.js";
-import { card, empty, heading, table } from "../parts/layout.js";
-import { badge, runUrl } from "../parts/results.js";
+import { session, streamCommand } from "../core/api.js";
+import { fill, h, refill } from "../core/dom.js";
+import { chosenFiles } from "../core/folder.js";
+import { plural } from "../core/format.js";
+import { positionProblem } from "../parts/labels.js";
+import { card, empty, heading, problem } from "../parts/layout.js";
+import { dropHeld, heldCount, hold, sendHeld, showUploads, uploadList } from "./uploads.js";
 
 const LABELS = ["suite", "device", "revision", "position", "job", "branch"];
 const EXPECTATIONS = ["baseline", "flakes", "skips"];
 
-/** These outlive a visit, so that the user can look at one run while the next file uploads. */
+/** These outlive a visit, for the next file. */
 const labels = {};
 const expectations = {};
-const uploads = [];
-const uploadList = h("div");
-let queue = Promise.resolve();
+const question = h("div");
 
-/** Uploads one file after another, with the labels and expectation files on the form. Each log becomes a run. */
+const lists = () => EXPECTATIONS.flatMap((kind) => (expectations[kind] ?? []).map((list) => [kind, list]));
+
+/** Each log becomes a run. Labels and expectation files apply only once the user has the form in sight. */
 export function ingestFiles(files) {
-  for (const file of files) {
-    const upload = { name: file.name, state: "waiting" };
-    const parameters = { ...labels, source: file.name };
-    const lists = EXPECTATIONS.flatMap((kind) => (expectations[kind] ?? []).map((list) => [kind, list]));
-    const update = (changes) => {
-      Object.assign(upload, changes);
-      showUploads();
+  const unseen = location.pathname !== "/ingest" && (Object.values(labels).some(Boolean) || lists().length > 0);
+  hold(files);
+  if (!unseen && !positionProblem(labels.position)) sendHeld({ ...labels }, lists());
+  showQuestion();
+}
+
+function showQuestion() {
+  const wrong = positionProblem(labels.position);
+  const button = (label, action, disabled) => {
+    const onclick = () => {
+      action();
+      showQuestion();
     };
-    uploads.unshift(upload);
-    queue = queue
-      .then(() => {
-        update({ state: "reading" });
-        return post(parameters, [...lists, ["log", file]]);
-      })
-      .then(update, (error) =>
-        update({
-          state: error.run_id ? "incomplete" : "refused",
-          note: error.message,
-          runId: error.run_id,
-          members: membersOf(error, file.name),
-        }),
-      );
-  }
-  showUploads();
-}
-
-async function post(parameters, parts) {
-  const body = new FormData();
-  for (const [name, file] of parts) body.append(name, file);
-  const options = { body, headers: { "Idempotency-Key": await uploadKey(parameters, parts) } };
-  const { answer, headers } = await exchange("POST", "/ingest", { ...parameters, wait: true }, options);
-  return {
-    state: answer.outcome,
-    runId: answer.run_id,
-    note: headers.has("Idempotent-Replayed") && "Stored before, so nothing was added",
-    members: membersOf(answer, parameters.source),
+    return h("button", { type: "button", disabled, onclick }, label);
   };
-}
-
-/** What became of each file in a zip or tar. A refusal may tell that too. */
-function membersOf({ runs = [], passed_over: passedOver = [] }, source) {
-  return [
-    ...runs
-      .filter((run) => run.source !== source)
-      .map((run) => ({ name: run.source, state: run.outcome, runId: run.run_id })),
-    ...passedOver.map((member) => ({ name: member.name, state: "passed_over", note: member.reason })),
-  ];
-}
-
-function showUploads() {
-  const columns = [
-    ["State", (upload) => badge(upload.state), "tight"],
-    ["File", (upload) => (upload.runId ? h("a", { href: runUrl(upload.runId) }, upload.name) : upload.name)],
-    ["Note", (upload) => upload.note],
-  ];
-  const rows = uploads.flatMap((upload) => [upload, ...(upload.members ?? [])]);
-  refill(uploadList, rows.length > 0 && card("Uploads", table(columns, rows)));
+  fill(question, [
+    wrong && problem(new Error(wrong)),
+    heldCount() > 0 &&
+      card(
+        null,
+        h(
+          "div.padded.actions",
+          h(
+            "strong",
+            `${plural(heldCount(), "file waits", "files wait")}. Do the labels and expectation files below apply?`,
+          ),
+          button("Send with them", () => sendHeld({ ...labels }, lists()), Boolean(wrong)),
+          button("Send without them", () => sendHeld({}, [])),
+          button("Do not send", dropHeld),
+        ),
+      ),
+  ]);
 }
 
 function expectationField(kind) {
@@ -107,27 +84,32 @@ export function ingestView() {
   const field = (name) => {
     const oninput = (event) => {
       labels[name] = event.target.value.trim();
+      showQuestion();
     };
-    const type = name === "position" ? "number" : "text";
-    return h("label", name, h("input", { name, type, value: labels[name], oninput }));
+    return h("label", name, h("input", { name, value: labels[name], oninput }));
   };
   const onchange = (event) => {
-    ingestFiles([...event.target.files]);
+    ingestFiles(chosenFiles([...event.target.files]));
     event.target.value = "";
   };
   const chooser = h(
-    "label.drop-zone",
-    h("strong", "Drop files anywhere on the page, or choose them"),
-    h("input", { type: "file", multiple: true, onchange }),
+    "div.drop-zone",
+    h("strong", "Drop files or folders anywhere on the page"),
+    h("label", "Or choose files ", h("input", { type: "file", multiple: true, onchange })),
+    h("label", "Or choose a folder ", h("input", { type: "file", webkitdirectory: true, onchange })),
   );
 
   showUploads();
   return [
     heading("Ingest", about),
+    question,
     card("Labels", h("div.fields", LABELS.map(field)), h("span.muted", "Optional; they override what the file says")),
     expectationCard(),
     chooser,
     uploadList,
-    card("From a board", h("div.padded", h("p", "Verdicts appear while the test runs:"), h("pre", streamCommand()))),
+    card(
+      "From a board",
+      h("div.padded", h("p", "Verdicts appear while the test runs:"), h("pre", { tabindex: 0 }, streamCommand())),
+    ),
   ];
 }

@@ -1,18 +1,31 @@
-import { get, streamCommand, withQuery } from "../core/api.js";
+import { command, get, streamCommand, withQuery } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { laneName, plural, revisionOf } from "../core/format.js";
-import { alertSummary, alertUrl } from "../parts/alert.js";
+import { alertUrl, entrySummary } from "../parts/alert.js";
 import { card, empty, heading, table } from "../parts/layout.js";
 import { region } from "../parts/region.js";
-import { badge, cell, countsBar, countsText, progressText, runUrl, time, toneOf } from "../parts/results.js";
+import {
+  badge,
+  buildLink,
+  buildUrl,
+  cell,
+  countsBar,
+  countsText,
+  progressText,
+  runUrl,
+  time,
+  toneOf,
+} from "../parts/results.js";
 import { runTable } from "../parts/run-table.js";
+
+const SHOWN_BUILDS = 6;
 
 export function overviewView(visit) {
   const load = async () => {
     const ask = (path, parameters) => get(path, parameters, visit.signal);
     const [running, alerts, lanes, jobs, recent] = await Promise.all([
       ask("/runs", { outcome: "running", limit: 12 }),
-      ask("/alerts", { state: "open", limit: 5 }),
+      ask("/alert-entries", { state: "open", limit: 5 }),
       ask("/lanes", { limit: 1000 }),
       ask("/jobs", { limit: 6 }),
       ask("/runs", { limit: 8 }),
@@ -30,7 +43,7 @@ function welcome() {
       empty(
         "Run tests on this machine",
         "The built-in suites, or a test program of yours:",
-        "clpulse run\nclpulse exec -- ./my_test",
+        `${command("run")}\n${command("exec -- ./my_test")}`,
       ),
     ),
     card(
@@ -54,7 +67,7 @@ function board({ running, alerts, lanes, jobs, recent }) {
     alerts.items.length > 0
       ? h(
           "ul.list",
-          alerts.items.map((alert) => h("li", alertSummary(alert))),
+          alerts.items.map((entry) => h("li", entrySummary(entry))),
         )
       : empty("No open alerts", "New failures, flakes and slow-downs show here.");
   return [
@@ -63,6 +76,7 @@ function board({ running, alerts, lanes, jobs, recent }) {
       card("Running now", live, running.next_offset && more("/runs?outcome=running", "All running")),
       card("Open alerts", open, more("/alerts", alerts.next_offset ? "More alerts" : "All alerts")),
     ),
+    latestBuilds(lanes.items),
     card("Suites by device", matrix(lanes.items), laneTally(lanes)),
     jobs.items.length > 0 && card("Jobs", jobTable(jobs.items)),
     card("Latest runs", runTable(recent.items), more("/runs", "All runs")),
@@ -74,7 +88,7 @@ function liveRun(run) {
     "li",
     h("div.spread", h("a.strong", { href: runUrl(run.run_id) }, run.suite), h("span.muted", progressText(run))),
     countsBar(run.test_counts, run.planned_tests),
-    h("div.spread.small", h("span.muted.clip", `${run.device} · ${revisionOf(run)}`), countsText(run.test_counts)),
+    h("div.spread.small", h("span.muted.clip", `${run.device} · `, buildLink(run)), countsText(run.test_counts)),
   );
 }
 
@@ -100,7 +114,15 @@ function matrix(lanes) {
   ];
   const suiteLink = (suite) => h("a", { href: withQuery("/runs", { suite }) }, suite);
   const devices = [...byDevice].sort(([, some], [, others]) => others.length - some.length);
-  return h("div.matrix", table([["Suite", suiteLink], ...devices.map(column)], suites));
+  return h("div.matrix", table([["Suite", suiteLink, "name"], ...devices.map(column)], suites));
+}
+
+/** The builds that the lanes are at, the one with the newest run first. */
+function latestBuilds(lanes) {
+  const ends = lanes.map((lane) => lane.runs[0]).sort((one, other) => other.run_id.localeCompare(one.run_id));
+  const link = (runs) => h("span", buildLink(runs[0]), h("span.muted", ` ${plural(runs.length, "lane")}`));
+  const builds = [...Map.groupBy(ends, revisionOf).values()].slice(0, SHOWN_BUILDS);
+  return builds.length > 0 && h("p.actions.builds", h("strong", "Latest builds"), builds.map(link));
 }
 
 function laneTally({ items, next_offset }) {
@@ -121,7 +143,7 @@ function jobTable(jobs) {
   return table(
     [
       ["Outcome", (job) => badge(job.outcome), "tight"],
-      ["Job", (job) => h("a", { href: withQuery("/runs", { job: job.job }) }, job.job)],
+      ["Job", (job) => h("a", { href: buildUrl(`job:${job.job}`) }, job.job), "name"],
       [
         "Runs",
         (job) =>
@@ -131,7 +153,7 @@ function jobTable(jobs) {
             h("span.muted", plural(job.run_count, "run"), job.running > 0 && `, ${job.running} running`),
           ),
       ],
-      ["Tests", (job) => countsText(job.test_counts)],
+      ["Verdicts", (job) => countsText(job.test_counts)],
       ["Started", (job) => time(job.started_at), "number"],
     ],
     jobs,

@@ -1,3 +1,4 @@
+import { command } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { count, words } from "../core/format.js";
 import { filters, searchBox } from "../parts/filters.js";
@@ -19,7 +20,7 @@ export function iterationGrid(visit, run) {
         : empty(
             "No test ran more than once",
             "Repeat the tests to see which are flaky:",
-            "clpulse exec --repeat 20 -- ./my_test",
+            command("exec --repeat 20 -- ./my_test"),
           ),
     mayChange: () => !run.settled,
   });
@@ -43,7 +44,7 @@ function grid(run, rows) {
     });
   return table(
     [
-      ["Test", (row) => testLink(run.run_id, row)],
+      ["Test", (row) => testLink(run.run_id, row), "name"],
       [
         "Failures",
         (row) => [row.flaky && badge("flaky"), `${count(row.failures)} of ${count(row.executions)}`],

@@ -1,3 +1,4 @@
+import { command } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { choice, filters, laneChoices, searchBox } from "../parts/filters.js";
 import { card, empty, heading } from "../parts/layout.js";
@@ -18,10 +19,10 @@ export function runsView(visit) {
     empty: () =>
       Object.values(parameters()).some(Boolean)
         ? empty("No run matches", h("a", { href: "/runs" }, "Clear the filters"))
-        : empty("No runs yet", "Drop a log on this page, or run the built-in suites:", "clpulse run"),
+        : empty("No runs yet", "Drop a log on this page, or run the built-in suites:", command("run")),
   });
   const controls = [
-    searchBox(visit, "Search revision, source or host"),
+    searchBox(visit, "Search revision, position, id, source or host"),
     laneChoices(visit),
     choice(visit, "outcome", [["", "All outcomes"], ...OUTCOMES.map((outcome) => [outcome, outcome])]),
     visit.query.job && choice(visit, "job", [["", "All jobs"]]),

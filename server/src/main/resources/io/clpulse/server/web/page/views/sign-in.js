@@ -7,7 +7,12 @@ export function signInView() {
   const outcome = h("div");
   const onsubmit = (event) => {
     event.preventDefault();
-    send("POST", "/session", {}, { headers: { Authorization: `Bearer ${token.value.trim()}` } }).then(
+    const typed = token.value.replace(/^[\s"'“”‘’„`]+|[\s"'“”‘’„`]+$/g, "");
+    if (!/^[\w.~+/=-]+$/.test(typed)) {
+      fill(outcome, problem(new Error("A token holds only letters, digits and ._~+/=-")));
+      return;
+    }
+    send("POST", "/session", {}, { headers: { Authorization: `Bearer ${typed}` } }).then(
       () => location.reload(),
       (error) => fill(outcome, problem(error)),
     );

@@ -1,18 +1,21 @@
 import { get, withQuery } from "../core/api.js";
-import { fill, h } from "../core/dom.js";
-import { count, duration, laneName, plural, revisionOf, words, workSize } from "../core/format.js";
+import { fill, h, refill } from "../core/dom.js";
+import { count, duration, laneName, plural, revisionOf, words } from "../core/format.js";
 import { setTitle } from "../core/router.js";
 import { apiErrorsCard, buildsCard, findingsCard, stacksCard } from "../parts/evidence.js";
-import { card, empty, facts, table } from "../parts/layout.js";
+import { launchesCard } from "../parts/launches.js";
+import { card, dotted, empty, facts, heading, table } from "../parts/layout.js";
 import { pagedRegion, region } from "../parts/region.js";
-import { badge, cell, excerpt, runUrl, testLink, testName, testUrl, toneOf } from "../parts/results.js";
-import { phaseNs, timeline } from "../parts/timeline.js";
+import { badge, cell, excerpt, lanesUrl, runUrl, testLink, testName, testUrl, toneOf } from "../parts/results.js";
+
+const SQUARES = 500;
 
 export function testView(visit) {
   const path = `/runs/${visit.parts[0]}`;
   const name = { test: visit.query.test, subtest: visit.query.subtest };
   const details = h("div");
-  let shown = null;
+  const tally = h("span.muted");
+  let drawn = null;
   setTitle(name.subtest ?? name.test ?? "Test");
   const load = async () => {
     const [run, execution] = await Promise.all([
@@ -22,38 +25,55 @@ export function testView(visit) {
     return { run, execution };
   };
   const render = ({ run, execution }) => {
-    if (shown !== execution.iteration) {
-      shown = execution.iteration;
+    fill(tally, `${count(execution.failures)} of ${plural(execution.executions, "execution")} failed`);
+    const shape = [execution.iteration, execution.executions > 1, execution.subtests > 0, run.settled].join();
+    if (drawn !== shape) {
+      drawn = shape;
+      const shown = execution.iteration;
       const subject = {
         runId: run.run_id,
         of: { ...name, iteration: shown },
         ownPage: true,
         mayChange: () => !run.settled,
       };
-      fill(details, [
+      refill(details, [
         findingsCard(visit, subject),
         stacksCard(visit, subject),
-        h("div.columns", executions(visit, run, name, execution), history(visit, run, name)),
+        h("div.columns", executions(visit, run, name, execution, tally), history(visit, run, name)),
         name.subtest == null && execution.subtests > 0 && subtests(visit, run, name, shown),
         apiErrorsCard(visit, subject),
         buildsCard(visit, subject, "all"),
-        launches(visit, run, name, shown),
+        launchesCard(visit, run, { ...name, iteration: shown }),
       ]);
     }
     return [header(run, name, execution), verdictCard(execution)];
   };
-  return [region(visit, load, render, ({ run }) => !run.settled), details];
+  const refused = (error) => {
+    const ways = dotted(
+      h("a", { href: withQuery(path, { search: name.test }) }, "Search this run for it"),
+      name.test && h("a", { href: lanesUrl(name) }, "Look in all lanes"),
+    );
+    return [heading("No such result"), card(null, empty(error.message, ways))];
+  };
+  return [region(visit, load, render, ({ run }) => !run.settled, refused), details];
 }
 
 function header(run, name, execution) {
   const parent = name.subtest != null && [" / ", testLink(run.run_id, { test: name.test }, execution.iteration)];
   const trendUrl = withQuery("/trends", { suite: run.suite, device: run.device, search: name.test });
+  // A program prints its own names, without the entry of its suite.
+  const logUrl = withQuery(`${runUrl(run.run_id)}/log`, { search: name.test.split("@").at(-1) });
   return [
     h("p.crumbs", h("a", { href: runUrl(run.run_id) }, `${laneName(run)}, ${revisionOf(run)}`), parent),
     h(
       "header.heading.spread",
       h("h1.mono", badge(execution.status), execution.flaky && badge("flaky"), h("span", testName(name))),
-      h("a.button", { href: trendUrl }, "Timing trend"),
+      h(
+        "div.actions",
+        h("a.button", { href: lanesUrl(name, run.suite) }, "Across lanes"),
+        h("a.button", { href: logUrl }, "In the log"),
+        h("a.button", { href: trendUrl }, "Timing trend"),
+      ),
     ),
   ];
 }
@@ -86,7 +106,7 @@ function verdictCard(execution) {
   );
 }
 
-function executions(visit, run, name, shown) {
+function executions(visit, run, name, shown, tally) {
   if (shown.executions < 2) return null;
   const square = ({ status, iteration }) =>
     cell(status, `Iteration ${count(iteration)}: ${words(status)}`, testUrl(run.run_id, name, iteration), {
@@ -97,16 +117,13 @@ function executions(visit, run, name, shown) {
     path: `${runUrl(run.run_id)}/verdicts`,
     parameters: () => ({ ...name, level: name.subtest == null ? "test" : null }),
     key: "executions",
-    limit: 500,
+    limit: SQUARES,
+    start: SQUARES * Math.floor((Math.min(shown.iteration, shown.executions) - 1) / SQUARES),
     render: (verdicts) => h("div.padded.strip.large", verdicts.map(square)),
     empty: () => empty("No more executions"),
     mayChange: () => !run.settled,
   });
-  return card(
-    "In this run",
-    list,
-    h("span.muted", `${count(shown.failures)} of ${plural(shown.executions, "execution")} failed`),
-  );
+  return card("In this run", list, tally);
 }
 
 function subtests(visit, run, name, iteration) {
@@ -157,34 +174,4 @@ function history(visit, run, name) {
     empty: () => empty("No finished run of this lane has the test yet"),
   });
   return card("History in this lane", list);
-}
-
-function launches(visit, run, name, iteration) {
-  const outcome = (launch) => [
-    launch.error_name && badge("fail", launch.error_name),
-    launch.in_flight && badge("incomplete", "in flight"),
-    launch.warmup && badge("info", "warm-up"),
-  ];
-  const columns = [
-    ["Kernel or command", (launch) => [h("span.mono", launch.kernel ?? launch.command), " ", outcome(launch)]],
-    ["Size", workSize],
-    ["Queued", (launch) => duration(phaseNs(launch, "queued")), "number"],
-    ["Submitted", (launch) => duration(phaseNs(launch, "submitted")), "number"],
-    ["Running", (launch) => duration(launch.device_ns) || h("span.muted", "untimed"), "number"],
-  ];
-  const list = pagedRegion(visit, {
-    path: `${runUrl(run.run_id)}/launches`,
-    parameters: () => ({ ...name, iteration }),
-    key: "launches",
-    limit: 40,
-    render: (rows) => [timeline(visit, rows), table(columns, rows)],
-    empty: () =>
-      empty(
-        "No launches are recorded for this execution",
-        "To trace every launch of a test program:",
-        "clpulse exec -- ./my_test",
-      ),
-    mayChange: () => !run.settled,
-  });
-  return card("Launches", list);
 }
