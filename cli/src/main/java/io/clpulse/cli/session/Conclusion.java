@@ -60,11 +60,7 @@ record Conclusion(
         Map<String, Receipt> receipts = new LinkedHashMap<>();
         judged.forEach((runId, run) -> receipts.put(runId, run.receipt()));
         printer.printRest(receipts);
-        printer.printLine(place);
-        if (!place.isEmpty()) {
-            page.ifPresent(url -> printer.printLine(
-                    "Build: " + PageLinks.buildOf(url, runs.get(0).id())));
-        }
+        printPlace(printer, place, runs);
         if (!forPeople && printsRows) {
             format.print(CommandRows.of(results, receipts));
         }
@@ -86,6 +82,14 @@ record Conclusion(
             printer.printLine(answer.line());
         }
         return reports.write(status, gate.ruling(answer, problems), receipts, whyUnjudged, delivery);
+    }
+
+    private void printPlace(SummaryPrinter printer, String place, List<SessionRun> runs) {
+        printer.printLine(place);
+        if (!place.isEmpty()) {
+            page.ifPresent(url -> printer.printLine(
+                    "Build: " + PageLinks.buildOf(url, runs.get(0).id())));
+        }
     }
 
     private String store(List<SessionRun> runs, Delivery delivery, Map<String, JudgedRun> judged) {
