@@ -85,7 +85,7 @@ class SummaryPrinterTest {
                        12.3 GB/s  bandwidth in copy
 
                 FAILED: maths on GPU
-                  3 tests (1 pass, 2 fail), 1 subtest (1 fail), 2 launches
+                  2 tests in 3 executions (1 pass, 2 fail), 1 subtest (1 fail), 2 launches
                   Run id
                 """);
     }
