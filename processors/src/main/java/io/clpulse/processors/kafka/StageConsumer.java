@@ -1,5 +1,7 @@
 package io.clpulse.processors.kafka;
 
+import java.util.function.LongSupplier;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.clpulse.processors.stream.OwnedPartition;
@@ -44,17 +46,22 @@ final class StageConsumer implements AutoCloseable {
     private final Stage stage;
     private final Cluster cluster;
     private final StageLag lag;
+    private final LongSupplier nanoTime;
     private final String topicId;
     private final Consumer<byte[], byte[]> consumer;
     private final Map<TopicPartition, Owned> owned = new HashMap<>();
-    private long committedAtNs = System.nanoTime();
-    private long topicCheckedAtNs = System.nanoTime();
-    private long memberAtNs = System.nanoTime();
+    private long committedAtNs;
+    private long topicCheckedAtNs;
+    private long memberAtNs;
     private boolean member;
     private @Nullable Map<TopicPartition, Long> drainTargets;
     private @Nullable AuthorizationException denial;
 
-    StageConsumer(Stage stage, Cluster cluster, StageLag lag) {
+    StageConsumer(Stage stage, Cluster cluster, StageLag lag, LongSupplier nanoTime) {
+        this.nanoTime = nanoTime;
+        this.committedAtNs = nanoTime.getAsLong();
+        this.topicCheckedAtNs = committedAtNs;
+        this.memberAtNs = committedAtNs;
         this.stage = stage;
         this.cluster = cluster;
         this.lag = lag;
@@ -81,7 +88,7 @@ final class StageConsumer implements AutoCloseable {
         for (Map.Entry<TopicPartition, Owned> partition : owned.entrySet()) {
             handled += feed(partition.getKey(), partition.getValue());
         }
-        long nowNs = System.nanoTime();
+        long nowNs = nanoTime.getAsLong();
         if (member) {
             memberAtNs = nowNs;
         } else if (nowNs - memberAtNs > LONGEST_JOIN.toNanos()) {
@@ -204,9 +211,9 @@ final class StageConsumer implements AutoCloseable {
 
     /** Returns the number of records handled. */
     private int feed(TopicPartition partition, Owned state) {
-        long endNs = System.nanoTime() + LONGEST_TURN.toNanos();
+        long endNs = nanoTime.getAsLong() + LONGEST_TURN.toNanos();
         int handled = 0;
-        for (; state.canFeed() && System.nanoTime() - endNs < 0; handled++) {
+        for (; state.canFeed() && nanoTime.getAsLong() - endNs < 0; handled++) {
             ConsumerRecord<byte[], byte[]> record = state.fetched.remove();
             state.handler.handle(record.offset(), record.value());
             state.expectedOffset = record.offset() + 1;

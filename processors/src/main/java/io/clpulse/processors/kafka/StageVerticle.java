@@ -1,5 +1,7 @@
 package io.clpulse.processors.kafka;
 
+import java.util.function.LongSupplier;
+
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.DeploymentOptions;
@@ -32,18 +34,21 @@ public final class StageVerticle extends VerticleBase {
     private final Stage stage;
     private final Cluster cluster;
     private final StageLag lag;
+    private final LongSupplier nanoTime;
     private final Counter records;
     private final Counter restarts;
     private final CompletableFuture<Void> drained = new CompletableFuture<>();
     private @Nullable StageConsumer consumer;
     private long openedAtNs;
     private @Nullable Promise<Void> stopping;
-    private volatile long steppedAtNs = System.nanoTime();
+    private volatile long steppedAtNs;
     private volatile boolean running;
     private volatile boolean draining;
     private volatile @Nullable String problem;
 
-    public StageVerticle(Stage stage, Cluster cluster, MeterRegistry metrics) {
+    public StageVerticle(Stage stage, Cluster cluster, MeterRegistry metrics, LongSupplier nanoTime) {
+        this.nanoTime = nanoTime;
+        this.steppedAtNs = nanoTime.getAsLong();
         this.stage = stage;
         this.cluster = cluster;
         this.lag = new StageLag(stage.name(), () -> cluster.newConsumer(stage.name()));
@@ -62,7 +67,7 @@ public final class StageVerticle extends VerticleBase {
 
     /** Why the stage keeps failing, or that it hangs. */
     public Optional<String> problem() {
-        if (System.nanoTime() - steppedAtNs > LONGEST_STEP.toNanos()) {
+        if (nanoTime.getAsLong() - steppedAtNs > LONGEST_STEP.toNanos()) {
             return Optional.of(
                     "the %s stage has not moved for %d minutes".formatted(stage.name(), LONGEST_STEP.toMinutes()));
         }
@@ -109,7 +114,7 @@ public final class StageVerticle extends VerticleBase {
     }
 
     private void step() {
-        steppedAtNs = System.nanoTime();
+        steppedAtNs = nanoTime.getAsLong();
         if (stopping != null) {
             if (consumer != null) {
                 consumer.commit();
@@ -135,12 +140,12 @@ public final class StageVerticle extends VerticleBase {
 
     private void poll() {
         if (consumer == null) {
-            consumer = new StageConsumer(stage, cluster, lag);
-            openedAtNs = System.nanoTime();
+            consumer = new StageConsumer(stage, cluster, lag, nanoTime);
+            openedAtNs = nanoTime.getAsLong();
         }
         records.increment(consumer.step());
         running = consumer.isMember();
-        if (problem != null && running && System.nanoTime() - openedAtNs > PROBATION.toNanos()) {
+        if (problem != null && running && nanoTime.getAsLong() - openedAtNs > PROBATION.toNanos()) {
             LOG.info("The {} stage works again", stage.name());
             problem = null;
         }
