@@ -1,5 +1,12 @@
 package io.clpulse.cli;
 
+import java.util.Set;
+import java.io.IOException;
+import java.util.stream.Stream;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.List;
+
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
@@ -71,34 +78,48 @@ class ArchitectureTest {
                 .check(CLASSES);
     }
 
+    /** The page's table is the rule. A package that it does not list may use only schemas and ingest. */
     @Test
-    void commandsThatOnlyExecuteTestsImportNoServerClass() {
+    void eachPackageOfTheCommandLineUsesWhatThePageAllowsAndNoMore() throws IOException {
+        String page = Files.readString(Path.of("../docs/architecture.md"));
+        Map<String, Set<String>> stated = new TreeMap<>();
+        page.substring(page.indexOf("| Package of `cli` |")).lines().skip(2).takeWhile(line -> line.startsWith("|")).forEach(line -> {
+            String[] cells = line.replace("`", "").split("\\s*\\|\\s*");
+            Stream.of(cells[1].split(", ")).forEach(name -> stated.put(name, new TreeSet<>(List.of(cells[cells.length - 1].split(", ")))));
+        });
+        Map<String, Set<String>> used = new TreeMap<>();
+        for (JavaClass user : CLASSES.that(resideInAnyPackage("io.clpulse.cli.."))) {
+            String name = (user.getPackageName() + ".cli").split("\\.")[3];
+            user.getDirectDependenciesFromSelf().stream()
+                    .map(dependency -> dependency.getTargetClass().getBaseComponentType().getPackageName())
+                    .filter(target -> target.matches("io\\.clpulse\\.(?!schemas|ingest|cli).*"))
+                    .forEach(target -> used.computeIfAbsent(name, absent -> new TreeSet<>()).add(target.split("\\.")[2]));
+        }
+
+        assertThat(used).isEqualTo(stated);
+    }
+
+    @Test
+    void theCommandLineTalksToNeitherKafkaNorVertxItself() {
         noClasses()
                 .that()
-                .resideInAnyPackage(
-                        "io.clpulse.cli",
-                        "io.clpulse.cli.config",
-                        "io.clpulse.cli.delivery",
-                        "io.clpulse.cli.execute",
-                        "io.clpulse.cli.explain",
-                        "io.clpulse.cli.options",
-                        "io.clpulse.cli.process",
-                        "io.clpulse.cli.progress",
-                        "io.clpulse.cli.session",
-                        "io.clpulse.cli.suite",
-                        "io.clpulse.cli.summary",
-                        "io.clpulse.cli.terminal",
-                        "io.clpulse.cli.watch")
+                .resideInAPackage("io.clpulse.cli..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.apache.kafka..", "io.vertx..", "java.sql..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void oneClassOfDeliveryNeedsTheFullPackage() {
+        noClasses()
+                .that()
+                .resideInAPackage("io.clpulse.cli.delivery")
                 .and()
                 .doNotHaveSimpleName("PipelineDelivery")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage(
-                        "io.clpulse.server..",
-                        "io.clpulse.query..",
-                        "io.clpulse.storage..",
-                        "io.clpulse.iceberg..",
-                        "io.vertx..")
+                .resideInAnyPackage("io.clpulse.server..", "io.clpulse.query..", "io.clpulse.storage..", "io.clpulse.iceberg..")
                 .check(CLASSES);
     }
 
