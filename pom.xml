@@ -39,9 +39,8 @@
     <micrometer.version>1.18.0</micrometer.version>
     <slf4j.version>2.0.20</slf4j.version>
     <excludedGroups>long</excludedGroups>
-    <!-- Test JVMs are short-lived. packaging/check runs the product with its bytecode verified. -->
     <awaitility.version>4.4.0</awaitility.version>
-    <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-PrintWarnings -Xverify:none -XX:-UsePerfData -Daws.disableEc2Metadata=true -Dorg.slf4j.simpleLogger.logFile=target/test-${surefire.forkNumber}.log -Djava.util.logging.config.file=../config/test-logging.properties</test.jvm.options>
+    <test.jvm.options>@../config/test-jvm.options -Dorg.slf4j.simpleLogger.logFile=target/test-${surefire.forkNumber}.log -Djava.util.logging.config.file=../config/test-logging.properties</test.jvm.options>
   </properties>
 
   <dependencyManagement>
@@ -417,7 +416,7 @@
         <module>benchmarks</module>
       </modules>
     </profile>
-    <!-- Adds the tests that are tagged long, which need a quiet machine. -->
+    <!-- Adds the tests that are tagged long. -->
     <profile>
       <id>long</id>
       <properties>

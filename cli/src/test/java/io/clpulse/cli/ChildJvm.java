@@ -18,12 +18,7 @@ import java.util.stream.Stream;
 public final class ChildJvm {
     private static final List<String> JAVA = List.of(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-Xlog:disable",
-            "-XX:-PrintWarnings",
-            "-Xverify:none",
-            "-XX:-UsePerfData",
-            "-XX:TieredStopAtLevel=1",
-            "-XX:+UseSerialGC");
+            "@" + Path.of("../config/test-jvm.options").toAbsolutePath());
     private static final Map<Boolean, List<String>> BY_JAR = Arrays.stream(
                     System.getProperty("java.class.path").split(File.pathSeparator))
             .collect(partitioningBy(entry -> entry.endsWith(".jar")));

@@ -1,5 +1,11 @@
 package io.clpulse.cli;
 
+import io.clpulse.cli.terminal.Terminal;
+import picocli.CommandLine;
+import java.io.StringWriter;
+import io.clpulse.cli.config.OptionDefaults;
+import io.clpulse.cli.config.ConfigFile;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -111,7 +117,19 @@ public record Launcher(Path folder, Map<String, String> environment) {
     }
 
     public List<Map<String, Object>> sql(String query) {
-        return run("sql", "--format", "json", query).rows();
+        return ask("sql", "--format", "json", query).rows();
+    }
+
+    /** As {@link #run}, inside this process, for a command that only reads or is refused. A path must be absolute. */
+    public Result ask(Object... arguments) {
+        String[] words = Arrays.stream(arguments).map(String::valueOf).toArray(String[]::new);
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        int status = Terminal.into(out, err, () -> {
+            OptionDefaults defaults = new OptionDefaults(ConfigFile.locate(words, environment, data()), environment);
+            return defaults.applyTo(Main.commandLine(words[0]).setExecutionStrategy(new CommandLine.RunLast())).execute(words);
+        });
+        return new Result(status, out.toString(), err.toString());
     }
 
     public Running start(Object... arguments) {

@@ -1,5 +1,6 @@
 package io.clpulse.iceberg;
 
+import org.junit.jupiter.api.Tag;
 import static io.clpulse.iceberg.FollowedLab.OLD;
 import static io.clpulse.iceberg.FollowedLab.follow;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -24,6 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** One follower's requests are watched, and another process has the same store to itself. */
+@Tag("long")
 class FollowerFaultsTest {
     private static final Set<String> WRITES = Set.of("create", "put", "copy", "delete");
 

@@ -1,5 +1,6 @@
 package io.clpulse.storage;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clpulse.schemas.Topic;
@@ -38,6 +39,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Runs the real archive on a real folder or a simulated bucket, and interferes between any two of its calls. While one process is
  * frozen there, others run on the same thread. {@code -Dclpulse.seeds=N} runs more seeds.
  */
+@Tag("long")
 class CrashSimulationTest {
     private static final String ROWS =
             "SELECT run_id, seq FROM launches UNION ALL SELECT topic_id, kafka_offset FROM stored_rejects";

@@ -1,5 +1,6 @@
 package io.clpulse.cli.amend;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clpulse.cli.Launcher;
@@ -10,6 +11,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("long")
 class AmendIT {
     private static final String REPORT = """
             <testsuite name="S" tests="2">

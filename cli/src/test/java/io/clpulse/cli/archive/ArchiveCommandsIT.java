@@ -1,5 +1,6 @@
 package io.clpulse.cli.archive;
 
+import org.junit.jupiter.api.Tag;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -29,6 +30,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("long")
 class ArchiveCommandsIT {
     private static final Instant NOW = Instant.now();
 
@@ -52,7 +54,7 @@ class ArchiveCommandsIT {
 
     @Test
     void runsListsTheNewestFirstAndTellsUntracedFromIdle() {
-        assertThat(clpulse.run("runs", "--format", "json").rows())
+        assertThat(clpulse.ask("runs", "--format", "json").rows())
                 .map(run -> "%s %s %s %s %s"
                         .formatted(
                                 run.get("run_id"),
@@ -61,7 +63,7 @@ class ArchiveCommandsIT {
                                 run.get("unfinished"),
                                 run.get("launches")))
                 .containsExactly("run-2 0 1 4 null", "run-1 3 0 0 0");
-        assertThat(clpulse.run("runs", "--outcome", "passed").out())
+        assertThat(clpulse.ask("runs", "--outcome", "passed").out())
                 .contains("run-1")
                 .doesNotContain("run-2", "revision");
     }

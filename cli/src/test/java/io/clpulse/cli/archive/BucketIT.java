@@ -1,5 +1,6 @@
 package io.clpulse.cli.archive;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -26,6 +27,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The commands and a server, with their archive in a bucket. */
+@Tag("long")
 class BucketIT {
     private static final String PASSING = """
             [==========] Running 1 test from 1 test suite.

@@ -1,5 +1,6 @@
 package io.clpulse.cli.delivery;
 
+import org.junit.jupiter.api.Tag;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -29,6 +30,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Which runs and tokens reach which of two servers. */
+@Tag("long")
 class FlushIT {
     private final Relay one = new Relay();
     private final Relay two = new Relay();

@@ -1,5 +1,6 @@
 package io.clpulse.cli.execute;
 
+import org.junit.jupiter.api.Tag;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("long")
 class ExplainIT {
     private static final String PIGLIT = "/usr/lib/*/piglit/bin/cl-program-tester piglit.cl";
 

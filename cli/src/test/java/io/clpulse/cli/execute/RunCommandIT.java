@@ -1,5 +1,6 @@
 package io.clpulse.cli.execute;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Tag("long")
 class RunCommandIT {
     private static final String ARCHITECTURE = System.getProperty("os.arch").replace("amd64", "x86_64");
     private static final Path PIGLIT = Path.of("/usr/lib", ARCHITECTURE + "-linux-gnu/piglit/tests/cl/program/execute");

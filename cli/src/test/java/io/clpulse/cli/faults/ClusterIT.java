@@ -1,5 +1,6 @@
 package io.clpulse.cli.faults;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -46,6 +47,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each role in a process of its own, with just the rights that the manual gives it, over SASL and TLS. */
+@Tag("long")
 class ClusterIT {
     private static final String TOKEN = "a-write-token-for-this-test";
     private static final String[] AUTHORIZED = {"Authorization", "Bearer " + TOKEN};

@@ -1,5 +1,6 @@
 package io.clpulse.cli.faults;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
@@ -17,13 +18,12 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Isolated;
 
 /**
- * Injects faults into real processes while runs flow, then audits the archives. By default each fault of the short
- * form comes once. scripts/faults sets the properties of the long form, which has every fault, and further rounds in an
- * order drawn from the seed.
+ * Injects faults into real processes while runs flow, then audits the archives. By default each fault comes once.
+ * scripts/faults asks for further rounds, in an order drawn from the seed.
  */
 @Isolated("Its processes keep every core busy")
+@Tag("long")
 class FaultsIT {
-    private static final boolean LONG_FORM = Boolean.getBoolean("faults.long");
     private static final int COUNT = Integer.getInteger("faults.count", 0);
     private static final long SEED = Long.getLong("faults.seed", 1);
     private static final String STORE = System.getProperty("faults.store", "folder");
@@ -67,9 +67,9 @@ class FaultsIT {
         try (Disks disks = new Disks(Boolean.getBoolean("faults.mount"));
                 Lab lab = new Lab(folder, disks, LabBucket.on(STORE))) {
             Laptop laptop = new Laptop(folder, disks);
-            List<Fault> labFaults = ofThisForm(new LabFaults(lab, disks).all());
+            List<Fault> labFaults = new LabFaults(lab, disks).all();
             // The laptop has a folder, so its faults would say nothing of a bucket.
-            List<Fault> laptopFaults = lab.bucket.isPresent() ? List.of() : ofThisForm(laptop.faults());
+            List<Fault> laptopFaults = lab.bucket.isPresent() ? List.of() : laptop.faults();
             int kinds = labFaults.size() + laptopFaults.size();
             int onLaptop = Math.max(COUNT, kinds) * laptopFaults.size() / kinds;
             lab.start();
@@ -98,10 +98,6 @@ class FaultsIT {
                 say("%d faults, nothing lost or doubled".formatted(injected.get()));
             }
         }
-    }
-
-    private static List<Fault> ofThisForm(List<Fault> faults) {
-        return faults.stream().filter(fault -> LONG_FORM || fault.inShortForm()).toList();
     }
 
     private void inject(List<Fault> kinds, int count, Random random) {

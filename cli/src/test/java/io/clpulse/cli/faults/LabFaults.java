@@ -41,17 +41,16 @@ final class LabFaults {
         List<Fault> faults = new ArrayList<>(List.of(
                 new Fault("garbage on the topics", random -> sendJunk(random, false)),
                 new Fault("unknown schemas on the topics", random -> sendJunk(random, true)),
-                new Fault("a recreated topic", this::recreateTopic).inLongFormOnly(),
+                new Fault("a recreated topic", this::recreateTopic),
                 new Fault("a torn spool tail", this::tearSpool),
                 new Fault("kill -9 of an executor", this::killExecutor),
                 new Fault("a full disk under a spool", this::fillSpool),
                 new Fault("kill -9 of a processor", random -> kill(pick(lab.processors, random))),
-                new Fault("kill -9 of a web server and notifier", random -> kill(pick(lab.fronts, random)))
-                        .inLongFormOnly()));
+                new Fault("kill -9 of a web server and notifier", random -> kill(pick(lab.fronts, random)))));
         faults.addAll(
                 lab.bucket.map(bucket -> new BucketFaults(lab, bucket).all()).orElseGet(this::ofAFolder));
         faults.add(new Fault("kill -9 of a broker", this::killBroker));
-        faults.add(new Fault("all brokers down", random -> killAllBrokers()).inLongFormOnly());
+        faults.add(new Fault("all brokers down", random -> killAllBrokers()));
         return faults;
     }
 
@@ -60,8 +59,7 @@ final class LabFaults {
                 new Fault("kill -9 of an archiver in mid-file", random -> killArchiverWhen(LabFaults::isBeingWritten)),
                 new Fault(
                                 "kill -9 of an archiver in mid-compaction",
-                                random -> killArchiverWhen(LabFaults::isCommitted))
-                        .inLongFormOnly(),
+                                random -> killArchiverWhen(LabFaults::isCommitted)),
                 new Fault("a frozen archiver", this::freezeArchiver),
                 new Fault("a full disk under the archive", this::fillArchive));
     }

@@ -40,9 +40,9 @@ final class Laptop {
 
     List<Fault> faults() {
         return List.of(
-                new Fault("several commands on one data folder", random -> crowd()).inLongFormOnly(),
+                new Fault("several commands on one data folder", random -> crowd()),
                 new Fault("kill -9 of the embedded server", random -> killServer()),
-                new Fault("a full disk under the embedded server", this::fillDisk).inLongFormOnly());
+                new Fault("a full disk under the embedded server", this::fillDisk));
     }
 
     /** Every command has returned, so nothing may be outstanding. */

@@ -10,7 +10,7 @@ import org.awaitility.core.ConditionFactory;
 final class Waits {
     static final Duration PATIENCE = Duration.ofMinutes(5);
     /** How long Kafka takes to give up on a silent broker or consumer. */
-    static final Duration SESSION = Duration.ofSeconds(Integer.getInteger("faults.session", 4));
+    static final Duration SESSION = Duration.ofSeconds(10);
 
     private Waits() {}
 

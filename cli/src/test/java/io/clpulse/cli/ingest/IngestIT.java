@@ -1,5 +1,6 @@
 package io.clpulse.cli.ingest;
 
+import org.junit.jupiter.api.Tag;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,6 +17,7 @@ import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("long")
 class IngestIT {
     private static final String FAILING = """
             [==========] Running 1 test from 1 test suite.

@@ -1,5 +1,6 @@
 package io.clpulse.cli.questions;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Each command starts and stops the whole pipeline, so each is a restart. */
+@Tag("long")
 class AlertmanagerIT {
     private static final String SECRET = "never-stored-anywhere";
 

@@ -1,5 +1,6 @@
 package io.clpulse.cli.questions;
 
+import org.junit.jupiter.api.Tag;
 import static io.clpulse.schemas.avro.Status.FAIL;
 import static io.clpulse.schemas.avro.Status.PASS;
 import static io.clpulse.schemas.avro.Status.TIMEOUT;
@@ -68,6 +69,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import picocli.CommandLine;
 
 /** Holds a server's answers against those of its archive. */
+@Tag("long")
 class RemoteQuestionsIT {
     private static final String READ = "a-token-for-reading";
     private static final String WRITE = "a-token-for-writing";
@@ -260,8 +262,8 @@ class RemoteQuestionsIT {
         Launcher clpulse =
                 Launcher.in(work).with("CLPULSE_SERVER", web.url().toString()).with("CLPULSE_TOKEN", READ);
 
-        Launcher.Result asked = clpulse.run("runs", "--limit", "3");
-        Launcher.Result read = clpulse.with("CLPULSE_SERVER", "no url").run("runs", "--limit", "3", "--data", folder);
+        Launcher.Result asked = clpulse.ask("runs", "--limit", "3");
+        Launcher.Result read = clpulse.with("CLPULSE_SERVER", "no url").ask("runs", "--limit", "3", "--data", folder);
 
         assertThat(asked.out()).as(asked.err()).contains(failed);
         assertThat(read).isEqualTo(asked);

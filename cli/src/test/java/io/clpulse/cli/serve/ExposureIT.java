@@ -1,5 +1,6 @@
 package io.clpulse.cli.serve;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clpulse.cli.ChildJvm;
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.By;
 
 /** The ways in which other machines reach a server. Nothing listens where one could. */
+@Tag("long")
 class ExposureIT {
     @RegisterExtension
     static final Site SITE = new Site();

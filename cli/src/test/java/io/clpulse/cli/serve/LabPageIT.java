@@ -1,5 +1,6 @@
 package io.clpulse.cli.serve;
 
+import org.junit.jupiter.api.Tag;
 import static io.clpulse.server.web.Samples.fail;
 import static io.clpulse.server.web.Samples.labels;
 import static io.clpulse.server.web.Samples.launch;
@@ -31,6 +32,7 @@ import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 
 /** What the lists, the diff, the alerts and the uploads must get right, also when the server does not answer. */
+@Tag("long")
 class LabPageIT {
     private static final String HASH = "0123456789abcdef0123456789abcdef01234567";
 

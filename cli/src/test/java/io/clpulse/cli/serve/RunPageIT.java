@@ -1,5 +1,6 @@
 package io.clpulse.cli.serve;
 
+import org.junit.jupiter.api.Tag;
 import static io.clpulse.server.web.Samples.fail;
 import static io.clpulse.server.web.Samples.labels;
 import static io.clpulse.server.web.Samples.launch;
@@ -23,6 +24,7 @@ import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 
 /** What a run's views must get right, and keep within reach. */
+@Tag("long")
 class RunPageIT {
     private static final String LIST = ".filters + .region tbody tr";
 

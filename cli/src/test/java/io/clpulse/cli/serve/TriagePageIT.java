@@ -1,5 +1,6 @@
 package io.clpulse.cli.serve;
 
+import org.junit.jupiter.api.Tag;
 import static io.clpulse.server.web.Samples.fail;
 import static io.clpulse.server.web.Samples.labels;
 import static io.clpulse.server.web.Samples.pass;
@@ -20,6 +21,7 @@ import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 
 /** The views across lanes, on {@link ShardedLab}. Only the keyboard is used. */
+@Tag("long")
 class TriagePageIT {
     @RegisterExtension
     static final Site SITE = new Site();

@@ -1,5 +1,6 @@
 package io.clpulse.cli.session;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clpulse.cli.ChildJvm;
@@ -26,6 +27,7 @@ import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 
 /** The shipped job's script as a runner would run it, with the slim executor's classes, against a server. */
+@Tag("long")
 class GitLabExampleIT {
     private static final Path EXAMPLE = Path.of("../packaging/examples/gitlab-ci.yml");
     private static final String KERNELS = """

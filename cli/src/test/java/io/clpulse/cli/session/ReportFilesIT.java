@@ -1,5 +1,6 @@
 package io.clpulse.cli.session;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What --junit and --summary leave, however a command ends. */
+@Tag("long")
 class ReportFilesIT {
     private static final String RED = "count(//failure | //error)";
 

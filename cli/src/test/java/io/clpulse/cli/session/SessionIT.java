@@ -1,5 +1,6 @@
 package io.clpulse.cli.session;
 
+import org.junit.jupiter.api.Tag;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -30,6 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Exit statuses and messages of the commands that make runs, beside a server on their data folder. */
+@Tag("long")
 class SessionIT {
     private static final String STARTED = "[==========] Running 2 tests from 1 test suite.\n"
             + "[ RUN      ] Maths.sin\n[       OK ] Maths.sin (1 ms)\n[ RUN      ] Maths.cos\n";

@@ -1,5 +1,6 @@
 package io.clpulse.cli.session;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clpulse.cli.Launcher;
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A real program that computes on the CPU when it must, and whose kernel is confidential, beside a server. */
+@Tag("long")
 class SilentFallbackIT {
     @TempDir
     static Path folder;

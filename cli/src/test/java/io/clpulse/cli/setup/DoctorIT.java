@@ -1,5 +1,6 @@
 package io.clpulse.cli.setup;
 
+import org.junit.jupiter.api.Tag;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,6 +15,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("long")
 class DoctorIT {
     @TempDir
     Path folder;

@@ -1,5 +1,6 @@
 package io.clpulse.executor.diagnosis;
 
+import org.junit.jupiter.api.Tag;
 import static io.clpulse.executor.diagnosis.Scene.floats;
 import static io.clpulse.executor.diagnosis.Scene.ints;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("long")
 class DiagnoserIT {
     private static final String POCL = "Portable Computing Language";
     private static final ReplayTarget HEALTHY = new ReplayTarget(POCL, Map.of("OPENCL_LAYERS", ""));

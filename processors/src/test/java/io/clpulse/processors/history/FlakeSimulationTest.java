@@ -1,5 +1,6 @@
 package io.clpulse.processors.history;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clpulse.schemas.avro.AffectedTest;
@@ -18,6 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** 2,000 tests over 200 runs. A tenth are flaky, and a tenth of all break for good at some run. */
+@Tag("long")
 class FlakeSimulationTest {
     private static final int TESTS = 2000;
     private static final int RUNS = 200;

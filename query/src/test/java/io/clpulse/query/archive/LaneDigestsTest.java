@@ -1,5 +1,6 @@
 package io.clpulse.query.archive;
 
+import org.junit.jupiter.api.Tag;
 import static io.clpulse.schemas.avro.Status.FAIL;
 import static io.clpulse.schemas.avro.Status.PASS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -40,6 +41,7 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
+@Tag("long")
 class LaneDigestsTest extends ArchiveFixture {
     private static final Set<TestClass> UNSTABLE = Set.copyOf(LaneDigest.CLASSES);
 

@@ -1,5 +1,6 @@
 package io.clpulse.query.history;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -30,6 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Tag("long")
 class AmendedLaneTest {
     private static final int RUNS = 75;
     private static final int RUNS_BETWEEN_AMENDMENTS = 22;

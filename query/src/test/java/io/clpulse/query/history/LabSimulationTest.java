@@ -1,5 +1,6 @@
 package io.clpulse.query.history;
 
+import org.junit.jupiter.api.Tag;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
@@ -25,6 +26,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("long")
 class LabSimulationTest {
     private static final int LABS = Integer.getInteger("labs", 10);
     private static final int BUILDS = 100;

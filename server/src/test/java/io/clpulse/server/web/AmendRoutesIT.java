@@ -1,5 +1,6 @@
 package io.clpulse.server.web;
 
+import org.junit.jupiter.api.Tag;
 import static io.clpulse.server.web.Samples.fail;
 import static io.clpulse.server.web.Samples.labels;
 import static io.clpulse.server.web.Samples.pass;
@@ -35,6 +36,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** On topics of several partitions, so that a lane has one owner among several. */
+@Tag("long")
 class AmendRoutesIT {
     private static final List<JsonNode> TOLD = new CopyOnWriteArrayList<>();
 

@@ -1,5 +1,6 @@
 package io.clpulse.server.web;
 
+import org.junit.jupiter.api.Tag;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -32,6 +33,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("long")
 class OverloadIT {
     private static final Sql ENDLESS = Sql.of("SELECT sum(hash(range)) FROM range(1000000000000000)");
     private static final long RUN_BYTES = 1 << 20;

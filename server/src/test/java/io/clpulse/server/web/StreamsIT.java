@@ -1,5 +1,6 @@
 package io.clpulse.server.web;
 
+import org.junit.jupiter.api.Tag;
 import static io.clpulse.server.web.Samples.fail;
 import static io.clpulse.server.web.Samples.pass;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -32,6 +33,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What arrives over time: uploads on their way in, and events on their way out. */
+@Tag("long")
 class StreamsIT {
     private static final ServerLimits SMALL = limits(TestPipeline.PATIENCE);
     private static final String FIRST_TEST = """

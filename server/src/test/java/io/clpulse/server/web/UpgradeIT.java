@@ -1,5 +1,6 @@
 package io.clpulse.server.web;
 
+import org.junit.jupiter.api.Tag;
 import static io.clpulse.schemas.LaterRelease.event;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -58,6 +59,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Today's server, with executors of a later release and with what an earlier server left in its archive. */
+@Tag("long")
 class UpgradeIT {
     private static final Verdict PASS = Payloads.verdict("add", null, 1, Status.PASS);
     private static final LaterRelease STORED = LaterRelease.ofEvents();

@@ -1,5 +1,6 @@
 package io.clpulse.server.web;
 
+import org.junit.jupiter.api.Tag;
 import static io.clpulse.server.web.ApiClient.column;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -32,6 +33,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Keys, expectation files and archives. Each test has a job of its own, whose name is also its key and its suite. */
+@Tag("long")
 class UploadsIT {
     private static final String START = """
             [==========] Running 2 tests from 1 test suite.
