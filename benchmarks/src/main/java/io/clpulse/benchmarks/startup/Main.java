@@ -1,5 +1,8 @@
 package io.clpulse.benchmarks.startup;
 
+import java.io.UncheckedIOException;
+import java.util.stream.Stream;
+
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
@@ -36,6 +39,7 @@ public final class Main {
                     new Case("run --help", round -> clpulse("run", "--help")),
                     new Case("ingest, new folder", round -> clpulse("ingest", "--data", data + round, log)),
                     new Case("ingest", round -> clpulse("ingest", "--data", data, "--position", "" + round, log)),
+                    new Case("bare broker", round -> bareBroker(folder)),
                     new Case("sql", round -> clpulse("sql", "--data", data, "SELECT count(*) FROM verdicts")),
                     new Case("runs", round -> clpulse("runs", "--data", data)),
                     new Case("report", round -> clpulse("report", "--data", data)),
@@ -74,6 +78,19 @@ public final class Main {
             throw new IllegalStateException(command + " exited with " + status);
         }
         return (System.nanoTime() - beganNs) / 1e9;
+    }
+
+    /** With the launcher's options for ingest, and the class-data archive that it has made. */
+    private static List<String> bareBroker(Path folder) {
+        try (Stream<Path> cache = Files.list(Path.of("cli/target/cache"))) {
+            Path classes = cache.filter(file -> file.toString().endsWith(".jsa")).findAny().orElseThrow();
+            Path cli = Path.of("cli/target").toAbsolutePath();
+            String classPath = "%1$s/clpulse-cli.jar:%1$s/duckdb/duckdb_jdbc-nolib.jar:%2$s:benchmarks/target/classes"
+                    .formatted(cli, Files.readString(cli.resolve("classpath")));
+            return List.of("java", "-XX:-UsePerfData", "-XX:+UseSerialGC", "-Xshare:on", "-XX:SharedArchiveFile=" + classes, "-cp", classPath, BareBroker.class.getName(), folder.resolve("bare").toString());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static List<String> clpulse(String... arguments) {

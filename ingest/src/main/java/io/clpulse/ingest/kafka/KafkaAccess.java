@@ -1,5 +1,10 @@
 package io.clpulse.ingest.kafka;
 
+import java.nio.ByteBuffer;
+import org.apache.kafka.common.serialization.Deserializer;
+import org.jspecify.annotations.Nullable;
+
+import org.apache.kafka.common.header.Headers;
 import io.clpulse.schemas.Topic;
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.schemas.problem.Problems;
@@ -198,7 +203,7 @@ public final class KafkaAccess implements AutoCloseable {
         Map<String, Object> properties = properties(settings, CONSUMER_TUNING, CONSUMER_RULES);
         properties.remove("group.id");
         properties.putAll(own);
-        return new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new SchemaHeaders.Learning());
+        return new KafkaConsumer<>(properties, new UnreadKeys(), new SchemaHeaders.Learning());
     }
 
     private static Map<String, Object> properties(
@@ -212,5 +217,18 @@ public final class KafkaAccess implements AutoCloseable {
         properties.putAll(rules);
         properties.put("bootstrap.servers", settings.bootstrapServers());
         return properties;
+    }
+
+    /** A key only chooses the partition, so it is not worth a copy. */
+    private static final class UnreadKeys implements Deserializer<byte[]> {
+        @Override
+        public byte @Nullable [] deserialize(String topic, byte @Nullable [] key) {
+            return null;
+        }
+
+        @Override
+        public byte @Nullable [] deserialize(String topic, Headers headers, @Nullable ByteBuffer key) {
+            return null;
+        }
     }
 }

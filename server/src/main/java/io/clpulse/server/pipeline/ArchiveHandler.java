@@ -9,20 +9,22 @@ import org.jspecify.annotations.Nullable;
 /** Decides when a partition's batch is committed: soon when a run has ended, else when it is full or old. */
 final class ArchiveHandler implements PartitionHandler {
     static final Duration LONGEST_BATCH = Duration.ofSeconds(2);
-    /** Keeps a stream of short runs from making a file each. */
-    static final Duration SHORTEST_INTERVAL = Duration.ofMillis(250);
+    /** A stream of short runs must not keep the archiver busy with commits, so it rests this many times as long as one took. */
+    static final int RESTS_PER_COMMIT = 2;
+
+    static final Duration LONGEST_REST = Duration.ofMillis(250);
 
     private final PartitionWriter writer;
     private final LongSupplier nanoTime;
     private long archivedOffset;
     private long batchBeganNs;
-    private long committedAtNs;
+    private long restedAtNs;
 
     ArchiveHandler(PartitionWriter writer, LongSupplier nanoTime) {
         this.writer = writer;
         this.nanoTime = nanoTime;
         this.archivedOffset = writer.nextOffset();
-        this.committedAtNs = nanoTime.getAsLong() - SHORTEST_INTERVAL.toNanos();
+        this.restedAtNs = nanoTime.getAsLong();
     }
 
     @Override
@@ -41,11 +43,12 @@ final class ArchiveHandler implements PartitionHandler {
     @Override
     public void tick(boolean caughtUp) {
         long nowNs = nanoTime.getAsLong();
-        boolean awaited = caughtUp && writer.holdsEndOfRun() && nowNs - committedAtNs >= SHORTEST_INTERVAL.toNanos();
+        boolean awaited = caughtUp && writer.holdsEndOfRun() && nowNs - restedAtNs >= 0;
         if (isBusy() && (awaited || writer.isFull() || nowNs - batchBeganNs >= LONGEST_BATCH.toNanos())) {
             writer.commit();
             archivedOffset = writer.nextOffset();
-            committedAtNs = nowNs;
+            long endNs = nanoTime.getAsLong();
+            restedAtNs = endNs + Math.min(RESTS_PER_COMMIT * (endNs - nowNs), LONGEST_REST.toNanos());
         }
     }
 

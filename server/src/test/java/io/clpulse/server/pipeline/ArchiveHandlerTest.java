@@ -55,7 +55,7 @@ class ArchiveHandlerTest {
         handler.tick(true);
         assertThat(archived()).isEqualTo(1);
 
-        nowNs += ArchiveHandler.SHORTEST_INTERVAL.toNanos();
+        nowNs += ArchiveHandler.LONGEST_REST.toNanos();
         handler.tick(true);
         assertThat(archived()).isEqualTo(2);
     }
@@ -86,7 +86,7 @@ class ArchiveHandlerTest {
     }
 
     private ArchiveHandler owner() {
-        return new ArchiveHandler(archive.writer(Topic.EVENTS, "topic", 0), () -> nowNs);
+        return new ArchiveHandler(archive.writer(Topic.EVENTS, "topic", 0), () -> nowNs += 1000);
     }
 
     private long archived() {

@@ -22,16 +22,20 @@ final class RowGroup {
     private int rows;
 
     RowGroup(MessageType schema) {
-        store = ColumnChunkPageWriteStore.builder()
+        store = newStore(schema);
+        columns = schema.getColumns().stream()
+                .map(column -> new ColumnEncoder(column, PROPERTIES, store.getPageWriter(column)))
+                .toList();
+    }
+
+    static ColumnChunkPageWriteStore newStore(MessageType schema) {
+        return ColumnChunkPageWriteStore.builder()
                 .withCompressorProvider(column -> new ZstdCompressor())
                 .withSchema(schema)
                 .withAllocator(PROPERTIES.getAllocator())
                 .withColumnIndexTruncateLength(PROPERTIES.getColumnIndexTruncateLength())
                 .withPageWriteChecksumEnabled(true)
                 .build();
-        columns = schema.getColumns().stream()
-                .map(column -> new ColumnEncoder(column, PROPERTIES, store.getPageWriter(column)))
-                .toList();
     }
 
     /** Takes a page for each column, and clears them. */
