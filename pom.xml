@@ -5,7 +5,7 @@
 
   <groupId>io.clpulse</groupId>
   <artifactId>clpulse</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>A streaming result pipeline for OpenCL tests</description>
 

@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.clpulse</groupId>
     <artifactId>clpulse</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>clpulse-cli</artifactId>

@@ -1,5 +1,5 @@
 # A GitHub workflow that fails only on what is new against the default branch's history.
-# The runner needs Java 17, an OpenCL driver, and bin/clpulse of the slim executor on its PATH.
+# The runner needs version 2.327.1 or later of GitHub's agent, Java 17, an OpenCL driver, and bin/clpulse of the slim executor on its PATH.
 # Set the variable CLPULSE_SERVER (the server's URL) and the secret CLPULSE_TOKEN (its write token).
 name: OpenCL tests
 on: [push, pull_request]
@@ -13,7 +13,7 @@ jobs:
       CLPULSE_TOKEN: ${{ secrets.CLPULSE_TOKEN }}
       DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           # The position is the number of commits, so it needs the whole history.
           fetch-depth: 0
