@@ -1,12 +1,5 @@
 package io.clpulse.cli;
 
-import java.util.Set;
-import java.io.IOException;
-import java.util.stream.Stream;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.List;
-
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
@@ -21,9 +14,15 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.Architectures.LayeredArchitecture;
 import io.clpulse.cli.archive.ExportCommand;
 import io.clpulse.cli.archive.RunsCommand;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The import rules of docs/architecture.md. */
@@ -83,17 +82,25 @@ class ArchitectureTest {
     void eachPackageOfTheCommandLineUsesWhatThePageAllowsAndNoMore() throws IOException {
         String page = Files.readString(Path.of("../docs/architecture.md"));
         Map<String, Set<String>> stated = new TreeMap<>();
-        page.substring(page.indexOf("| Package of `cli` |")).lines().skip(2).takeWhile(line -> line.startsWith("|")).forEach(line -> {
-            String[] cells = line.replace("`", "").split("\\s*\\|\\s*");
-            Stream.of(cells[1].split(", ")).forEach(name -> stated.put(name, new TreeSet<>(List.of(cells[cells.length - 1].split(", ")))));
-        });
+        page.substring(page.indexOf("| Package of `cli` |"))
+                .lines()
+                .skip(2)
+                .takeWhile(line -> line.startsWith("|"))
+                .forEach(line -> {
+                    String[] cells = line.replace("`", "").split("\\s*\\|\\s*");
+                    Stream.of(cells[1].split(", "))
+                            .forEach(name ->
+                                    stated.put(name, new TreeSet<>(List.of(cells[cells.length - 1].split(", ")))));
+                });
         Map<String, Set<String>> used = new TreeMap<>();
         for (JavaClass user : CLASSES.that(resideInAnyPackage("io.clpulse.cli.."))) {
             String name = (user.getPackageName() + ".cli").split("\\.")[3];
             user.getDirectDependenciesFromSelf().stream()
-                    .map(dependency -> dependency.getTargetClass().getBaseComponentType().getPackageName())
+                    .map(dependency ->
+                            dependency.getTargetClass().getBaseComponentType().getPackageName())
                     .filter(target -> target.matches("io\\.clpulse\\.(?!schemas|ingest|cli).*"))
-                    .forEach(target -> used.computeIfAbsent(name, absent -> new TreeSet<>()).add(target.split("\\.")[2]));
+                    .forEach(target -> used.computeIfAbsent(name, absent -> new TreeSet<>())
+                            .add(target.split("\\.")[2]));
         }
 
         assertThat(used).isEqualTo(stated);
@@ -119,7 +126,8 @@ class ArchitectureTest {
                 .doNotHaveSimpleName("PipelineDelivery")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("io.clpulse.server..", "io.clpulse.query..", "io.clpulse.storage..", "io.clpulse.iceberg..")
+                .resideInAnyPackage(
+                        "io.clpulse.server..", "io.clpulse.query..", "io.clpulse.storage..", "io.clpulse.iceberg..")
                 .check(CLASSES);
     }
 

@@ -1,22 +1,22 @@
 package io.clpulse.cli;
 
-import java.util.stream.Collectors;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.BeforeAll;
-import java.io.File;
-import java.nio.file.Files;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.Stream;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.io.IOException;
-import io.clpulse.executor.host.ShellWords;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.clpulse.executor.host.ShellWords;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Runs each guide's commands in order. A command must exit with 0, unless a comment says that it exits with 1. */
 @Tag("long")
@@ -26,8 +26,10 @@ class GuidesIT {
     private static final Map<String, List<String>> SHOWN = Map.of(
             "cts", List.of("Copies@copy_fails", "failed:", "passed:"),
             "merge-gate", List.of("Not excused", "Doubling.ByAdding", "Excused", "Doubling.ByShifting", "Gate failed"),
-            "compare-drivers", List.of("1 new failure", "Doubling.ByMultiplying", "wrong_output in kernel by_multiplying"),
-            "bug-report", List.of("wrong_output in kernel by_multiplying", "is the first bad commit", "the guilty commit"),
+            "compare-drivers",
+                    List.of("1 new failure", "Doubling.ByMultiplying", "wrong_output in kernel by_multiplying"),
+            "bug-report",
+                    List.of("wrong_output in kernel by_multiplying", "is the first bad commit", "the guilty commit"),
             "lab-server", List.of("Stored by http://127.0.0.1", "/build?of=run:", "smoke"));
 
     @TempDir
@@ -50,7 +52,9 @@ class GuidesIT {
 
     static List<String> guides() throws IOException {
         try (Stream<Path> files = Files.list(SOURCES.resolve("docs/guides"))) {
-            return files.map(file -> file.getFileName().toString().replace(".md", "")).sorted().toList();
+            return files.map(file -> file.getFileName().toString().replace(".md", ""))
+                    .sorted()
+                    .toList();
         }
     }
 
@@ -63,7 +67,9 @@ class GuidesIT {
                 .collect(Collectors.joining())
                 .replaceAll(" +# exits 1.*", " && exit 9 || test \\$? = 1");
 
-        String out = run(folder, "source \"$sources/cli/src/test/resources/io/clpulse/cli/guides.sh\"\n" + guide + "\n" + commands);
+        String out = run(
+                folder,
+                "source \"$sources/cli/src/test/resources/io/clpulse/cli/guides.sh\"\n" + guide + "\n" + commands);
 
         assertThat(out).containsSubsequence(SHOWN.get(guide));
     }

@@ -1,18 +1,16 @@
 package io.clpulse.cli;
 
-import io.clpulse.cli.terminal.Terminal;
-import picocli.CommandLine;
-import java.io.StringWriter;
-import io.clpulse.cli.config.OptionDefaults;
-import io.clpulse.cli.config.ConfigFile;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.clpulse.cli.config.ConfigFile;
+import io.clpulse.cli.config.OptionDefaults;
+import io.clpulse.cli.terminal.Terminal;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import picocli.CommandLine;
 
 /**
  * Runs clpulse in a process of its own, as a user would. The data folder is {@code data} in the working folder, unless
@@ -127,7 +126,8 @@ public record Launcher(Path folder, Map<String, String> environment) {
         StringWriter err = new StringWriter();
         int status = Terminal.into(out, err, () -> {
             OptionDefaults defaults = new OptionDefaults(ConfigFile.locate(words, environment, data()), environment);
-            return defaults.applyTo(Main.commandLine(words[0]).setExecutionStrategy(new CommandLine.RunLast())).execute(words);
+            return defaults.applyTo(Main.commandLine(words[0]).setExecutionStrategy(new CommandLine.RunLast()))
+                    .execute(words);
         });
         return new Result(status, out.toString(), err.toString());
     }

@@ -1,6 +1,5 @@
 package io.clpulse.iceberg;
 
-import org.junit.jupiter.api.Tag;
 import static io.clpulse.iceberg.FollowedLab.OLD;
 import static io.clpulse.iceberg.FollowedLab.follow;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -19,6 +18,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.iceberg.Table;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;

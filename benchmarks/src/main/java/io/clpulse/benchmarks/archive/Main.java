@@ -1,10 +1,9 @@
 package io.clpulse.benchmarks.archive;
 
-import io.clpulse.benchmarks.race.ServerJvm;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.clpulse.benchmarks.race.DistantBucket;
+import io.clpulse.benchmarks.race.ServerJvm;
 import io.clpulse.cli.process.Logging;
 import io.clpulse.ingest.kafka.KafkaAccess;
 import io.clpulse.ingest.kafka.KafkaSettings;
@@ -29,7 +28,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
-import org.apache.commons.lang3.StringUtils;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** The archiver against its peers on one topic. Arguments: {@code [EVENTS [CONTENDER...]]}. */
@@ -114,8 +112,14 @@ public final class Main {
 
     private static Result run(Contender contender, Trial trial, long events, Map<String, String> variables)
             throws IOException, InterruptedException {
-        List<String> arguments = List.of(contender.name(), trial.broker(), Long.toString(events), trial.folder().toString());
-        ProcessBuilder java = contender == Contender.FLINK ? ServerJvm.with(FLINK_OPTIONS, Trial.class, arguments) : ServerJvm.of(Trial.class, arguments);
+        List<String> arguments = List.of(
+                contender.name(),
+                trial.broker(),
+                Long.toString(events),
+                trial.folder().toString());
+        ProcessBuilder java = contender == Contender.FLINK
+                ? ServerJvm.with(FLINK_OPTIONS, Trial.class, arguments)
+                : ServerJvm.of(Trial.class, arguments);
         java.environment().putAll(variables);
         if (java.start().waitFor() != 0) {
             throw new IOException(Names.of(contender) + " failed");

@@ -1,7 +1,6 @@
 package io.clpulse.benchmarks.pipeline;
 
 import io.clpulse.benchmarks.race.ServerJvm;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +20,9 @@ public final class Main {
         for (String repeats : List.of("1", "10")) {
             Path data = Files.createTempDirectory("clpulse-benchmark");
             try {
-                int status = ServerJvm.of(Trial.class, List.of(data.toString(), events, repeats)).start().waitFor();
+                int status = ServerJvm.of(Trial.class, List.of(data.toString(), events, repeats))
+                        .start()
+                        .waitFor();
                 if (status != 0) {
                     throw new IllegalStateException("the trial ended with status " + status);
                 }

@@ -1,9 +1,9 @@
 package io.clpulse.benchmarks.race;
 
 import java.nio.file.Path;
-import org.apache.commons.lang3.StringUtils;
-import java.util.Map;
 import java.util.List;
+import java.util.Map;
+import org.apache.commons.lang3.StringUtils;
 
 /** Starts a class of the benchmarks in a JVM of its own. CLPULSE_JAVA_OPTS adds options. */
 public final class ServerJvm {
@@ -17,10 +17,13 @@ public final class ServerJvm {
     }
 
     public static ProcessBuilder with(List<String> options, Class<?> main, List<String> arguments) {
-        ProcessBuilder java = new ProcessBuilder(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        ProcessBuilder java = new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString());
         java.command().addAll(options);
         java.command().addAll(List.of(StringUtils.split(System.getenv().getOrDefault("CLPULSE_JAVA_OPTS", ""))));
-        java.command().addAll(List.of("-XX:+ExitOnOutOfMemoryError", "-cp", System.getProperty("java.class.path"), main.getName()));
+        java.command()
+                .addAll(List.of(
+                        "-XX:+ExitOnOutOfMemoryError", "-cp", System.getProperty("java.class.path"), main.getName()));
         java.command().addAll(arguments);
         return java.inheritIO();
     }

@@ -1,11 +1,11 @@
 package io.clpulse.benchmarks.startup;
 
-import java.nio.file.Path;
-import io.clpulse.ingest.kafka.KafkaAccess;
-import io.clpulse.server.broker.EmbeddedBroker;
 import io.clpulse.cli.process.Logging;
+import io.clpulse.ingest.kafka.KafkaAccess;
 import io.clpulse.ingest.kafka.KafkaSettings;
 import io.clpulse.schemas.Topic;
+import io.clpulse.server.broker.EmbeddedBroker;
+import java.nio.file.Path;
 
 /** Starts the embedded broker on a folder, asks it for its topics, and stops it. */
 public final class BareBroker {

@@ -1,9 +1,7 @@
 package io.clpulse.benchmarks.startup;
 
-import java.io.UncheckedIOException;
-import java.util.stream.Stream;
-
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 
 /** Times whole commands through the launcher, in turns with a Java runtime that does nothing. */
@@ -83,11 +82,22 @@ public final class Main {
     /** With the launcher's options for ingest, and the class-data archive that it has made. */
     private static List<String> bareBroker(Path folder) {
         try (Stream<Path> cache = Files.list(Path.of("cli/target/cache"))) {
-            Path classes = cache.filter(file -> file.toString().endsWith(".jsa")).findAny().orElseThrow();
+            Path classes = cache.filter(file -> file.toString().endsWith(".jsa"))
+                    .findAny()
+                    .orElseThrow();
             Path cli = Path.of("cli/target").toAbsolutePath();
             String classPath = "%1$s/clpulse-cli.jar:%1$s/duckdb/duckdb_jdbc-nolib.jar:%2$s:benchmarks/target/classes"
                     .formatted(cli, Files.readString(cli.resolve("classpath")));
-            return List.of("java", "-XX:-UsePerfData", "-XX:+UseSerialGC", "-Xshare:on", "-XX:SharedArchiveFile=" + classes, "-cp", classPath, BareBroker.class.getName(), folder.resolve("bare").toString());
+            return List.of(
+                    "java",
+                    "-XX:-UsePerfData",
+                    "-XX:+UseSerialGC",
+                    "-Xshare:on",
+                    "-XX:SharedArchiveFile=" + classes,
+                    "-cp",
+                    classPath,
+                    BareBroker.class.getName(),
+                    folder.resolve("bare").toString());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -1,20 +1,19 @@
 package io.clpulse.storage.parquet;
 
-import java.util.stream.IntStream;
-import java.io.IOException;
-import java.util.Map;
 import io.clpulse.server.web.live.MessageType;
-import org.apache.parquet.column.ParquetProperties;
-import org.jspecify.annotations.Nullable;
-import org.apache.parquet.io.api.Binary;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-
 import org.apache.parquet.column.ColumnWriteStore;
-import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.column.ColumnWriter;
+import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.column.values.ValuesWriter;
+import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.jspecify.annotations.Nullable;
 
 /** The archive's own encoders beside those of parquet-java. It lies in their package, since they are not public. */
 public final class PageRivals {
@@ -29,7 +28,8 @@ public final class PageRivals {
 
     /** Each cell is null, a Long or a String. */
     public PageRivals(List<Column> columns, List<List<@Nullable Object>> rows) {
-        this.schema = new MessageType("schema", columns.stream().map(Column::type).toList());
+        this.schema =
+                new MessageType("schema", columns.stream().map(Column::type).toList());
         this.rows = rows;
         this.numbers = new long[rows.size()][columns.size()];
         this.texts = new Binary[rows.size()][columns.size()];
@@ -38,7 +38,8 @@ public final class PageRivals {
             for (int column = 0; column < columns.size(); column++) {
                 Object cell = rows.get(row).get(column);
                 numbers[row][column] = cell == null ? -1 : cell instanceof Long number ? number : 0;
-                texts[row][column] = cell instanceof String text ? shared.computeIfAbsent(text, Binary::fromString) : null;
+                texts[row][column] =
+                        cell instanceof String text ? shared.computeIfAbsent(text, Binary::fromString) : null;
             }
         }
         ParquetProperties.Builder properties = ParquetProperties.builder()
@@ -46,7 +47,9 @@ public final class PageRivals {
                 .withPageRowCountLimit(PAGE_ROWS)
                 .withSizeStatisticsEnabled(false)
                 .withDictionaryEncoding(false);
-        columns.stream().filter(column -> column.kind() == Column.Kind.TEXT).forEach(column -> properties.withDictionaryEncoding(column.name(), true));
+        columns.stream()
+                .filter(column -> column.kind() == Column.Kind.TEXT)
+                .forEach(column -> properties.withDictionaryEncoding(column.name(), true));
         this.library = properties.build();
     }
 
@@ -74,7 +77,8 @@ public final class PageRivals {
         long bytes = 0;
         for (int first = 0; first < rows.size(); first += ROW_GROUP_PAGES * PAGE_ROWS) {
             ColumnWriteStore store = library.newColumnWriteStore(schema, RowGroup.newStore(schema));
-            ColumnWriter[] writers = schema.getColumns().stream().map(store::getColumnWriter).toArray(ColumnWriter[]::new);
+            ColumnWriter[] writers =
+                    schema.getColumns().stream().map(store::getColumnWriter).toArray(ColumnWriter[]::new);
             for (int row = first; row < Math.min(rows.size(), first + ROW_GROUP_PAGES * PAGE_ROWS); row++) {
                 for (int column = 0; column < writers.length; column++) {
                     write(writers[column], row, column);
@@ -107,7 +111,8 @@ public final class PageRivals {
     public long dictionaryLibrary() {
         long bytes = 0;
         for (int column : textColumns()) {
-            ValuesWriter dictionary = library.newValuesWriter(schema.getColumns().get(column));
+            ValuesWriter dictionary =
+                    library.newValuesWriter(schema.getColumns().get(column));
             for (int row = 0; row < rows.size(); row++) {
                 Binary text = texts[row][column];
                 if (text != null) {
@@ -124,7 +129,8 @@ public final class PageRivals {
 
     private int[] textColumns() {
         return IntStream.range(0, schema.getFieldCount())
-                .filter(column -> schema.getType(column).asPrimitiveType().getPrimitiveTypeName() == PrimitiveTypeName.BINARY)
+                .filter(column ->
+                        schema.getType(column).asPrimitiveType().getPrimitiveTypeName() == PrimitiveTypeName.BINARY)
                 .toArray();
     }
 

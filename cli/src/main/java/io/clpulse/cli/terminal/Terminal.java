@@ -1,17 +1,18 @@
 package io.clpulse.cli.terminal;
 
-import java.util.function.IntSupplier;
-import java.io.Writer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.PrintWriter;
+import java.io.Writer;
+import java.util.function.IntSupplier;
 
 /** Standard output for results, and standard error for progress and warnings, with a status line kept at its foot. */
 public final class Terminal {
     private static final String ERASE_LINE = "\r\033[K";
     private static final String NO_WRAP = "\033[?7l";
     private static final String WRAP = "\033[?7h";
-    private static final Streams STANDARD = new Streams(new PrintWriter(System.out, false, UTF_8), new PrintWriter(System.err, true, UTF_8));
+    private static final Streams STANDARD =
+            new Streams(new PrintWriter(System.out, false, UTF_8), new PrintWriter(System.err, true, UTF_8));
     private static final ThreadLocal<Streams> STREAMS = ThreadLocal.withInitial(() -> STANDARD);
 
     private static boolean statusShown;

@@ -58,8 +58,7 @@ final class LabFaults {
         return List.of(
                 new Fault("kill -9 of an archiver in mid-file", random -> killArchiverWhen(LabFaults::isBeingWritten)),
                 new Fault(
-                                "kill -9 of an archiver in mid-compaction",
-                                random -> killArchiverWhen(LabFaults::isCommitted)),
+                        "kill -9 of an archiver in mid-compaction", random -> killArchiverWhen(LabFaults::isCommitted)),
                 new Fault("a frozen archiver", this::freezeArchiver),
                 new Fault("a full disk under the archive", this::fillArchive));
     }

@@ -84,8 +84,8 @@ final class Node implements AutoCloseable {
 
     void start(List<?> newArguments) {
         arguments = newArguments.stream().map(String::valueOf).toList();
-        List<String> command = new ArrayList<>(
-                ChildJvm.command(main, "-Xms48m", "-Xmx384m", "-Djava.io.tmpdir=" + scratch()));
+        List<String> command =
+                new ArrayList<>(ChildJvm.command(main, "-Xms48m", "-Xmx384m", "-Djava.io.tmpdir=" + scratch()));
         command.addAll(arguments);
         ProcessBuilder builder = new ProcessBuilder(command).redirectError(Redirect.appendTo(log().toFile()));
         builder.environment().keySet().removeIf(variable -> variable.startsWith("CLPULSE_"));

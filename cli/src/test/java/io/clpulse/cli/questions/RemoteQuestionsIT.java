@@ -1,6 +1,5 @@
 package io.clpulse.cli.questions;
 
-import org.junit.jupiter.api.Tag;
 import static io.clpulse.schemas.avro.Status.FAIL;
 import static io.clpulse.schemas.avro.Status.PASS;
 import static io.clpulse.schemas.avro.Status.TIMEOUT;
@@ -61,6 +60,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;

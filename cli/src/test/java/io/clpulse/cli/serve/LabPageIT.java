@@ -1,6 +1,5 @@
 package io.clpulse.cli.serve;
 
-import org.junit.jupiter.api.Tag;
 import static io.clpulse.server.web.Samples.fail;
 import static io.clpulse.server.web.Samples.labels;
 import static io.clpulse.server.web.Samples.launch;
@@ -25,6 +24,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;

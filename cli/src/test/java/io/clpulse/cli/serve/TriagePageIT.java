@@ -1,6 +1,5 @@
 package io.clpulse.cli.serve;
 
-import org.junit.jupiter.api.Tag;
 import static io.clpulse.server.web.Samples.fail;
 import static io.clpulse.server.web.Samples.labels;
 import static io.clpulse.server.web.Samples.pass;
@@ -13,6 +12,7 @@ import io.clpulse.server.web.Samples;
 import io.clpulse.server.web.ShardedLab;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,6 +1,5 @@
 package io.clpulse.cli.watch;
 
-import org.junit.jupiter.api.Tag;
 import static io.clpulse.server.web.Samples.fail;
 import static io.clpulse.server.web.Samples.labels;
 import static io.clpulse.server.web.Samples.pass;
@@ -20,6 +19,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 

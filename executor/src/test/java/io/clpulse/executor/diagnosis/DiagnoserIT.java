@@ -1,6 +1,5 @@
 package io.clpulse.executor.diagnosis;
 
-import org.junit.jupiter.api.Tag;
 import static io.clpulse.executor.diagnosis.Scene.floats;
 import static io.clpulse.executor.diagnosis.Scene.ints;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -20,6 +19,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jocl.CL;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 

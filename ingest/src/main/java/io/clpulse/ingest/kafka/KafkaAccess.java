@@ -1,13 +1,9 @@
 package io.clpulse.ingest.kafka;
 
-import java.nio.ByteBuffer;
-import org.apache.kafka.common.serialization.Deserializer;
-import org.jspecify.annotations.Nullable;
-
-import org.apache.kafka.common.header.Headers;
 import io.clpulse.schemas.Topic;
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.schemas.problem.Problems;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -29,9 +25,11 @@ import org.apache.kafka.common.errors.BootstrapResolutionException;
 import org.apache.kafka.common.errors.GroupAuthorizationException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
+import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.resource.ResourceType;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.Deserializer;
+import org.jspecify.annotations.Nullable;
 
 /** A process's clients of one cluster. The user's properties override our tuning, but not what delivery rests on. */
 public final class KafkaAccess implements AutoCloseable {

@@ -1,7 +1,5 @@
 package io.clpulse.processors.kafka;
 
-import java.util.function.LongSupplier;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.clpulse.processors.stream.OwnedPartition;
@@ -17,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.LongSupplier;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;

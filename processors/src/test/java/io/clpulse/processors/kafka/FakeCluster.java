@@ -1,23 +1,23 @@
 package io.clpulse.processors.kafka;
 
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import java.util.Map;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.common.TopicPartition;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
 import io.clpulse.schemas.Topic;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import java.util.Set;
+import java.time.Duration;
 import java.util.List;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.admin.TopicDescription;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.LongStream;
-
+import org.apache.kafka.clients.consumer.OffsetCommitCallback;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.MockConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.MockProducer;
+import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.Node;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
 import org.apache.kafka.common.Uuid;
 
@@ -38,7 +38,8 @@ final class FakeCluster implements Cluster {
                 updateEndOffsets(Map.of(PARTITION, records));
                 if (assignment().contains(PARTITION) && !paused().contains(PARTITION)) {
                     LongStream.range(position(PARTITION), records)
-                            .forEach(offset -> addRecord(new ConsumerRecord<>(PARTITION.topic(), 0, offset, null, new byte[0])));
+                            .forEach(offset ->
+                                    addRecord(new ConsumerRecord<>(PARTITION.topic(), 0, offset, null, new byte[0])));
                 }
                 return super.poll(timeout);
             }
@@ -49,7 +50,8 @@ final class FakeCluster implements Cluster {
             }
 
             @Override
-            public synchronized void commitAsync(Map<TopicPartition, OffsetAndMetadata> offsets, OffsetCommitCallback callback) {
+            public synchronized void commitAsync(
+                    Map<TopicPartition, OffsetAndMetadata> offsets, OffsetCommitCallback callback) {
                 commits.putAll(offsets);
                 super.commitAsync(offsets, callback);
             }

@@ -2,8 +2,8 @@ package io.clpulse.processors.kafka;
 
 import io.clpulse.processors.stream.PartitionHandler;
 import io.clpulse.schemas.Topic;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Notes the offsets that it is given, and is as full, busy or broken as a test says. */
 final class ScriptedHandler implements PartitionHandler {

@@ -1,12 +1,12 @@
 package io.clpulse.processors.kafka;
 
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import java.time.Duration;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.time.Duration;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.Uuid;
+import org.junit.jupiter.api.Test;
 
 class StageConsumerTest {
     private final FakeCluster cluster = new FakeCluster();
@@ -106,7 +106,8 @@ class StageConsumerTest {
     }
 
     private StageConsumer open() {
-        return new StageConsumer(handler.stage(), cluster, new StageLag("test", () -> cluster.newConsumer("test")), () -> nowNs);
+        return new StageConsumer(
+                handler.stage(), cluster, new StageLag("test", () -> cluster.newConsumer("test")), () -> nowNs);
     }
 
     private void pass(Duration time) {

@@ -1,17 +1,17 @@
 package io.clpulse.processors.kafka;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import java.util.Optional;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static org.awaitility.Awaitility.await;
 
 class StageVerticleTest {
     private static final Duration PATIENCE = Duration.ofMinutes(1);
@@ -20,7 +20,8 @@ class StageVerticleTest {
     private final ScriptedHandler handler = new ScriptedHandler();
     private final AtomicLong nowNs = new AtomicLong();
     private final Vertx vertx = Vertx.vertx();
-    private final StageVerticle stage = new StageVerticle(handler.stage(), cluster, new SimpleMeterRegistry(), nowNs::get);
+    private final StageVerticle stage =
+            new StageVerticle(handler.stage(), cluster, new SimpleMeterRegistry(), nowNs::get);
     private String deployment;
 
     @BeforeEach

@@ -1,6 +1,5 @@
 package io.clpulse.query.archive;
 
-import org.junit.jupiter.api.Tag;
 import static io.clpulse.schemas.avro.Status.FAIL;
 import static io.clpulse.schemas.avro.Status.PASS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -39,6 +38,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Tag("long")

@@ -45,7 +45,8 @@ final class Stages implements AutoCloseable {
     Stages(PipelineSettings settings, Cluster cluster, Archive archive, Vertx vertx, MeterRegistry metrics) {
         this.vertx = vertx;
         for (Stage stage : of(settings, archive, metrics)) {
-            List<StageVerticle> copies = Stream.generate(() -> new StageVerticle(stage, cluster, metrics, System::nanoTime))
+            List<StageVerticle> copies = Stream.generate(
+                            () -> new StageVerticle(stage, cluster, metrics, System::nanoTime))
                     .limit(copiesOf(stage, cluster))
                     .toList();
             verticles.put(stage.name(), copies);

@@ -41,7 +41,8 @@ class StageLagIT {
             StageVerticle stage = new StageVerticle(
                     new Stage("test", Topic.SUMMARIES, partition -> new HoldsTwo()),
                     StageCluster.embedded(kafka),
-                    new SimpleMeterRegistry(), System::nanoTime);
+                    new SimpleMeterRegistry(),
+                    System::nanoTime);
             vertx.deployVerticle(stage, stage.deploymentOptions(0)).await();
             try {
                 await().atMost(PATIENCE).until(() -> stuck);

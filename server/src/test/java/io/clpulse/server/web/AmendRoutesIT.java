@@ -1,6 +1,5 @@
 package io.clpulse.server.web;
 
-import org.junit.jupiter.api.Tag;
 import static io.clpulse.server.web.Samples.fail;
 import static io.clpulse.server.web.Samples.labels;
 import static io.clpulse.server.web.Samples.pass;
@@ -32,6 +31,7 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 

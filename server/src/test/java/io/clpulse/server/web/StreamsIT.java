@@ -1,6 +1,5 @@
 package io.clpulse.server.web;
 
-import org.junit.jupiter.api.Tag;
 import static io.clpulse.server.web.Samples.fail;
 import static io.clpulse.server.web.Samples.pass;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -29,6 +28,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
