@@ -1,6 +1,6 @@
 package io.clpulse.benchmarks.shortcuts;
 
-import io.clpulse.executor.schedule.Workload;
+import io.clpulse.benchmarks.archive.Workload;
 import io.clpulse.schemas.Codec;
 import io.clpulse.schemas.StoredSchemas;
 import io.clpulse.schemas.UndecodableException;

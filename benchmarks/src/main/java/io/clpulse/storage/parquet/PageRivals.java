@@ -1,6 +1,5 @@
 package io.clpulse.storage.parquet;
 
-import io.clpulse.server.web.live.MessageType;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -12,6 +11,7 @@ import org.apache.parquet.column.ColumnWriter;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.column.values.ValuesWriter;
 import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
 
