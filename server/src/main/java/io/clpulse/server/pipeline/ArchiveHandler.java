@@ -12,7 +12,7 @@ final class ArchiveHandler implements PartitionHandler {
     /** A stream of short runs must not keep the archiver busy with commits, so it rests this many times as long as one took. */
     static final int RESTS_PER_COMMIT = 2;
 
-    static final Duration LONGEST_REST = Duration.ofMillis(250);
+    private static final Duration LONGEST_REST = Duration.ofMillis(250);
 
     private final PartitionWriter writer;
     private final LongSupplier nanoTime;

@@ -17,9 +17,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ArchiveHandlerTest {
+    private static final long COMMIT_NS = 10_000_000;
+
     private Archive archive;
     private ArchiveHandler handler;
     private long nowNs;
+    private long stepNs = 1000;
 
     @BeforeEach
     void open(@TempDir Path folder) {
@@ -50,12 +53,15 @@ class ArchiveHandlerTest {
         feed(handler, "a", new RunFinished(Ending.COMPLETED));
         handler.tick(false);
         assertThat(archived()).isZero();
+        stepNs = COMMIT_NS;
         handler.tick(true);
+        stepNs = 0;
+        nowNs += ArchiveHandler.RESTS_PER_COMMIT * COMMIT_NS - 1;
         feed(handler, "b", new RunFinished(Ending.COMPLETED));
         handler.tick(true);
         assertThat(archived()).isEqualTo(1);
 
-        nowNs += ArchiveHandler.LONGEST_REST.toNanos();
+        nowNs++;
         handler.tick(true);
         assertThat(archived()).isEqualTo(2);
     }
@@ -86,7 +92,7 @@ class ArchiveHandlerTest {
     }
 
     private ArchiveHandler owner() {
-        return new ArchiveHandler(archive.writer(Topic.EVENTS, "topic", 0), () -> nowNs += 1000);
+        return new ArchiveHandler(archive.writer(Topic.EVENTS, "topic", 0), () -> nowNs += stepNs);
     }
 
     private long archived() {
