@@ -15,9 +15,11 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("long")
 class SuiteIT {
     private static final Path PROJECT = Path.of("src/test/resources/io/clpulse/cli/execute/ctest");
 

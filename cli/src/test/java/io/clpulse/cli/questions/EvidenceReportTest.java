@@ -29,8 +29,10 @@ import io.clpulse.schemas.problem.InputException;
 import io.clpulse.server.web.SampleEvidence;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("long")
 class EvidenceReportTest extends CommandFixture {
     private static final String REPRODUCER = ContentHash.of(SampleEvidence.reproducer());
 

@@ -26,12 +26,14 @@ import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The routes behind the views across lanes, on {@link ShardedLab}. */
+@Tag("long")
 class TriageIT {
     private static final List<String> SLACK = new CopyOnWriteArrayList<>();
 
