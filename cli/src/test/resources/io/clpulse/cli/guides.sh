@@ -15,7 +15,7 @@ END
 cts() {
     cp "$built/cts_sample" .
     list=quick.csv
-    echo 'Copies,cts_sample copy_first copy_fails other' >"$list"
+    echo 'Copies,cts_sample copy_first copy_fails other cpu' >"$list"
 }
 
 merge-gate() {

@@ -3,7 +3,6 @@ package io.clpulse.ingest.kafka;
 import io.clpulse.schemas.Topic;
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.schemas.problem.Problems;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -25,11 +24,9 @@ import org.apache.kafka.common.errors.BootstrapResolutionException;
 import org.apache.kafka.common.errors.GroupAuthorizationException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
-import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.resource.ResourceType;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
-import org.apache.kafka.common.serialization.Deserializer;
-import org.jspecify.annotations.Nullable;
 
 /** A process's clients of one cluster. The user's properties override our tuning, but not what delivery rests on. */
 public final class KafkaAccess implements AutoCloseable {
@@ -201,7 +198,7 @@ public final class KafkaAccess implements AutoCloseable {
         Map<String, Object> properties = properties(settings, CONSUMER_TUNING, CONSUMER_RULES);
         properties.remove("group.id");
         properties.putAll(own);
-        return new KafkaConsumer<>(properties, new UnreadKeys(), new SchemaHeaders.Learning());
+        return new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new SchemaHeaders.Learning());
     }
 
     private static Map<String, Object> properties(
@@ -215,18 +212,5 @@ public final class KafkaAccess implements AutoCloseable {
         properties.putAll(rules);
         properties.put("bootstrap.servers", settings.bootstrapServers());
         return properties;
-    }
-
-    /** A key only chooses the partition, so it is not worth a copy. */
-    private static final class UnreadKeys implements Deserializer<byte[]> {
-        @Override
-        public byte @Nullable [] deserialize(String topic, byte @Nullable [] key) {
-            return null;
-        }
-
-        @Override
-        public byte @Nullable [] deserialize(String topic, Headers headers, @Nullable ByteBuffer key) {
-            return null;
-        }
     }
 }

@@ -331,7 +331,7 @@ class UpgradeIT {
             consumer.assign(List.of(new TopicPartition(Topic.EVENTS.topicName(), 0)));
             await().atMost(TestPipeline.PATIENCE).pollInSameThread().until(() -> {
                 consumer.poll(Duration.ofMillis(100)).forEach(record -> {
-                    if (new String(record.value(), UTF_8).contains(runId)) {
+                    if (runId.equals(new String(record.key(), UTF_8))) {
                         found.add(Stream.of(record.headers().toArray())
                                 .map(header -> base64(header.value()))
                                 .findFirst()
