@@ -8,7 +8,7 @@ import org.apache.avro.file.CodecFactory;
 import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.specific.SpecificDatumWriter;
 
-/** A run as a plain Avro container file. Its blocks are Zstandard with a checksum, which costs a traced program least. */
+/** A run as a plain Avro container file, which any Avro tool reads. */
 final class Recording implements EventLog {
     private final Path file;
     private final DataFileWriter<Event> writer;
@@ -17,7 +17,7 @@ final class Recording implements EventLog {
         this.file = file;
         this.writer = new DataFileWriter<>(
                         new SpecificDatumWriter<Event>(Event.getClassSchema(), StoredSchemas.model()))
-                .setCodec(CodecFactory.zstandardCodec(1, true))
+                .setCodec(CodecFactory.deflateCodec(1))
                 .create(Event.getClassSchema(), file.toFile());
     }
 
