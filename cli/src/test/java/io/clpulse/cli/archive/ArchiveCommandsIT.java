@@ -95,7 +95,8 @@ class ArchiveCommandsIT {
     void anExportedParquetFileReadsBack() {
         clpulse.run("export", "--sql", "SELECT test FROM verdicts; -- all", "--out", "it's.parquet");
 
-        assertThat(clpulse.sql("FROM 'it''s.parquet'")).containsExactly(Map.of("test", "=größe()"));
+        assertThat(clpulse.sql("FROM '%s/it''s.parquet'".formatted(clpulse.folder())))
+                .containsExactly(Map.of("test", "=größe()"));
     }
 
     @Test
