@@ -48,7 +48,8 @@ final class Brokers implements AutoCloseable {
                             "controller.quorum.fetch.timeout.ms=" + Waits.SESSION.toMillis() / 2,
                             "broker.session.timeout.ms=" + Waits.SESSION.toMillis(),
                             "broker.heartbeat.interval.ms=" + Waits.SESSION.toMillis() / 4,
-                            // Kafka's coordinator can stay unusable after two quick elections, until its partition moves.
+                            // Kafka's coordinator can stay unusable after two quick elections, until its partition
+                            // moves.
                             "leader.imbalance.check.interval.seconds=60",
                             "offsets.topic.replication.factor=3")));
         }
