@@ -24,7 +24,7 @@ class GuidesIT {
     private static final Path SOURCES = Path.of("..").toAbsolutePath().normalize();
     private static final Pattern COMMANDS = Pattern.compile("(?ms)^```sh\n(?!# Yours:)(.*?)^```$");
     private static final Map<String, List<String>> SHOWN = Map.of(
-            "cts", List.of("Copies@copy_fails", "failed:", "passed:"),
+            "cts", List.of("Copies@copy_fails", "FAILED: quick", "PASSED: quick", "1 with another status"),
             "merge-gate", List.of("Not excused", "Doubling.ByAdding", "Excused", "Doubling.ByShifting", "Gate failed"),
             "compare-drivers",
                     List.of("1 new failure", "Doubling.ByMultiplying", "wrong_output in kernel by_multiplying"),
