@@ -2,6 +2,7 @@ package io.clpulse.cli.faults;
 
 import io.clpulse.schemas.Topic;
 import io.clpulse.server.broker.TestBroker;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,6 +23,8 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 /** Three broker processes that are also the controller quorum. */
 final class Brokers implements AutoCloseable {
     private static final int COUNT = 3;
+    /** What Kafka logs when two quick elections have left its group coordinator unable to form any group. */
+    private static final String STUCK_COORDINATOR = "Ignored load completion";
 
     private final List<Node> nodes = new ArrayList<>();
     private final List<String> addresses = freeAddresses();
@@ -48,9 +51,6 @@ final class Brokers implements AutoCloseable {
                             "controller.quorum.fetch.timeout.ms=" + Waits.SESSION.toMillis() / 2,
                             "broker.session.timeout.ms=" + Waits.SESSION.toMillis(),
                             "broker.heartbeat.interval.ms=" + Waits.SESSION.toMillis() / 4,
-                            // Kafka's coordinator can stay unusable after two quick elections, until its partition
-                            // moves.
-                            "leader.imbalance.check.interval.seconds=60",
                             "offsets.topic.replication.factor=3")));
         }
         admin = Admin.create(Map.of("bootstrap.servers", address(), "request.timeout.ms", 5_000));
@@ -80,6 +80,19 @@ final class Brokers implements AutoCloseable {
                                     .flatMap(topic -> topic.partitions().stream())
                                     .allMatch(partition -> partition.isr().size() == COUNT);
                 });
+    }
+
+    /** Starts them all again. One whose coordinator is stuck needs a second start, whoever its clients are. */
+    void restartAll() throws IOException {
+        nodes.forEach(Node::restart);
+        awaitWhole();
+        for (Node node : nodes) {
+            if (node.loggedSinceStart().contains(STUCK_COORDINATOR)) {
+                node.kill();
+                node.restart();
+                awaitWhole();
+            }
+        }
     }
 
     /** The id of the broker that leads this partition of the events. */

@@ -227,13 +227,12 @@ final class LabFaults {
         return "broker " + id + ", a leader of the events";
     }
 
-    private String killAllBrokers() {
+    private String killAllBrokers() throws IOException {
         lab.brokers.nodes().forEach(Node::kill);
         Instant killedAt = Instant.now();
         lab.executors.forEach(Executor::awaitFinishedRun);
         awaitTime(killedAt.plus(OUTAGE));
-        lab.brokers.nodes().forEach(Node::restart);
-        lab.brokers.awaitWhole();
+        lab.brokers.restartAll();
         return "for " + OUTAGE.toSeconds() + " s";
     }
 

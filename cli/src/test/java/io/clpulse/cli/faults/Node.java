@@ -7,6 +7,7 @@ import io.clpulse.cli.ChildJvm;
 import io.clpulse.cli.Main;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.DirectoryStream;
@@ -37,6 +38,7 @@ final class Node implements AutoCloseable {
     private List<String> arguments;
     private Process process;
     private Thread reader;
+    private long logBytesAtStart;
 
     Node(Path folder, String name, Class<?> main, Consumer<String> listener, List<?> arguments) {
         this(folder, name, main, listener, arguments, Map.of());
@@ -94,6 +96,7 @@ final class Node implements AutoCloseable {
             // A killed JVM leaves the native libraries that it unpacked.
             system("rm", "-rf", scratch());
             Files.createDirectories(scratch());
+            logBytesAtStart = log().toFile().length();
             process = builder.start();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -110,6 +113,13 @@ final class Node implements AutoCloseable {
 
     void checkAlive() {
         assertThat(isAlive()).as("%s runs; see %s", name, log()).isTrue();
+    }
+
+    String loggedSinceStart() throws IOException {
+        try (InputStream logged = Files.newInputStream(log())) {
+            logged.skipNBytes(logBytesAtStart);
+            return new String(logged.readAllBytes(), UTF_8);
+        }
     }
 
     void tell(String line) {
