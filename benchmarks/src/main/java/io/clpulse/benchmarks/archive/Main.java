@@ -3,6 +3,7 @@ package io.clpulse.benchmarks.archive;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.clpulse.benchmarks.race.DistantBucket;
+import io.clpulse.benchmarks.race.ServerJvm;
 import io.clpulse.cli.process.Logging;
 import io.clpulse.ingest.kafka.KafkaAccess;
 import io.clpulse.ingest.kafka.KafkaSettings;
@@ -27,13 +28,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
-import org.apache.commons.lang3.StringUtils;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** The archiver against its peers on one topic. Arguments: {@code [EVENTS [CONTENDER...]]}. */
 public final class Main {
     private static final long DEFAULT_EVENTS = 48_000_000;
-    private static final List<String> JVM_OPTIONS = List.of("-XX:+UseG1GC", "-Xmx1g");
+    private static final List<String> FLINK_OPTIONS = List.of("-XX:+UseG1GC", "-Xmx1g");
 
     private Main() {}
 
@@ -112,19 +112,16 @@ public final class Main {
 
     private static Result run(Contender contender, Trial trial, long events, Map<String, String> variables)
             throws IOException, InterruptedException {
-        ProcessBuilder java = new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        List<String> arguments = List.of(
+                contender.name(),
+                trial.broker(),
+                Long.toString(events),
+                trial.folder().toString());
+        ProcessBuilder java = contender == Contender.FLINK
+                ? ServerJvm.with(FLINK_OPTIONS, Trial.class, arguments)
+                : ServerJvm.of(Trial.class, arguments);
         java.environment().putAll(variables);
-        java.command().addAll(JVM_OPTIONS);
-        java.command().addAll(List.of(StringUtils.split(System.getenv().getOrDefault("CLPULSE_JAVA_OPTS", ""))));
-        java.command().addAll(List.of("-cp", System.getProperty("java.class.path"), Trial.class.getName()));
-        java.command()
-                .addAll(List.of(
-                        contender.name(),
-                        trial.broker(),
-                        Long.toString(events),
-                        trial.folder().toString()));
-        if (java.inheritIO().start().waitFor() != 0) {
+        if (java.start().waitFor() != 0) {
             throw new IOException(Names.of(contender) + " failed");
         }
         return Result.load(trial.folder());

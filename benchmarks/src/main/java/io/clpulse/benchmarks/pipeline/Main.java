@@ -1,5 +1,6 @@
 package io.clpulse.benchmarks.pipeline;
 
+import io.clpulse.benchmarks.race.ServerJvm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,20 +20,7 @@ public final class Main {
         for (String repeats : List.of("1", "10")) {
             Path data = Files.createTempDirectory("clpulse-benchmark");
             try {
-                int status = new ProcessBuilder(
-                                Path.of(System.getProperty("java.home"), "bin", "java")
-                                        .toString(),
-                                "-Xmx1g",
-                                "-XX:+UseG1GC",
-                                "-XX:ActiveProcessorCount=2",
-                                "-XX:+ExitOnOutOfMemoryError",
-                                "-cp",
-                                System.getProperty("java.class.path"),
-                                Trial.class.getName(),
-                                data.toString(),
-                                events,
-                                repeats)
-                        .inheritIO()
+                int status = ServerJvm.of(Trial.class, List.of(data.toString(), events, repeats))
                         .start()
                         .waitFor();
                 if (status != 0) {
