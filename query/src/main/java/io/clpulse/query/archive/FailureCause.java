@@ -5,11 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.clpulse.processors.failures.FailureSignature;
 import io.clpulse.schemas.avro.Status;
 import io.clpulse.storage.Row;
-import io.clpulse.storage.Sql;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** What the failures of one group share, in any run. */
 record FailureCause(String status, FailureSignature signature) {
@@ -18,13 +15,6 @@ record FailureCause(String status, FailureSignature signature) {
     static FailureCause of(Row row) {
         return new FailureCause(
                 row.text("status"), FailureSignature.of(row.textOrNull("message"), row.textOrNull("location")));
-    }
-
-    /** These resources, after the one that gives the verdicts which went wrong. */
-    static Sql overFailures(String... names) {
-        return Sql.of(Stream.concat(Stream.of("wrong-verdicts.sql"), Stream.of(names))
-                .map(name -> Sql.load(FailureCause.class, name).text())
-                .collect(Collectors.joining()));
     }
 
     String id() {

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Groups a run's failures by cause, and shows the judgement's marks. It works on a run that is still going. */
 final class FailureGroups {
-    private static final Sql FAILURES = FailureCause.overFailures("failures.sql");
+    private static final Sql FAILURES = Sql.load(FailureGroups.class, "wrong-verdicts.sql", "failures.sql");
     private static final int TESTS_PER_GROUP = 500;
 
     private final Database database;

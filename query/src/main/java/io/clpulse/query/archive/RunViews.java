@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What only the page asks about one run, so no command needs a remote form of it. */
 public final class RunViews {
-    private static final Sql LAUNCHES = overLaunches("launches.sql");
-    private static final Sql LAUNCH_COUNT = overLaunches("launch-count.sql");
+    private static final Sql LAUNCHES = Sql.load(RunViews.class, "chosen-launches.sql", "launches.sql");
+    private static final Sql LAUNCH_COUNT = Sql.load(RunViews.class, "chosen-launches.sql", "launch-count.sql");
     private static final Sql OPEN_TESTS = Sql.load(RunViews.class, "open-tests.sql");
     private static final Sql LAST_ITERATION = Sql.load(RunViews.class, "last-iteration.sql");
     private static final Sql REPEATED = Sql.load(RunViews.class, "repeated-tests.sql");
@@ -82,10 +82,5 @@ public final class RunViews {
                         database,
                         StoredRuns.among(database, List.of(runId), Scope.ALL).all())
                 .tests(causeId, slice);
-    }
-
-    private static Sql overLaunches(String name) {
-        return Sql.of(Sql.load(RunViews.class, "chosen-launches.sql").text()
-                + Sql.load(RunViews.class, name).text());
     }
 }

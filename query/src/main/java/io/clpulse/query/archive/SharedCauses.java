@@ -35,8 +35,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Groups the failures of several runs by cause, with the marks that their judgements stored. It works on open runs. */
 final class SharedCauses {
-    private static final Sql BUCKETS = FailureCause.overFailures("marked-failures.sql", "cause-buckets.sql");
-    private static final Sql TESTS = FailureCause.overFailures("marked-failures.sql", "cause-tests.sql");
+    private static final Sql BUCKETS =
+            Sql.load(SharedCauses.class, "wrong-verdicts.sql", "marked-failures.sql", "cause-buckets.sql");
+    private static final Sql TESTS =
+            Sql.load(SharedCauses.class, "wrong-verdicts.sql", "marked-failures.sql", "cause-tests.sql");
     private static final Sql ALERTS = Sql.load(SharedCauses.class, "cause-alerts.sql");
     private static final int MOST_BUCKETS = 20_000;
     private static final Slice FIRST_TESTS = Slice.first(5);

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 /** Follows one test through some builds of a suite, on all its devices. */
 final class TestLanes {
     private static final Sql RESULTS = Sql.load(TestLanes.class, "test-results.sql");
-    private static final Sql TIMES = Trends.overPoints("test-times.sql");
+    private static final Sql TIMES = Sql.load(TestLanes.class, "trend-points.sql", "test-times.sql");
 
     private final Database database;
     private final SuiteBuilds builds;

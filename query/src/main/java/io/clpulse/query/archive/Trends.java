@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers one question about the timing series in the windows of some lanes. */
 final class Trends {
-    private static final Sql SERIES = overPoints("trend-series.sql");
-    private static final Sql VALUES = overPoints("trend-values.sql");
+    private static final Sql SERIES = Sql.load(Trends.class, "trend-points.sql", "trend-series.sql");
+    private static final Sql VALUES = Sql.load(Trends.class, "trend-points.sql", "trend-values.sql");
 
     private final Database database;
     private final @Nullable String nameContains;
@@ -136,10 +136,5 @@ final class Trends {
                 .filter(series -> points.containsKey(series.id()))
                 .map(series -> series.withPoints(Objects.requireNonNull(points.get(series.id()))))
                 .toList();
-    }
-
-    static Sql overPoints(String name) {
-        return Sql.of(Sql.load(Trends.class, "trend-points.sql").text()
-                + Sql.load(Trends.class, name).text());
     }
 }
