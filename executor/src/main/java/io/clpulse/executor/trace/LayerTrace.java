@@ -103,7 +103,12 @@ final class LayerTrace implements Trace {
 
     @Override
     public boolean isFillingUp() {
-        return ring.unreadBytes() > Ring.CAPACITY / 4 * 3;
+        return ring.isFillingUp();
+    }
+
+    @Override
+    public void makeRoom() {
+        ring.makeRoom();
     }
 
     @Override

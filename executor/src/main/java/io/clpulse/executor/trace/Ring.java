@@ -33,11 +33,16 @@ final class Ring {
     private static final int PREFIX_BYTES = 16;
     private static final int MAX_BODY_BYTES = 64 << 10;
     private static final int RELEASE_BYTES = 64 << 10;
+    private static final int STRETCH_BYTES = 1 << 20;
     private static final VarHandle WORD = MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
     private final ByteBuffer file;
     private final ByteBuffer body = ByteBuffer.allocate(MAX_BODY_BYTES).order(ByteOrder.nativeOrder());
     private final RecordDecoder decoder = new RecordDecoder();
+    private final Backlog backlog = new Backlog();
+    /** The records from the tail to here are in the backlog. */
+    private long backlogEnd;
+
     private long knownEnd;
     private long released;
     private long tail;
@@ -81,8 +86,16 @@ final class Ring {
         return word(DROPPED) + skipped;
     }
 
-    long unreadBytes() {
-        return Math.min(word(HEAD) - tail, CAPACITY);
+    boolean isFillingUp() {
+        return usedBytes() > CAPACITY / 4 * 3;
+    }
+
+    /** Moves what is past half of it to the backlog, which costs far less than reading it. */
+    void makeRoom() {
+        boolean moved = true;
+        while (moved && usedBytes() > CAPACITY / 2 && !Backlog.isFull()) {
+            moved = moveStretch();
+        }
     }
 
     void setOutputTaken(long bytes, boolean takingMore) {
@@ -91,7 +104,7 @@ final class Ring {
 
     /** The place after the last record that a writer has begun. */
     long end() {
-        knownEnd = tail + unreadBytes();
+        knownEnd = oldestPlace() + usedBytes();
         return knownEnd;
     }
 
@@ -102,6 +115,10 @@ final class Ring {
     /** The next record, which is before the last {@link #end}; null when it does not become whole in time. */
     @Nullable
     TraceRecord await(long patienceNs) {
+        Backlog.Stretch stretch = backlog.oldest();
+        if (stretch != null) {
+            return read(stretch);
+        }
         if (!isSealed(tail)) {
             release();
             long startNs = System.nanoTime();
@@ -113,22 +130,23 @@ final class Ring {
             }
         }
         int description = offset(tail + Long.BYTES);
-        int fieldsSize = file.getChar(description + 2);
-        long size = fieldsSize + Integer.toUnsignedLong(file.getInt(description + 4));
+        long size = bodySize(file, description);
         if (size > MAX_BODY_BYTES || tail + PREFIX_BYTES + size > knownEnd) {
             return null;
         }
-        int start = offset(tail + PREFIX_BYTES);
-        int first = (int) Math.min(size, RECORDS + CAPACITY - start);
-        file.get(start, body.array(), 0, first);
-        file.get(RECORDS, body.array(), first, (int) size - first);
-        nextTail = tail + PREFIX_BYTES + (size + 7) / 8 * 8;
-        return decoder.decode(tail, file.getChar(description), body.clear().limit((int) size), fieldsSize);
+        copy(tail + PREFIX_BYTES, body.array(), (int) size);
+        return decode(file, description, size);
     }
 
     /** Moves past the record that {@link #await} gave. */
     void advance() {
         tail = nextTail;
+        Backlog.Stretch stretch = backlog.oldest();
+        if (stretch != null && tail == stretch.end()) {
+            backlog.removeOldest();
+            // A writer waits only so long for room.
+            makeRoom();
+        }
         if (tail - released >= RELEASE_BYTES) {
             release();
         }
@@ -136,19 +154,85 @@ final class Ring {
 
     /** Gives what has been read back to the writers. */
     void release() {
-        released = tail;
-        WORD.setRelease(file, TAIL, tail);
+        released = oldestPlace();
+        WORD.setRelease(file, TAIL, released);
     }
 
     /** Gives up on a record that is not whole, and moves to the next that is. */
     void skipBroken() {
-        long head = end();
-        nextTail = tail + Long.BYTES;
-        while (nextTail < head && !isSealed(nextTail)) {
-            nextTail += Long.BYTES;
+        if (backlog.oldest() == null) {
+            long head = end();
+            nextTail = tail + Long.BYTES;
+            while (nextTail < head && !isSealed(nextTail)) {
+                nextTail += Long.BYTES;
+            }
         }
         skipped++;
         advance();
+    }
+
+    /** Of the records that still take room in the file. */
+    private long oldestPlace() {
+        return Math.max(tail, backlogEnd);
+    }
+
+    private long usedBytes() {
+        return Math.max(0, Math.min(word(HEAD) - oldestPlace(), CAPACITY));
+    }
+
+    /** False if the oldest record is not whole. */
+    private boolean moveStretch() {
+        long from = oldestPlace();
+        long to = from;
+        while (to - from < STRETCH_BYTES && isSealed(to)) {
+            long size = bodySize(file, offset(to + Long.BYTES));
+            if (size > MAX_BODY_BYTES) {
+                break;
+            }
+            to += lengthOf(size);
+        }
+        if (to > from) {
+            byte[] records = new byte[(int) (to - from)];
+            copy(from, records, records.length);
+            backlog.add(from, records);
+            backlogEnd = to;
+            release();
+        }
+        return to > from;
+    }
+
+    /** The program may have scribbled on the stretch while it was moved. */
+    private @Nullable TraceRecord read(Backlog.Stretch stretch) {
+        ByteBuffer records = stretch.records();
+        int description = (int) (tail - stretch.place()) + Long.BYTES;
+        long size = tail + PREFIX_BYTES > stretch.end() ? Long.MAX_VALUE : bodySize(records, description);
+        if (size > MAX_BODY_BYTES || tail + lengthOf(size) > stretch.end()) {
+            nextTail = stretch.end();
+            return null;
+        }
+        records.get(description + Long.BYTES, body.array(), 0, (int) size);
+        return decode(records, description, size);
+    }
+
+    private @Nullable TraceRecord decode(ByteBuffer records, int description, long size) {
+        nextTail = tail + lengthOf(size);
+        return decoder.decode(
+                tail, records.getChar(description), body.clear().limit((int) size), records.getChar(description + 2));
+    }
+
+    private void copy(long place, byte[] target, int count) {
+        int start = offset(place);
+        int first = Math.min(count, RECORDS + CAPACITY - start);
+        file.get(start, target, 0, first);
+        file.get(RECORDS, target, first, count - first);
+    }
+
+    private static long bodySize(ByteBuffer records, int description) {
+        return records.getChar(description + 2) + Integer.toUnsignedLong(records.getInt(description + 4));
+    }
+
+    private static long lengthOf(long bodySize) {
+        return PREFIX_BYTES + (bodySize + 7) / 8 * 8;
     }
 
     private boolean isSealed(long place) {

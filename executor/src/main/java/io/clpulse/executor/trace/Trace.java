@@ -67,6 +67,9 @@ public interface Trace {
         return false;
     }
 
+    /** Keeps it from filling up without draining it, as far as memory allows. */
+    default void makeRoom() {}
+
     /** Whether the program launches so fast that draining now would take processor time from what it measures. */
     default boolean isBursting(long nowNs) {
         return false;

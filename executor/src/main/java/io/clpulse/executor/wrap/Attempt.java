@@ -116,6 +116,7 @@ final class Attempt implements ProcessSupervisor.Observer {
         context.transcript().tick(nowNs);
         boolean recognised = reading.format().isPresent() || nowNs - startNs > RECOGNITION_NS;
         boolean bursting = context.trace().isBursting(nowNs);
+        context.trace().makeRoom();
         if ((recognised && !bursting) || context.trace().isFillingUp()) {
             reading.catchUp();
         }

@@ -14,6 +14,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,7 +24,9 @@ class RingTest {
     private static final long MAGIC = 0x636c70756c736531L;
     private static final int PROCESSES = 64;
     private static final int HEAD = 128;
+    private static final int TAIL = 192;
     private static final int RECORDS = 4096;
+    private static final int BUILD_BYTES = 32;
 
     private final CollectingSink sink = new CollectingSink();
     private Trace trace;
@@ -90,15 +93,55 @@ class RingTest {
                 .isEqualTo(42.0);
     }
 
+    @Test
+    void aBurstLargerThanTheRingWaitsInMemoryAndComesOutWholeAndInOrder() {
+        int count = Ring.CAPACITY / BUILD_BYTES * 5 / 4;
+        for (int index = 0; index < count; index++) {
+            writeBuild(index, index);
+            if (index % 10_000 == 0) {
+                trace.makeRoom();
+                assertThat(trace.isFillingUp()).isFalse();
+                assertThat(head - file.getLong(TAIL)).isLessThanOrEqualTo(Ring.CAPACITY / 2);
+            }
+        }
+        assertThat(sink.all(Measurement.class)).isEmpty();
+
+        trace.drain(7, new LaunchOwner("first", null, 1, false));
+        assertThat(sink.all(Measurement.class)).hasSize(7);
+        trace.drainAll(LaunchOwner.NONE);
+
+        assertThat(sink.all(Measurement.class).stream()
+                        .mapToInt(built -> (int) built.getValue())
+                        .toArray())
+                .isEqualTo(IntStream.range(0, count).toArray());
+    }
+
+    @Test
+    void aRecordThatIsNotWholeStaysInTheRingWithAllThatFollow() {
+        writeBuild(0, 1);
+        head += BUILD_BYTES;
+        while (!trace.isFillingUp()) {
+            writeBuild(1, 2);
+        }
+
+        trace.makeRoom();
+
+        assertThat(file.getLong(TAIL)).isEqualTo(BUILD_BYTES);
+        trace.drain(1, LaunchOwner.NONE);
+        Trace.report(List.of(trace), sink);
+        assertThat(sink.all(Measurement.class)).hasSize(1);
+        assertThat(sink.info().getProperties()).containsEntry("trace_dropped", "1");
+    }
+
     private void writeBuild(long outputPosition, long durationNs) {
-        file.position(RECORDS + head)
+        file.position(RECORDS + head % Ring.CAPACITY)
                 .putLong(head ^ MAGIC)
                 .putShort((short) 3)
                 .putShort((short) 16)
                 .putInt(0)
                 .putLong(outputPosition)
                 .putLong(durationNs);
-        head += 32;
+        head += BUILD_BYTES;
         file.putLong(HEAD, head);
     }
 }
