@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Decodes a launch of today's schema. Launches are nearly all of the events: see docs/benchmarks/archive.md. */
 final class LaunchReader {
-    private static final int LAUNCH_BRANCH = Event.getClassSchema()
+    static final int LAUNCH_BRANCH = Event.getClassSchema()
             .getField("payload")
             .schema()
             .getIndexNamed(Launch.getClassSchema().getFullName());
@@ -18,7 +18,8 @@ final class LaunchReader {
     private final RecentTexts<String> tests = new RecentTexts<>(Function.identity());
     private final RecentTexts<String> commands = new RecentTexts<>(Function.identity());
     private final RecentTexts<String> kernels = new RecentTexts<>(Function.identity());
-    private final RecentTexts<String> sizes = new RecentTexts<>(Function.identity());
+    private final RecentTexts<String> globalSizes = new RecentTexts<>(Function.identity());
+    private final RecentTexts<String> localSizes = new RecentTexts<>(Function.identity());
     private final RecentTexts<String> builds = new RecentTexts<>(Function.identity());
 
     /** Null for any other event, and for damage: those are left to Avro. */
@@ -37,8 +38,8 @@ final class LaunchReader {
                 cursor.readInt(),
                 commands.read(cursor),
                 text(kernels),
-                text(sizes),
-                text(sizes),
+                text(globalSizes),
+                text(localSizes),
                 number(),
                 number(),
                 number(),

@@ -10,7 +10,8 @@ import java.util.function.Function;
 
 /** Reads one field's strings. Most were seen a moment ago, and those give the same object again. */
 public final class RecentTexts<T> {
-    private static final int SLOTS = 127;
+    private static final int SLOTS = 128;
+    private static final long MIXER = 0x9E3779B97F4A7C15L;
     private static final int LONGEST_KEPT_BYTES = 1024;
 
     private final Function<String, T> convert;
@@ -28,16 +29,20 @@ public final class RecentTexts<T> {
         int to = cursor.position();
         byte[] bytes = cursor.bytes();
         if (!isInSlot(bytes, from, to)) {
-            slot = 0;
-            for (int at = from; at < to; at++) {
-                slot = 31 * slot + bytes[at];
-            }
-            slot = Math.floorMod(slot, SLOTS);
+            slot = slotOf(cursor, from, to);
             if (!isInSlot(bytes, from, to)) {
                 return keep(bytes, from, to);
             }
         }
         return texts.get(slot);
+    }
+
+    private static int slotOf(AvroCursor cursor, int from, int to) {
+        long hash = 0;
+        for (int at = from; at < to; at += Long.BYTES) {
+            hash = (hash + cursor.fixedAt(at, Math.min(Long.BYTES, to - at))) * MIXER;
+        }
+        return (int) (hash >>> Long.numberOfLeadingZeros(SLOTS - 1));
     }
 
     private boolean isInSlot(byte[] bytes, int from, int to) {

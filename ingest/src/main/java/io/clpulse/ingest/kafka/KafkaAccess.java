@@ -3,6 +3,7 @@ package io.clpulse.ingest.kafka;
 import io.clpulse.schemas.Topic;
 import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.schemas.problem.Problems;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -24,9 +25,12 @@ import org.apache.kafka.common.errors.BootstrapResolutionException;
 import org.apache.kafka.common.errors.GroupAuthorizationException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
+import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.resource.ResourceType;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.Deserializer;
+import org.jspecify.annotations.Nullable;
 
 /** A process's clients of one cluster. The user's properties override our tuning, but not what delivery rests on. */
 public final class KafkaAccess implements AutoCloseable {
@@ -61,13 +65,14 @@ public final class KafkaAccess implements AutoCloseable {
     private static final Map<String, Object> PRODUCER_RULES =
             Map.of("acks", "all", "enable.idempotence", false, "max.in.flight.requests.per.connection", 1);
 
+    /** A poll's records stay in the processor's cache, and a fetch is too small for G1 to treat it as humongous. */
     private static final Map<String, Object> CONSUMER_TUNING = Map.of(
             "max.poll.records",
-            2_000,
+            500,
             "max.partition.fetch.bytes",
-            2 * 1024 * 1024,
+            512 * 1024,
             "fetch.max.bytes",
-            8 * 1024 * 1024,
+            1536 * 1024,
             "receive.buffer.bytes",
             -1,
             "request.timeout.ms",
@@ -80,6 +85,7 @@ public final class KafkaAccess implements AutoCloseable {
             1_000,
             "partition.assignment.strategy",
             CooperativeStickyAssignor.class.getName());
+
     private static final Map<String, Object> CONSUMER_RULES =
             Map.of("enable.auto.commit", false, "allow.auto.create.topics", false);
 
@@ -153,12 +159,12 @@ public final class KafkaAccess implements AutoCloseable {
 
     /** A consumer outside any group. It starts over from the beginning when its position is gone. The caller closes it. */
     public Consumer<byte[], byte[]> newFollower() {
-        return newConsumer(Map.of("auto.offset.reset", "earliest"));
+        return newConsumer(Map.of("auto.offset.reset", "earliest"), new ByteArrayDeserializer());
     }
 
-    /** A consumer that keeps offsets in this group, and never moves its position by itself. The caller closes it. */
+    /** A consumer that keeps offsets in this group, never moves its position by itself, and gives no keys. The caller closes it. */
     public Consumer<byte[], byte[]> newGroupConsumer(String group) {
-        return newConsumer(Map.of("group.id", group, "auto.offset.reset", "none"));
+        return newConsumer(Map.of("group.id", group, "auto.offset.reset", "none"), new NoKeys());
     }
 
     @Override
@@ -194,11 +200,11 @@ public final class KafkaAccess implements AutoCloseable {
                                 && Problems.reason(cause).startsWith("No resolvable bootstrap urls")));
     }
 
-    private Consumer<byte[], byte[]> newConsumer(Map<String, Object> own) {
+    private Consumer<byte[], byte[]> newConsumer(Map<String, Object> own, Deserializer<byte[]> keys) {
         Map<String, Object> properties = properties(settings, CONSUMER_TUNING, CONSUMER_RULES);
         properties.remove("group.id");
         properties.putAll(own);
-        return new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new SchemaHeaders.Learning());
+        return new KafkaConsumer<>(properties, keys, new SchemaHeaders.Learning());
     }
 
     private static Map<String, Object> properties(
@@ -212,5 +218,18 @@ public final class KafkaAccess implements AutoCloseable {
         properties.putAll(rules);
         properties.put("bootstrap.servers", settings.bootstrapServers());
         return properties;
+    }
+
+    /** Spares the copy of a run's id for each of its events. */
+    private static final class NoKeys implements Deserializer<byte[]> {
+        @Override
+        public byte @Nullable [] deserialize(String topic, byte @Nullable [] key) {
+            return null;
+        }
+
+        @Override
+        public byte @Nullable [] deserialize(String topic, Headers headers, @Nullable ByteBuffer key) {
+            return null;
+        }
     }
 }

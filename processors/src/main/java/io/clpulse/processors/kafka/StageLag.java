@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -25,21 +26,22 @@ final class StageLag implements AutoCloseable {
 
     /** How far one partition has got. */
     static final class Progress {
-        private volatile long nextOffset;
-        private volatile long held;
+        // These two change with every record, which is too often for a volatile write.
+        private final AtomicLong nextOffset = new AtomicLong();
+        private final AtomicLong held = new AtomicLong();
         private volatile long endOffset;
         private volatile long endSeenAtNs;
 
         long nextOffset() {
-            return nextOffset;
+            return nextOffset.get();
         }
 
         void movedTo(long offset) {
-            nextOffset = offset;
+            nextOffset.setRelease(offset);
         }
 
         void holds(long records) {
-            held = records;
+            held.setRelease(records);
         }
 
         synchronized void sawEnd(long offset) {
@@ -60,7 +62,7 @@ final class StageLag implements AutoCloseable {
 
     long records() {
         return partitions.values().stream()
-                .mapToLong(progress -> Math.max(0, progress.endOffset - progress.nextOffset) + progress.held)
+                .mapToLong(progress -> Math.max(0, progress.endOffset - progress.nextOffset()) + progress.held.get())
                 .sum();
     }
 

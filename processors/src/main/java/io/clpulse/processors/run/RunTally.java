@@ -44,7 +44,10 @@ final class RunTally {
 
     void passOver(Event event) {
         lastSeq = event.getSeq();
-        lastEventAt = event.getTime();
+        // Most launches share their millisecond, and storing a reference costs more than comparing.
+        if (!event.getTime().equals(lastEventAt)) {
+            lastEventAt = event.getTime();
+        }
     }
 
     void add(Event event) {
