@@ -32,8 +32,7 @@ final class Stages implements AutoCloseable {
     static final String NOTIFIER = "notifier";
 
     private static final Logger LOG = LoggerFactory.getLogger(Stages.class);
-    private static final String EVENT_ARCHIVER = archiverOf(Topic.EVENTS);
-    private static final int MOST_EVENT_ARCHIVERS = 3;
+    private static final int MOST_COPIES = 3;
     private static final Duration LONGEST_STOP = Duration.ofSeconds(15);
 
     private final Vertx vertx;
@@ -106,10 +105,10 @@ final class Stages implements AutoCloseable {
         }
     }
 
-    /** One thread cannot archive what a lab writes, so several share the partitions as separate servers would. */
+    /** One thread cannot read all the events of a lab, so several share the partitions as separate servers would. */
     private static int copiesOf(Stage stage, Cluster cluster) {
-        return cluster.isShared() && stage.name().equals(EVENT_ARCHIVER)
-                ? Math.min(MOST_EVENT_ARCHIVERS, Runtime.getRuntime().availableProcessors())
+        return cluster.isShared() && stage.topic() == Topic.EVENTS
+                ? Math.min(MOST_COPIES, Runtime.getRuntime().availableProcessors())
                 : 1;
     }
 
