@@ -1,5 +1,7 @@
 package io.clpulse.storage;
 
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** What the writers of one {@link Archive} object have committed since it was opened. */
@@ -10,7 +12,14 @@ public final class ArchiveCounters {
     private final AtomicLong gaps = new AtomicLong();
     private final AtomicLong lostRaces = new AtomicLong();
 
+    private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
+
     ArchiveCounters() {}
+
+    /** The listener runs on the writer's thread after each batch, so it must not block. */
+    public void onCommit(Runnable listener) {
+        listeners.add(listener);
+    }
 
     /** Records read, repeats and rejects included. */
     public long records() {
@@ -42,6 +51,7 @@ public final class ArchiveCounters {
         repeats.addAndGet(repeatCount);
         rejects.addAndGet(rejectCount);
         gaps.addAndGet(gapCount);
+        listeners.forEach(Runnable::run);
     }
 
     void lostRace() {

@@ -34,6 +34,11 @@ public final class Ticker implements AutoCloseable {
         return ticker;
     }
 
+    /** Cuts the present pause short, or else the next. */
+    public void wake() {
+        LockSupport.unpark(thread);
+    }
+
     /** Gives its thread the lowest priority. */
     @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on it.
     public void giveWay() {
@@ -44,7 +49,7 @@ public final class Ticker implements AutoCloseable {
     @Override
     public void close() {
         stopped = true;
-        LockSupport.unpark(thread);
+        wake();
         try {
             thread.join(LONGEST_STOP.toMillis());
         } catch (InterruptedException e) {

@@ -34,6 +34,9 @@ import org.slf4j.LoggerFactory;
 final class StageConsumer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(StageConsumer.class);
     private static final Duration POLL = Duration.ofMillis(50);
+    /** Work that a handler holds back may be due at any tick, and somebody may be waiting for it. */
+    private static final Duration BUSY_POLL = Duration.ofMillis(10);
+
     private static final Duration COMMIT_INTERVAL = Duration.ofSeconds(1);
     private static final Duration TOPIC_CHECK_INTERVAL = Duration.ofSeconds(5);
     private static final Duration LONGEST_JOIN = Duration.ofMinutes(1);
@@ -80,8 +83,7 @@ final class StageConsumer implements AutoCloseable {
         if (denial != null) {
             throw denial;
         }
-        boolean hasWork = owned.values().stream().anyMatch(Owned::canFeed);
-        ConsumerRecords<byte[], byte[]> records = consumer.poll(hasWork ? Duration.ZERO : POLL);
+        ConsumerRecords<byte[], byte[]> records = consumer.poll(longestWait());
         owned.forEach((partition, state) -> receive(partition, state, records.records(partition)));
         int handled = 0;
         for (Map.Entry<TopicPartition, Owned> partition : owned.entrySet()) {
@@ -145,6 +147,13 @@ final class StageConsumer implements AutoCloseable {
         } finally {
             consumer.close(CloseOptions.timeout(cluster.isShared() ? LAST_COMMIT_TIMEOUT : Duration.ZERO));
         }
+    }
+
+    private Duration longestWait() {
+        if (owned.values().stream().anyMatch(Owned::canFeed)) {
+            return Duration.ZERO;
+        }
+        return owned.values().stream().anyMatch(state -> state.handler.isBusy()) ? BUSY_POLL : POLL;
     }
 
     private void join(TopicDescription topic) {

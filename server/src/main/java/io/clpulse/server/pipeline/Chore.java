@@ -37,6 +37,11 @@ final class Chore implements AutoCloseable {
         return this;
     }
 
+    /** Spares the wait for its next look at the clock. */
+    void wake() {
+        ticker.wake();
+    }
+
     Optional<String> problem() {
         return Optional.ofNullable(problem);
     }

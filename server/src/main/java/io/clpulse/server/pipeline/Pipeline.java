@@ -63,7 +63,8 @@ public final class Pipeline implements AutoCloseable {
         amender = new Amender(core.archive(), database, settings.labelRules());
         rerunAdvice = new RerunAdvice(database, settings.labelRules());
         settlements = new Settlements(core.archive(), database);
-        started.add(new Chore("search for judged runs", settlements.interval(), settlements::check));
+        Chore search = started.add(new Chore("search for judged runs", settlements.interval(), settlements::check));
+        core.archive().counters().onCommit(search::wake);
         health = new Health(folder, core.archive(), broker, kafka, started);
         started.add(this::drain);
         Recovery.Duties duties = new Recovery.Duties(
@@ -156,11 +157,14 @@ public final class Pipeline implements AutoCloseable {
 
     /** Completes once Kafka has the whole of a run that was opened through {@link #publisher}. */
     public CompletableFuture<Void> acknowledged(String runId) {
-        return core.shipper().acknowledged(runId);
+        CompletableFuture<Void> answer = core.shipper().acknowledged(runId);
+        core.shipping().wake();
+        return answer;
     }
 
     /** Completes once the run that ended with this event is judged and archived. Time it out or cancel it to give up. */
     public CompletableFuture<Receipt> judged(String runId, long lastSeq) {
+        core.shipping().wake();
         return settlements.await(runId, lastSeq);
     }
 

@@ -27,7 +27,13 @@ import org.slf4j.LoggerFactory;
 
 /** What a server and a command both run: the stages, the shipper of the folder's spools, compaction and the Iceberg tables. */
 record PipelineCore(
-        KafkaAccess kafka, Archive archive, Vertx vertx, Stages stages, Shipper shipper, Destination destination) {
+        KafkaAccess kafka,
+        Archive archive,
+        Vertx vertx,
+        Stages stages,
+        Shipper shipper,
+        Ticker shipping,
+        Destination destination) {
     private static final Logger LOG = LoggerFactory.getLogger(PipelineCore.class);
     private static final Duration LONGEST_REPLAY = Duration.ofMinutes(2);
     private static final Duration COMPACTION_INTERVAL = Duration.ofSeconds(15);
@@ -74,7 +80,7 @@ record PipelineCore(
                 (spool, address) -> lock.self().takes(address),
                 destination,
                 Clock.systemUTC()));
-        started.add(Ticker.start("shipper", () -> {
+        Ticker shipping = started.add(Ticker.start("shipper", () -> {
             if (lock.tryHold() && lanesAreReady.getAsBoolean()) {
                 return shipper.step();
             }
@@ -92,7 +98,7 @@ record PipelineCore(
                     .report(metrics, "clpulse.compaction");
             started.add(() -> stopping.set(true));
         }
-        return new PipelineCore(cluster.kafka(), archive, vertx, stages, shipper, destination);
+        return new PipelineCore(cluster.kafka(), archive, vertx, stages, shipper, shipping, destination);
     }
 
     /** Moves stored runs to the lanes that their aliases name. New runs wait a while for the history that this brings. */
