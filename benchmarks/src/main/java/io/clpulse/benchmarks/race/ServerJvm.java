@@ -11,7 +11,8 @@ public final class ServerJvm {
 
     /** With the settings that the launcher gives a server. */
     public static ProcessBuilder of(Class<?> main, List<String> arguments) {
-        ProcessBuilder java = with(List.of("@packaging/server.options"), main, arguments);
+        ProcessBuilder java =
+                with(List.of("@packaging/server.options", "@packaging/compiler.options"), main, arguments);
         java.environment().putAll(Map.of("MALLOC_ARENA_MAX", "2", "MALLOC_TRIM_THRESHOLD_", "1048576"));
         return java;
     }

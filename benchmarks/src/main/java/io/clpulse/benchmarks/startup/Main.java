@@ -92,6 +92,7 @@ public final class Main {
                     "java",
                     "-XX:-UsePerfData",
                     "-XX:+UseSerialGC",
+                    "@packaging/compiler.options",
                     "-Xshare:on",
                     "-XX:SharedArchiveFile=" + classes,
                     "-cp",

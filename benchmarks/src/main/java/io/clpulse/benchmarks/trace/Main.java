@@ -20,9 +20,13 @@ import org.apache.commons.io.FileUtils;
 public final class Main {
     private static final double TARGET = 1.2;
 
-    /** The last overflows the layer's buffer, so clpulse must keep up with it. */
-    private static final List<Load> LOADS =
-            List.of(new Load(1, 50_000), new Load(100, 50_000), new Load(10_000, 50_000), new Load(100, 500_000));
+    /** The fourth overflows the layer's buffer, and the last its backlog too, so clpulse must keep up with it. */
+    private static final List<Load> LOADS = List.of(
+            new Load(1, 50_000),
+            new Load(100, 50_000),
+            new Load(10_000, 50_000),
+            new Load(100, 500_000),
+            new Load(100, 3_000_000));
 
     private final Path folder;
 
@@ -91,6 +95,7 @@ public final class Main {
                 List.of(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-XX:+UseSerialGC",
+                        "@packaging/compiler.options",
                         "-cp",
                         System.getProperty("java.class.path"),
                         "io.clpulse.cli.Main",
