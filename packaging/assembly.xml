@@ -32,8 +32,7 @@
       <directory>${project.basedir}/..</directory>
       <outputDirectory>.</outputDirectory>
       <includes>
-        <include>compiler.options</include>
-        <include>server.options</include>
+        <include>*.options</include>
       </includes>
     </fileSet>
     <fileSet>

@@ -117,9 +117,11 @@ public final class Main {
                 trial.broker(),
                 Long.toString(events),
                 trial.folder().toString());
-        ProcessBuilder java = contender == Contender.FLINK
-                ? ServerJvm.with(FLINK_OPTIONS, Trial.class, arguments)
-                : ServerJvm.of(Trial.class, arguments);
+        ProcessBuilder java = switch (contender) {
+            case FLINK -> ServerJvm.with(FLINK_OPTIONS, Trial.class, arguments);
+            case PIPELINE -> ServerJvm.of(Trial.class, arguments);
+            case CONSUMER, ARCHIVER, BUCKET -> ServerJvm.ofArchiver(Trial.class, arguments);
+        };
         java.environment().putAll(variables);
         if (java.start().waitFor() != 0) {
             throw new IOException(Names.of(contender) + " failed");

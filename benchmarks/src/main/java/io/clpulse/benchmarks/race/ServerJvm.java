@@ -11,8 +11,17 @@ public final class ServerJvm {
 
     /** With the settings that the launcher gives a server. */
     public static ProcessBuilder of(Class<?> main, List<String> arguments) {
+        return withCollector("@packaging/short-pauses.options", main, arguments);
+    }
+
+    /** With those that it gives {@code serve --role archiver}. */
+    public static ProcessBuilder ofArchiver(Class<?> main, List<String> arguments) {
+        return withCollector("@packaging/archiver.options", main, arguments);
+    }
+
+    private static ProcessBuilder withCollector(String collector, Class<?> main, List<String> arguments) {
         ProcessBuilder java =
-                with(List.of("@packaging/server.options", "@packaging/compiler.options"), main, arguments);
+                with(List.of(collector, "@packaging/compiler.options", "@packaging/server.options"), main, arguments);
         java.environment().putAll(Map.of("MALLOC_ARENA_MAX", "2", "MALLOC_TRIM_THRESHOLD_", "1048576"));
         return java;
     }
