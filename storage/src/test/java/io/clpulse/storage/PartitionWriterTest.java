@@ -1,5 +1,6 @@
 package io.clpulse.storage;
 
+import java.util.ArrayList;
 import static io.clpulse.schemas.Topic.ALERTS;
 import static io.clpulse.schemas.Topic.EVENTS;
 import static io.clpulse.schemas.Topic.SUMMARIES;
@@ -77,6 +78,16 @@ class PartitionWriterTest {
         store(archive, EVENTS, launches("r", 0, 4));
 
         assertThat(rows("SELECT list(seq ORDER BY seq) FROM launches")).containsExactly("[[0, 1, 2, 3, 4]]");
+    }
+
+    @Test
+    void aListenerHearsOfABatchOnceItCanBeRead() {
+        List<Object> seen = new ArrayList<>();
+        archive.counters().onCommit(() -> seen.addAll(rows("SELECT count(*) FROM launches")));
+
+        store(archive, EVENTS, launches("r", 0, 4));
+
+        assertThat(seen).containsExactly("[5]");
     }
 
     @Test

@@ -28,6 +28,7 @@ final class FakeCluster implements Cluster {
     final Map<TopicPartition, OffsetAndMetadata> commits = new ConcurrentHashMap<>();
     volatile long records;
     volatile boolean shared;
+    volatile Duration latestWait = Duration.ZERO;
     volatile Uuid topicId = Uuid.randomUuid();
 
     @Override
@@ -35,6 +36,7 @@ final class FakeCluster implements Cluster {
         MockConsumer<byte[], byte[]> consumer = new MockConsumer<>("none") {
             @Override
             public synchronized ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
+                latestWait = timeout;
                 updateEndOffsets(Map.of(PARTITION, records));
                 if (assignment().contains(PARTITION) && !paused().contains(PARTITION)) {
                     LongStream.range(position(PARTITION), records)

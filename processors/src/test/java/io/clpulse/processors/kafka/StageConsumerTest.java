@@ -94,6 +94,18 @@ class StageConsumerTest {
     }
 
     @Test
+    void aHandlerThatHoldsWorkBackGetsItsNextTickSooner() {
+        try (StageConsumer consumer = open()) {
+            consumer.step();
+            Duration whenIdle = cluster.latestWait;
+            handler.busy = true;
+            consumer.step();
+
+            assertThat(cluster.latestWait).isPositive().isLessThan(whenIdle);
+        }
+    }
+
+    @Test
     void aGroupThatNeverAnswersIsGivenAMinute() {
         cluster.shared = true;
         try (StageConsumer consumer = open()) {
