@@ -2,7 +2,6 @@ package io.clpulse.schemas;
 
 import io.clpulse.schemas.avro.Event;
 import io.clpulse.schemas.avro.Judgement;
-import io.clpulse.schemas.avro.Launch;
 import io.clpulse.schemas.avro.Summary;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -94,11 +93,7 @@ public final class Codec<T extends SpecificRecord> {
             buffer.reset();
             buffer.write(header);
             encoder = EncoderFactory.get().binaryEncoder(buffer, encoder);
-            if (record instanceof Event event && event.getPayload() instanceof Launch launch) {
-                writeLaunch(event, launch, encoder);
-            } else {
-                writer.write(record, encoder);
-            }
+            writer.write(record, encoder);
             encoder.flush();
             return buffer.toByteArray();
         } catch (IOException e) {
@@ -157,15 +152,6 @@ public final class Codec<T extends SpecificRecord> {
         } catch (IOException | RuntimeException e) {
             throw new UndecodableException("damaged " + schema.getName() + ": " + e, e);
         }
-    }
-
-    /** Avro generates no encoder for an event, because of its union, and its general one takes twice as long. */
-    private static void writeLaunch(Event event, Launch launch, BinaryEncoder out) throws IOException {
-        out.writeString(event.getRunId());
-        out.writeLong(event.getSeq());
-        out.writeLong(event.getTime().toEpochMilli());
-        out.writeIndex(LaunchReader.LAUNCH_BRANCH);
-        launch.customEncode(out);
     }
 
     private DatumReader<T> readerFor(long fingerprint) throws UndecodableException {

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Decodes a launch of today's schema. Launches are nearly all of the events: see docs/benchmarks/archive.md. */
 final class LaunchReader {
-    static final int LAUNCH_BRANCH = Event.getClassSchema()
+    private static final int LAUNCH_BRANCH = Event.getClassSchema()
             .getField("payload")
             .schema()
             .getIndexNamed(Launch.getClassSchema().getFullName());

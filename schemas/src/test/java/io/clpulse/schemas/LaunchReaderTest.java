@@ -4,12 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clpulse.schemas.avro.Event;
 import io.clpulse.schemas.avro.Launch;
-import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.Random;
 import org.apache.avro.Schema;
-import org.apache.avro.message.BinaryMessageEncoder;
 import org.junit.jupiter.api.Test;
 
 class LaunchReaderTest {
@@ -25,16 +22,6 @@ class LaunchReaderTest {
             Event event = randomLaunch();
 
             assertThat(reader.read(codec.encode(event), HEADER_BYTES)).isEqualTo(event);
-        }
-    }
-
-    @Test
-    void aLaunchIsWrittenAsAvroWouldWriteIt() throws IOException {
-        BinaryMessageEncoder<Event> avro = new BinaryMessageEncoder<>(StoredSchemas.model(), Event.getClassSchema());
-        for (int trial = 0; trial < 1_000; trial++) {
-            Event event = randomLaunch();
-
-            assertThat(ByteBuffer.wrap(codec.encode(event))).isEqualTo(avro.encode(event));
         }
     }
 

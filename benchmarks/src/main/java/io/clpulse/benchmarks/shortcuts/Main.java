@@ -8,7 +8,6 @@ import io.clpulse.schemas.avro.Event;
 import io.clpulse.schemas.avro.Launch;
 import io.clpulse.storage.parquet.Column;
 import io.clpulse.storage.parquet.PageRivals;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,13 +17,9 @@ import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.apache.avro.io.BinaryDecoder;
-import org.apache.avro.io.BinaryEncoder;
 import org.apache.avro.io.DatumReader;
-import org.apache.avro.io.DatumWriter;
 import org.apache.avro.io.DecoderFactory;
-import org.apache.avro.io.EncoderFactory;
 import org.apache.avro.specific.SpecificDatumReader;
-import org.apache.avro.specific.SpecificDatumWriter;
 import org.jspecify.annotations.Nullable;
 
 /** Holds each hand-written fast path against the library that it replaces. Exits with 1 unless each wins by a fifth. */
@@ -44,11 +39,9 @@ public final class Main {
     public static void main(String[] arguments) throws Exception {
         Codec<Event> codec = Codec.events();
         List<byte[]> values = new ArrayList<>();
-        List<Event> events = new ArrayList<>();
         List<List<@Nullable Object>> rows = new ArrayList<>();
         new Workload(EVENTS).generate(event -> {
             if (event.getPayload() instanceof Launch launch) {
-                events.add(event);
                 values.add(codec.encode(event));
                 rows.add(Stream.concat(TEXTS.stream(), NUMBERS.stream())
                         .map(name -> event.hasField(name) ? event.get(name) : launch.get(name))
@@ -64,7 +57,6 @@ public final class Main {
         System.out.printf("| Fast path | Ours, ns a launch | The library | Ratio |%n|---|---|---|---|%n");
         List<Double> ratios = List.of(
                 race("LaunchReader", values.size(), () -> decodeOurs(values), () -> decodeWithAvro(values)),
-                race("Codec.writeLaunch", values.size(), () -> encodeOurs(events), () -> encodeWithAvro(events)),
                 race("ColumnEncoder", values.size(), pages::columnsOurs, pages::columnsLibrary),
                 race("Dictionary", values.size(), pages::dictionaryOurs, pages::dictionaryLibrary));
         System.exit(Collections.min(ratios) >= LEAST_RATIO ? 0 : 1);
@@ -92,30 +84,6 @@ public final class Main {
             sum += event.getSeq();
         }
         return sum;
-    }
-
-    private static long encodeOurs(List<Event> events) {
-        Codec<Event> codec = Codec.events();
-        long bytes = 0;
-        for (Event event : events) {
-            bytes += codec.encode(event).length;
-        }
-        return bytes;
-    }
-
-    /** With the encoder and its buffer reused, and no header. */
-    private static long encodeWithAvro(List<Event> events) throws IOException {
-        DatumWriter<Event> writer = new SpecificDatumWriter<>(Event.getClassSchema(), StoredSchemas.model());
-        ByteArrayOutputStream buffer = new ByteArrayOutputStream();
-        BinaryEncoder encoder = EncoderFactory.get().binaryEncoder(buffer, null);
-        long bytes = 0;
-        for (Event event : events) {
-            buffer.reset();
-            writer.write(event, encoder);
-            encoder.flush();
-            bytes += buffer.toByteArray().length;
-        }
-        return bytes;
     }
 
     private static double race(String name, int launches, Callable<Long> ours, Callable<Long> library)

@@ -1,10 +1,8 @@
 package io.clpulse.ingest.publish;
 
-import io.clpulse.schemas.Codec;
 import io.clpulse.schemas.StoredSchemas;
 import io.clpulse.schemas.avro.Event;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import org.apache.avro.file.CodecFactory;
 import org.apache.avro.file.DataFileWriter;
@@ -12,9 +10,6 @@ import org.apache.avro.specific.SpecificDatumWriter;
 
 /** A run as a plain Avro container file, which any Avro tool reads. */
 final class Recording implements EventLog {
-    private static final int SINGLE_OBJECT_HEADER_BYTES = 10;
-
-    private final Codec<Event> codec = Codec.events();
     private final Path file;
     private final DataFileWriter<Event> writer;
 
@@ -33,9 +28,7 @@ final class Recording implements EventLog {
 
     @Override
     public void append(Event event) throws IOException {
-        byte[] value = codec.encode(event);
-        writer.appendEncoded(
-                ByteBuffer.wrap(value, SINGLE_OBJECT_HEADER_BYTES, value.length - SINGLE_OBJECT_HEADER_BYTES));
+        writer.append(event);
     }
 
     @Override
