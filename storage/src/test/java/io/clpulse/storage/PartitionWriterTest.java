@@ -1,6 +1,5 @@
 package io.clpulse.storage;
 
-import java.util.ArrayList;
 import static io.clpulse.schemas.Topic.ALERTS;
 import static io.clpulse.schemas.Topic.EVENTS;
 import static io.clpulse.schemas.Topic.SUMMARIES;
@@ -20,6 +19,7 @@ import io.clpulse.schemas.avro.RunFinished;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;

@@ -117,11 +117,12 @@ public final class Main {
                 trial.broker(),
                 Long.toString(events),
                 trial.folder().toString());
-        ProcessBuilder java = switch (contender) {
-            case FLINK -> ServerJvm.with(FLINK_OPTIONS, Trial.class, arguments);
-            case PIPELINE -> ServerJvm.of(Trial.class, arguments);
-            case CONSUMER, ARCHIVER, BUCKET -> ServerJvm.ofArchiver(Trial.class, arguments);
-        };
+        ProcessBuilder java =
+                switch (contender) {
+                    case FLINK -> ServerJvm.with(FLINK_OPTIONS, Trial.class, arguments);
+                    case PIPELINE -> ServerJvm.of(Trial.class, arguments);
+                    case CONSUMER, ARCHIVER, BUCKET -> ServerJvm.ofArchiver(Trial.class, arguments);
+                };
         java.environment().putAll(variables);
         if (java.start().waitFor() != 0) {
             throw new IOException(Names.of(contender) + " failed");

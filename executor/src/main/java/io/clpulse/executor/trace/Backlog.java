@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Whole records that have left a ring unread, oldest first. All the rings of this process share one limit. */
 final class Backlog {
-    private static final long LIMIT_BYTES = Math.min(128 << 20, Runtime.getRuntime().maxMemory() / 8);
+    private static final long LIMIT_BYTES =
+            Math.min(128 << 20, Runtime.getRuntime().maxMemory() / 8);
 
     private static final AtomicLong HELD_BYTES = new AtomicLong();
 
