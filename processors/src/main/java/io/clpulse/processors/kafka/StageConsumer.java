@@ -118,11 +118,15 @@ final class StageConsumer implements AutoCloseable {
         return member;
     }
 
-    /** Whether each partition has been, at some moment, past all that it held at the first call and holding nothing back. */
-    boolean isDrained() {
+    /**
+     * Hurries the handlers, and says whether each partition has been, at some moment, past all that it held at the first
+     * call and holding nothing back.
+     */
+    boolean drain() {
         if (!member) {
             return false;
         }
+        owned.values().forEach(state -> state.handler.hurry());
         if (drainTargets == null) {
             drainTargets = new HashMap<>(consumer.endOffsets(owned.keySet()));
         }

@@ -148,7 +148,7 @@ public final class StageVerticle extends VerticleBase {
             LOG.info("The {} stage works again", stage.name());
             problem = null;
         }
-        if (draining && !drained.isDone() && consumer.isDrained()) {
+        if (draining && !drained.isDone() && consumer.drain()) {
             drained.complete(null);
         }
     }

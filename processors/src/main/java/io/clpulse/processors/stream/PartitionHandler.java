@@ -35,7 +35,10 @@ public interface PartitionHandler extends AutoCloseable {
         return false;
     }
 
-    /** Whether work is held back that a clean stop should wait for. */
+    /** The process is about to end, so nothing should be put off any more. It may be told so often. */
+    default void hurry() {}
+
+    /** Whether work is held back that a clean stop should wait for. It may be asked at any time. */
     default boolean isBusy() {
         return false;
     }

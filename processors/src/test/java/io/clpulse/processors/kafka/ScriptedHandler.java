@@ -11,6 +11,7 @@ final class ScriptedHandler implements PartitionHandler {
     volatile long nextOffset;
     volatile int room = Integer.MAX_VALUE;
     volatile boolean busy;
+    volatile boolean hurried;
     volatile Runnable onTick = () -> {};
 
     Stage stage() {
@@ -44,6 +45,11 @@ final class ScriptedHandler implements PartitionHandler {
     @Override
     public boolean isFull() {
         return handled.size() >= room;
+    }
+
+    @Override
+    public void hurry() {
+        hurried = true;
     }
 
     @Override

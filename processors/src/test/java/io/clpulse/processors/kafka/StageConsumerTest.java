@@ -80,16 +80,28 @@ class StageConsumerTest {
             consumer.step();
             consumer.step();
             assertThat(handler.handled).containsExactly(0L);
-            assertThat(consumer.isDrained()).isFalse();
+            assertThat(consumer.drain()).isFalse();
 
             handler.room = 3;
             handler.busy = true;
             consumer.step();
             assertThat(handler.handled).containsExactly(0L, 1L, 2L);
-            assertThat(consumer.isDrained()).isFalse();
+            assertThat(consumer.drain()).isFalse();
 
             handler.busy = false;
-            assertThat(consumer.isDrained()).isTrue();
+            assertThat(consumer.drain()).isTrue();
+        }
+    }
+
+    @Test
+    void onlyADrainHurriesAHandler() {
+        handler.busy = true;
+        try (StageConsumer consumer = open()) {
+            consumer.step();
+            assertThat(handler.hurried).isFalse();
+
+            consumer.drain();
+            assertThat(handler.hurried).isTrue();
         }
     }
 

@@ -104,12 +104,15 @@ public final class NotifierRole {
         }
 
         @Override
-        public boolean isBusy() {
+        public void hurry() {
             wakeAfterReplay();
             if (owned != null) {
-                // Only a stage that drains is asked this.
                 owned.notifier().hurry();
             }
+        }
+
+        @Override
+        public boolean isBusy() {
             return awaitedOffset != NONE || (owned != null && owned.notifier().isBusy());
         }
 

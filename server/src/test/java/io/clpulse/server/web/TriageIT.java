@@ -8,9 +8,11 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
+import io.clpulse.ingest.publish.OpenRun;
 import io.clpulse.processors.notify.NotifyConfig;
 import io.clpulse.processors.notify.Receiver;
 import io.clpulse.schemas.RunSink;
+import io.clpulse.schemas.avro.Ending;
 import io.clpulse.schemas.avro.RunInfo;
 import io.clpulse.server.TestPipeline;
 import io.clpulse.server.pipeline.Pipeline;
@@ -21,6 +23,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
@@ -62,9 +65,8 @@ class TriageIT {
         web = WebRole.start(pipeline, WebSettings.loopback(0));
         api = ApiClient.of(web);
         ids = ShardedLab.publish(pipeline, "lab");
-        await().atMost(TestPipeline.PATIENCE)
-                .until(() -> Stream.of("add ", "mul ")
-                        .allMatch(test -> SLACK.stream().anyMatch(text -> text.startsWith(test))));
+        messageAbout("add");
+        messageAbout("mul");
     }
 
     @AfterAll
@@ -218,6 +220,31 @@ class TriageIT {
     }
 
     @Test
+    void aMessageWaitsForADeviceThatIsStillRunning() {
+        List<RunInfo> before = List.of(Samples.labels("slow", "a", 1), Samples.labels("slow", "b", 1));
+        Samples.publish(pipeline, before, (run, labels) -> run.emit(pass("exp", 1)));
+        OpenRun slow = pipeline.publisher().open(Samples.labels("slow", "b", 2), new RunInfo());
+        slow.emit(fail("exp", 1, "too large"));
+        await().atMost(TestPipeline.PATIENCE)
+                .until(() -> api.items("/runs?suite=slow&outcome=running").size() == 1);
+
+        Samples.publish(
+                pipeline,
+                List.of(Samples.labels("slow", "a", 2)),
+                (run, labels) -> run.emit(fail("exp", 1, "too large")));
+        // A later alert's message shows that the notifier has seen this one.
+        Samples.history(
+                pipeline,
+                "alone",
+                2,
+                (run, position) -> run.emit(position == 1 ? pass("log", 1) : fail("log", 1, "NaN")));
+        assertThat(messageAbout("log")).contains("alone on");
+        slow.finish(Ending.COMPLETED);
+
+        assertThat(messageAbout("exp")).contains("2 lanes: slow on a, slow on b");
+    }
+
+    @Test
     void anEntryKeepsItsOwnerBugNotesAndActions() {
         List<String> alerts = column(entryOf("add").get("alerts"), "alert_id");
         String all = "/alerts/" + String.join(",", alerts);
@@ -239,6 +266,16 @@ class TriageIT {
         assertThat(api.call("POST", all + "/note?bug=javascript:alert(1)", "").error())
                 .contains("starts with http");
         assertThat(api.call("POST", all + ",typo/mute", "").error()).isEqualTo("no alert has the id typo");
+    }
+
+    private static String messageAbout(String test) {
+        return await().atMost(TestPipeline.PATIENCE)
+                .until(
+                        () -> SLACK.stream()
+                                .filter(text -> text.startsWith(test + " "))
+                                .findFirst(),
+                        Optional::isPresent)
+                .orElseThrow();
     }
 
     private static JsonNode entryOf(String test) {
