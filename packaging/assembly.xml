@@ -13,6 +13,7 @@
       <fileMode>0644</fileMode>
       <excludes>
         <exclude>${replaced.jar}</exclude>
+        <exclude>${other.replaced.jar}</exclude>
       </excludes>
     </dependencySet>
   </dependencySets>

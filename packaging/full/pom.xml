@@ -17,6 +17,7 @@
   <properties>
     <duckdb.files>*</duckdb.files>
     <replaced.jar>org.duckdb:duckdb_jdbc</replaced.jar>
+    <other.replaced.jar>none:none</other.replaced.jar>
   </properties>
 
   <dependencies>

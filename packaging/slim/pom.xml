@@ -17,6 +17,7 @@
   <properties>
     <duckdb.files>none</duckdb.files>
     <replaced.jar>com.github.luben:zstd-jni</replaced.jar>
+    <other.replaced.jar>at.yawk.lz4:lz4-java</other.replaced.jar>
   </properties>
 
   <dependencies>
@@ -68,20 +69,20 @@
 
   <build>
     <plugins>
-      <!-- clpulse runs on Linux alone, and zstd's libraries for other systems take 3 MB. -->
+      <!-- clpulse runs on Linux alone, and the compressors' libraries for other systems take 3 MB. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>
-            <id>zstd-for-linux</id>
+            <id>compressors-for-linux</id>
             <phase>prepare-package</phase>
             <goals>
               <goal>unpack-dependencies</goal>
             </goals>
             <configuration>
-              <includeArtifactIds>zstd-jni</includeArtifactIds>
-              <excludes>aix/**,darwin/**,freebsd/**,win/**</excludes>
-              <outputDirectory>${project.build.directory}/zstd</outputDirectory>
+              <includeArtifactIds>zstd-jni,lz4-java</includeArtifactIds>
+              <excludes>aix/**,**/darwin/**,freebsd/**,win/**,**/windows/**</excludes>
+              <outputDirectory>${project.build.directory}/compressors</outputDirectory>
             </configuration>
           </execution>
         </executions>
@@ -91,7 +92,7 @@
         <artifactId>exec-maven-plugin</artifactId>
         <executions>
           <execution>
-            <id>zstd-jar</id>
+            <id>compressors-jar</id>
             <phase>prepare-package</phase>
             <goals>
               <goal>exec</goal>
@@ -99,7 +100,7 @@
             <configuration>
               <executable>${java.home}/bin/jar</executable>
               <workingDirectory>${project.build.directory}/lib</workingDirectory>
-              <commandlineArgs>--create --file zstd-jni-linux.jar --no-manifest -C ../zstd .</commandlineArgs>
+              <commandlineArgs>--create --file zstd-and-lz4-linux.jar --no-manifest -C ../compressors .</commandlineArgs>
             </configuration>
           </execution>
         </executions>
