@@ -124,7 +124,7 @@ public final class EmbeddedBroker implements AutoCloseable {
         throw failure;
     }
 
-    private static Properties settings(Path logFolder) throws IOException {
+    static Properties settings(Path logFolder) throws IOException {
         Properties settings = new Properties();
         InetAddress loopback = InetAddress.getAllByName(LOOPBACK)[0];
         try (InputStream fixed = requireNonNull(EmbeddedBroker.class.getResourceAsStream("embedded.properties"));

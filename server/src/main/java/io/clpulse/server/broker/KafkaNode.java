@@ -7,16 +7,23 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.Properties;
+import kafka.server.BrokerServer;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
+import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.MetadataVersion;
+import scala.Option;
+import scala.jdk.javaapi.OptionConverters;
 
 /** A running Kafka server with one log folder, which is formatted on first use. */
 final class KafkaNode implements AutoCloseable {
     private static final String CLUSTER_ID = "Y2xwdWxzZS1lbWJlZGRlZA";
+    private static final Duration LONGEST_SIGN_OFF = Duration.ofSeconds(1);
 
     private final KafkaRaftServer server;
 
@@ -41,8 +48,19 @@ final class KafkaNode implements AutoCloseable {
 
     @Override
     public void close() {
+        broker().ifPresent(broker -> broker.shutdown(LONGEST_SIGN_OFF));
         server.shutdown();
         server.awaitShutdown();
+    }
+
+    /** Kafka does not offer it, and by itself waits five minutes for a controller that cannot write. */
+    private Optional<BrokerServer> broker() {
+        try {
+            Option<?> broker = (Option<?>) FieldUtils.readDeclaredField(server, "broker", true);
+            return OptionConverters.toJava(broker).map(BrokerServer.class::cast);
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     private static void format(Path logFolder, int nodeId) throws IOException {

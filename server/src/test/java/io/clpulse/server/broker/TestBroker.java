@@ -25,6 +25,7 @@ public final class TestBroker implements AutoCloseable {
             settings.setProperty("log.dirs", logFolder.toString());
             settings.setProperty("group.initial.rebalance.delay.ms", "0");
             settings.setProperty("group.min.session.timeout.ms", "1000");
+            settings.setProperty("controlled.shutdown.enable", "false");
             settings.putAll(own);
             node = KafkaNode.start(settings);
         } catch (IOException e) {
