@@ -129,8 +129,8 @@ final class Snapshot {
             for (Source source : sources) {
                 String scan = source.scan(read.subList(first, first + source.files.size()));
                 first += source.files.size();
-                statement.execute("CREATE OR REPLACE TEMP VIEW %s%s AS FROM %s WHERE %s"
-                        .formatted(Views.STORED, source.table.tableName(), scan, source.filter));
+                statement.execute(Views.creation(
+                        Views.STORED + source.table.tableName(), "FROM %s WHERE %s".formatted(scan, source.filter)));
             }
             for (String view : views.statements()) {
                 statement.execute(view);

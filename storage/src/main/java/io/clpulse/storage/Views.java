@@ -12,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The views of views.sql, which read each table T as {@code stored_T}. Creating a view opens its files, so a query
+ * The views of views.sql, which read each table T as {@code stored_T}. A bucket's files are fetched for a view, so a query
  * gets only the views that it names.
  *
  * @param tables the tables that the statements read
@@ -37,6 +37,11 @@ record Views(Set<String> tables, List<String> statements) {
         return words.stream().anyMatch(CATALOG_WORD.asMatchPredicate()) ? all() : withDependencies(words);
     }
 
+    /** DuckDB would otherwise bind a view as it is made, and again for each view on top of it. */
+    static String creation(String name, String query) {
+        return "CREATE OR REPLACE TEMP VIEW " + name + " WITH (DEFER_BINDING) AS " + query;
+    }
+
     /** The views over every file in the Hive folders, wherever the archive has been moved to. */
     static String forOutsideReaders() {
         StringBuilder script =
@@ -54,7 +59,7 @@ record Views(Set<String> tables, List<String> statements) {
             String name = names.get(index);
             if (words.contains(name)) {
                 String query = DEFINITIONS.getOrDefault(name, "");
-                statements.add(0, "CREATE OR REPLACE TEMP VIEW " + name + " AS " + query);
+                statements.add(0, creation(name, query));
                 words.addAll(words(query));
             }
         }
