@@ -59,7 +59,7 @@ public final class S3Server {
                         "\"$@\" & read -r _; kill -9 $!",
                         "sh",
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "@../config/test-jvm.options",
+                        "@" + jar.resolveSibling("../../config/test-jvm.options"),
                         "-Djclouds.provider=transient",
                         "-Ds3proxy.endpoint=http://127.0.0.1:0",
                         "-Ds3proxy.authorization=aws-v4",
