@@ -111,7 +111,7 @@ static void CL_CALLBACK called_back(cl_program program, void *data) {
 /* Returns the build to go on with, which is a copy if the driver is to call back. It then replaces the callback. */
 static struct build *begin(struct build *build, const char *options, cl_uint input_count, const cl_program *inputs,
                            program_callback *callback, void **data) {
-    fatal_retake_abort();
+    fatal_retake_signals();
     uint64_t numbers[MAX_INPUTS];
     size_t count = 0;
     for (; inputs && count < input_count && count < MAX_INPUTS; count++) {
@@ -146,7 +146,7 @@ static void end(struct build *build, cl_program program, cl_int result) {
         record_end(build, program, result, log);
         free(log);
     }
-    fatal_retake_abort();
+    fatal_retake_signals();
     if (build->callback && result != CL_SUCCESS && build->users == 2) {
         build->next_refused = atomic_exchange(&refused, build);
     } else if (build->callback) {

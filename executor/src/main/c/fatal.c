@@ -23,6 +23,7 @@ static _Atomic pid_t dying;
 
 static struct sigaction handled[NSIG];
 static struct sigaction next_abort;
+static struct sigaction one_shot[NSIG];
 
 static void save_last_moment(int number, const void *handler_return) {
     dying = getpid();
@@ -31,9 +32,12 @@ static void save_last_moment(int number, const void *handler_return) {
     output_flush();
 }
 
-static void die(int number, siginfo_t *cause, void *context) {
-    (void)context;
-    save_last_moment(number, __builtin_return_address(0));
+static void die(int number, siginfo_t *cause, void *context);
+
+static const struct sigaction DIE = {.sa_sigaction = die, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+
+static void die_below(const void *handler_return, int number, siginfo_t *cause) {
+    save_last_moment(number, handler_return);
     callers_forget_calls();
     struct sigaction ours;
     sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, &ours);
@@ -42,6 +46,19 @@ static void die(int number, siginfo_t *cause, void *context) {
     const bool has_cause = ours.sa_sigaction == die && (ours.sa_flags & SA_SIGINFO);
     if (!has_cause || syscall(SYS_rt_tgsigqueueinfo, getpid(), syscall(SYS_gettid), number, cause) != 0) {
         raise(number);
+    }
+}
+
+static void die(int number, siginfo_t *cause, void *context) {
+    (void)context;
+    die_below(__builtin_return_address(0), number, cause);
+}
+
+static void call(const struct sigaction *handler, int number, siginfo_t *cause, void *context) {
+    if (handler->sa_flags & SA_SIGINFO) {
+        handler->sa_sigaction(number, cause, context);
+    } else {
+        handler->sa_handler(number);
     }
 }
 
@@ -62,25 +79,44 @@ static void pass_on(int number) {
 
 static void pass_abort_on(int number, siginfo_t *cause, void *context) {
     before_handler(number, __builtin_return_address(0));
-    if (next_abort.sa_flags & SA_SIGINFO) {
-        next_abort.sa_sigaction(number, cause, context);
+    call(&next_abort, number, cause, context);
+}
+
+/* As SA_RESETHAND does, whose default action would let a second thread's fault end the process with no stack. */
+static void pass_on_once(int number, siginfo_t *cause, void *context) {
+    static atomic_bool spent[NSIG];
+    if (atomic_exchange(&spent[number], true)) {
+        die_below(__builtin_return_address(0), number, cause);
     } else {
-        next_abort.sa_handler(number);
+        sigaction(number, &DIE, NULL);
+        call(&one_shot[number], number, cause, context);
     }
 }
 
-void fatal_retake_abort(void) {
-    static atomic_flag retaken = ATOMIC_FLAG_INIT;
+static void retake(int number) {
+    static atomic_bool retaken[NSIG];
     struct sigaction present;
-    if (__tsan_acquire || sigaction(SIGABRT, NULL, &present) != 0 || present.sa_sigaction == die ||
+    if (retaken[number] || sigaction(number, NULL, &present) != 0 || present.sa_sigaction == die ||
         present.sa_handler == pass_on || present.sa_handler == SIG_DFL || present.sa_handler == SIG_IGN ||
-        atomic_flag_test_and_set(&retaken)) {
+        (number != SIGABRT && !(present.sa_flags & SA_RESETHAND)) || atomic_exchange(&retaken[number], true)) {
         return;
     }
-    next_abort = present;
-    present.sa_sigaction = pass_abort_on;
+    if (number == SIGABRT) {
+        next_abort = present;
+        present.sa_sigaction = pass_abort_on;
+    } else {
+        one_shot[number] = present;
+        present.sa_sigaction = pass_on_once;
+        present.sa_flags &= ~SA_RESETHAND;
+    }
     present.sa_flags |= SA_SIGINFO;
-    sigaction(SIGABRT, &present, NULL);
+    sigaction(number, &present, NULL);
+}
+
+void fatal_retake_signals(void) {
+    for (size_t i = 0; !__tsan_acquire && i < sizeof SIGNALS / sizeof *SIGNALS; i++) {
+        retake(SIGNALS[i]);
+    }
 }
 
 /* Other threads run on during that moment, and none may turn the crash into a clean exit. */
@@ -103,7 +139,7 @@ void fatal_watch_signals(void) {
             continue;
         }
         if (present.sa_handler == SIG_DFL) {
-            sigaction(SIGNALS[i], &(struct sigaction){.sa_sigaction = die, .sa_flags = SA_SIGINFO | SA_ONSTACK}, NULL);
+            sigaction(SIGNALS[i], &DIE, NULL);
         } else if (!(present.sa_flags & SA_SIGINFO)) {
             /* A reporter, as in pytest or Catch2. One that asks for the cause is a sanitizer's, or mends the fault. */
             handled[SIGNALS[i]] = present;

@@ -56,7 +56,7 @@ static cl_command_queue remember(const struct request *request, cl_device_id dev
         any_added = any_added || request->profiling_added;
         pthread_mutex_unlock(&mutex);
         device_announce(device);
-        fatal_retake_abort();
+        fatal_retake_signals();
     }
     return request->queue;
 }

@@ -137,6 +137,17 @@ static void report(int number) {
     raise(number);
 }
 
+static void fault_again(int number) {
+    raise(number);
+}
+
+/* As a kernel's second thread does while the first is in LLVM's handler. */
+static void fault_within_a_one_shot_handler(void) {
+    sigaction(SIGFPE, &(struct sigaction){.sa_handler = fault_again, .sa_flags = SA_RESETHAND | SA_NODEFER}, NULL);
+    clCreateCommandQueue(context, device, 0, NULL);
+    raise(SIGFPE);
+}
+
 static void hear_of_child(int number) {
     _exit(number);
 }
@@ -167,6 +178,8 @@ int main(int count, char **arguments) {
         errors();
     } else if (WAY("segv")) {
         write_nowhere();
+    } else if (WAY("twice")) {
+        fault_within_a_one_shot_handler();
     } else if (WAY("broken-stack")) {
         break_stack();
     } else if (WAY("locked")) {
