@@ -8,6 +8,7 @@ import io.clpulse.storage.store.BucketAddress;
 import io.clpulse.storage.store.BucketStore;
 import io.clpulse.storage.store.ObjectStore;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 
 /** What the launcher runs to learn which classes commands load: a bucket's client, and then the command that it is given. */
@@ -28,7 +29,7 @@ public final class BucketRehearsal {
 
     /** The store is a listener of its own, which has just enough to say. */
     private static void readABucket() throws IOException {
-        HttpServer store = HttpServer.create(new InetSocketAddress(LOOPBACK, 0), 0);
+        HttpServer store = HttpServer.create(new InetSocketAddress(InetAddress.getAllByName(LOOPBACK)[0], 0), 0);
         store.createContext("/", exchange -> {
             try (exchange) {
                 boolean absent = exchange.getRequestURI().getPath().endsWith("absent");

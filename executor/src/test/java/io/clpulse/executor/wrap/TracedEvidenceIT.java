@@ -167,7 +167,12 @@ class TracedEvidenceIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"segv, SIGSEGV, write_nowhere", "reports, SIGSEGV, write_nowhere", "broken-stack, SIGILL, break_stack", "twice, SIGFPE, fault_again"})
+    @CsvSource({
+        "segv, SIGSEGV, write_nowhere",
+        "reports, SIGSEGV, write_nowhere",
+        "broken-stack, SIGILL, break_stack",
+        "twice, SIGFPE, fault_again"
+    })
     void aCrashOnTheHostNamesItsFunctionAndKeepsItsSignal(String way, String signal, String function)
             throws InterruptedException {
         Exec.Run run = new Exec().run(Samples.evidence(), way);
