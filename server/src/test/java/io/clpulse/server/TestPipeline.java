@@ -30,8 +30,11 @@ public final class TestPipeline {
     }
 
     public static Pipeline start(Path dataFolder, NotifyConfig notifications) {
-        Pipeline pipeline =
-                Pipeline.start(PipelineSettings.whole(DataFolder.at(dataFolder), Optional.empty(), notifications));
+        return start(PipelineSettings.whole(DataFolder.at(dataFolder), Optional.empty(), notifications));
+    }
+
+    public static Pipeline start(PipelineSettings settings) {
+        Pipeline pipeline = Pipeline.start(settings);
         await().atMost(PATIENCE).until(pipeline::notReady, Optional::isEmpty);
         return pipeline;
     }

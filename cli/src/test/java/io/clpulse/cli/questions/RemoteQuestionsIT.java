@@ -11,8 +11,10 @@ import com.sun.net.httpserver.HttpServer;
 import io.clpulse.cli.Launcher;
 import io.clpulse.cli.archive.ExportCommand;
 import io.clpulse.cli.archive.SqlCommand;
+import io.clpulse.ingest.delivery.DataFolder;
 import io.clpulse.ingest.http.ServerClient;
 import io.clpulse.ingest.text.EvidenceWriter;
+import io.clpulse.processors.notify.NotifyConfig;
 import io.clpulse.query.archive.ArchiveQuestions;
 import io.clpulse.query.questions.ExecutionFilter;
 import io.clpulse.query.questions.Questions;
@@ -35,6 +37,8 @@ import io.clpulse.schemas.problem.EnvironmentException;
 import io.clpulse.schemas.problem.InputException;
 import io.clpulse.server.TestPipeline;
 import io.clpulse.server.pipeline.Pipeline;
+import io.clpulse.server.pipeline.PipelineSettings;
+import io.clpulse.server.pipeline.Role;
 import io.clpulse.server.web.SampleEvidence;
 import io.clpulse.server.web.WebRole;
 import io.clpulse.server.web.WebSettings;
@@ -100,7 +104,13 @@ class RemoteQuestionsIT {
         try (TestArchive archive = new TestArchive(folder)) {
             fill(archive);
         }
-        pipeline = TestPipeline.start(folder);
+        // A processor would judge these runs after some seconds, between two answers.
+        pipeline = TestPipeline.start(new PipelineSettings(
+                DataFolder.at(folder),
+                Optional.empty(),
+                Set.of(Role.WEB, Role.ARCHIVER),
+                PipelineSettings.DEFAULT_LOST_AFTER,
+                NotifyConfig.NONE));
         web = WebRole.start(
                 pipeline,
                 new WebSettings(
