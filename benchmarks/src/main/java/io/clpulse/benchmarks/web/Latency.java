@@ -26,8 +26,9 @@ import java.util.stream.LongStream;
  */
 final class Latency {
     private static final int CLIENTS = 50;
-    private static final int WARM_UP_SECONDS = 30;
-    private static final int SECONDS = WARM_UP_SECONDS + 30;
+    private static final int REHEARSALS = 3;
+    private static final int REHEARSAL_HALF_SECONDS = 3;
+    private static final int HALF_SECONDS = 30;
     private static final int LONGEST_MS = 60_000;
 
     /** A verdict's duration is its index. */
@@ -35,15 +36,31 @@ final class Latency {
 
     private final Server server;
     private final int perSecond;
+    /** The first half is the server's warm-up. */
+    private final int verdicts;
+
     private final LongAccumulator slowestInWarmUpMs = new LongAccumulator(Math::max, 0);
     private volatile long startNs;
 
-    Latency(Server server, int perSecond) {
+    private Latency(Server server, int perSecond, int halfSeconds) {
         this.server = server;
         this.perSecond = perSecond;
+        this.verdicts = 2 * halfSeconds * perSecond;
     }
 
-    void measure() throws IOException, InterruptedException, ExecutionException {
+    /** The clients rehearse on another server, since 50 of them in a cold JVM fall seconds behind by themselves. */
+    static void measure(int perSecond) throws IOException, InterruptedException, ExecutionException {
+        try (Server server = new Server()) {
+            for (int rehearsal = 0; rehearsal < REHEARSALS; rehearsal++) {
+                new Latency(server, perSecond, REHEARSAL_HALF_SECONDS).run();
+            }
+        }
+        try (Server server = new Server()) {
+            System.out.println(new Latency(server, perSecond, HALF_SECONDS).run());
+        }
+    }
+
+    private String run() throws IOException, InterruptedException, ExecutionException {
         ExecutorService threads = Executors.newFixedThreadPool(CLIENTS);
         try {
             List<CompletableFuture<long[]>> clients = new ArrayList<>();
@@ -60,8 +77,8 @@ final class Latency {
                 long[] own = client.get();
                 Arrays.setAll(byMs, ms -> byMs[ms] + own[ms]);
             }
-            System.out.printf(
-                    "%,d verdicts/s to %d clients, %,d arrivals: median %d ms, p99 %d ms, slowest %d ms (%d ms in warm-up)%n",
+            return String.format(
+                    "%,d verdicts/s to %d clients, %,d arrivals: median %d ms, p99 %d ms, slowest %d ms (%d ms in warm-up)",
                     perSecond,
                     CLIENTS,
                     LongStream.of(byMs).sum(),
@@ -77,7 +94,7 @@ final class Latency {
     private void publish() {
         OpenRun run = server.open(1);
         startNs = System.nanoTime();
-        for (int index = 0; index < SECONDS * perSecond; index++) {
+        for (int index = 0; index < verdicts; index++) {
             while (System.nanoTime() - dueNs(index) < 0) {
                 LockSupport.parkNanos(1_000_000);
             }
@@ -96,7 +113,7 @@ final class Latency {
         byte[] buffer = new byte[1 << 18];
         String rest = "";
         try (stream) {
-            for (int expected = 0; expected < SECONDS * perSecond; ) {
+            for (int expected = 0; expected < verdicts; ) {
                 int count = stream.read(buffer);
                 if (count < 0) {
                     throw new EOFException("a client was dropped at verdict " + expected);
@@ -123,7 +140,7 @@ final class Latency {
 
     private void count(long[] byMs, int index, long arrivedNs) {
         long delayMs = (arrivedNs - dueNs(index)) / 1_000_000 + 1;
-        if (index < WARM_UP_SECONDS * perSecond) {
+        if (index < verdicts / 2) {
             slowestInWarmUpMs.accumulate(delayMs);
         } else {
             byMs[(int) Math.min(LONGEST_MS, delayMs)]++;

@@ -11,9 +11,7 @@ public final class Main {
             Uploading.measure(server);
         }
         if (perSecond > 0) {
-            try (Server server = new Server()) {
-                new Latency(server, perSecond).measure();
-            }
+            Latency.measure(perSecond);
         }
         if (verdicts > 0) {
             try (Server server = new Server()) {
