@@ -86,9 +86,11 @@ class AmendRoutesIT {
         api.call("DELETE", "/runs/" + mistake, "").ok();
 
         assertThat(api.items("/alerts?suite=removal&state=open,resolved")).isEmpty();
-        assertThat(api.call("GET", "/runs/" + mistake, "").status()).isEqualTo(404);
-        assertThat(api.call("GET", "/runs/" + mistake + "/failures", "").status())
-                .isEqualTo(404);
+        for (String part : List.of("", "/failures", "/log.txt", "/events")) {
+            assertThat(api.call("GET", "/runs/" + mistake + part, "").status())
+                    .as(part)
+                    .isEqualTo(404);
+        }
         assertThat(api.call("DELETE", "/runs/" + mistake, "").status()).isEqualTo(404);
         assertThat(pipeline.receipt(mistake, 0).orElseThrow().regressions()).isOne();
         awaitTold("removal", "alert.opened new_failure false", "alert.resolved new_failure true");

@@ -29,11 +29,9 @@ public final class AmendRoutes {
         this.limits = limits;
     }
 
-    /** Before the routes that read a run, since those also know runs from the topics, where a removed one stays. */
     public void mount(Router router) {
         router.delete(RUN).handler(this::remove);
         router.post(RUN + "/relabel").handler(this::relabel);
-        router.getWithRegex("/api/v1/runs/(?<id>[^/]+)(?:/.*)?").handler(this::refuseRemoved);
     }
 
     private void remove(RoutingContext context) {
@@ -53,20 +51,6 @@ public final class AmendRoutes {
         labels.setBase(query.text("base"));
         Relabelling change = Relabelling.of(labels, query.symbols("clear", Relabelling.Field.class, Set.of()));
         amend(context, () -> pipeline.amender().relabel(runsOf(context), change));
-    }
-
-    private void refuseRemoved(RoutingContext context) {
-        String runId = context.pathParam("id");
-        context.vertx()
-                .executeBlocking(() -> pipeline.archive().amendments().isRemoved(runId), false)
-                .onFailure(context::fail)
-                .onSuccess(removed -> {
-                    if (removed) {
-                        context.fail(Refusal.notFound("the run " + runId + " has been removed"));
-                    } else {
-                        context.next();
-                    }
-                });
     }
 
     private void amend(RoutingContext context, Callable<Amended> amendment) {

@@ -16,7 +16,6 @@ import io.clpulse.server.web.http.ServerLimits;
 import io.clpulse.server.web.live.RecentRuns;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
-import io.vertx.ext.web.Route;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.util.function.Function;
@@ -56,25 +55,25 @@ public final class ArchiveApi {
         router.get(ROOT + "/lanes").handler(json(CHEAP, runs::lanes));
         router.get(ROOT + "/jobs").handler(json(CHEAP, runs::jobs));
         router.get(ROOT + "/runs/:id").handler(json(CHEAP, runs::one));
-        ofRun(router, "failures").handler(json(ONE_RUN, questions::failures));
-        ofRun(router, "failed-tests").handler(json(ONE_RUN, tests::testsOfCause));
-        ofRun(router, "open-tests").handler(json(ONE_RUN, tests::openTests));
-        ofRun(router, "outline").handler(json(ONE_RUN, tests::outline));
-        ofRun(router, "judgement").handler(json(ONE_RUN, questions::judgement));
-        ofRun(router, "tests").handler(json(ONE_RUN, tests::summaries));
-        ofRun(router, "test").handler(json(ONE_RUN, tests::execution));
-        ofRun(router, "verdicts").handler(json(ONE_RUN, tests::verdicts));
-        ofRun(router, "grid").handler(json(ONE_RUN, tests::grid));
-        ofRun(router, "history").handler(json(COSTLY, tests::history));
-        ofRun(router, "launches").handler(json(ONE_RUN, tests::launches));
-        ofRun(router, "timings").handler(json(ONE_RUN, tests::timings));
-        ofRun(router, "log").handler(json(ONE_RUN, logs::passage));
-        ofRun(router, "log.txt").handler(download(logs::whole));
-        ofRun(router, "findings").handler(json(ONE_RUN, evidence::findings));
-        ofRun(router, "builds").handler(json(ONE_RUN, evidence::builds));
-        ofRun(router, "api-errors").handler(json(ONE_RUN, evidence::apiErrors));
-        ofRun(router, "stacks").handler(json(ONE_RUN, evidence::stacks));
-        ofRun(router, "evidence/:hash").handler(download(evidence::content));
+        partOfRun(router, "failures", ONE_RUN, questions::failures);
+        partOfRun(router, "failed-tests", ONE_RUN, tests::testsOfCause);
+        partOfRun(router, "open-tests", ONE_RUN, tests::openTests);
+        partOfRun(router, "outline", ONE_RUN, tests::outline);
+        partOfRun(router, "judgement", ONE_RUN, questions::judgement);
+        partOfRun(router, "tests", ONE_RUN, tests::summaries);
+        partOfRun(router, "test", ONE_RUN, tests::execution);
+        partOfRun(router, "verdicts", ONE_RUN, tests::verdicts);
+        partOfRun(router, "grid", ONE_RUN, tests::grid);
+        partOfRun(router, "history", COSTLY, tests::history);
+        partOfRun(router, "launches", ONE_RUN, tests::launches);
+        partOfRun(router, "timings", ONE_RUN, tests::timings);
+        partOfRun(router, "log", ONE_RUN, logs::passage);
+        fileOfRun(router, "log.txt", logs::whole);
+        partOfRun(router, "findings", ONE_RUN, evidence::findings);
+        partOfRun(router, "builds", ONE_RUN, evidence::builds);
+        partOfRun(router, "api-errors", ONE_RUN, evidence::apiErrors);
+        partOfRun(router, "stacks", ONE_RUN, evidence::stacks);
+        fileOfRun(router, "evidence/:hash", evidence::content);
         router.get(ROOT + "/flaky").handler(json(COSTLY, questions::flaky));
         router.get(ROOT + "/trends").handler(json(COSTLY, questions::trends));
         router.get(ROOT + "/diff").handler(json(COSTLY, questions::diff));
@@ -112,27 +111,28 @@ public final class ArchiveApi {
         router.post(ROOT + "/alerts/:id/clear").handler(change(alerts::clear));
     }
 
-    /** Lets a request pass only if its run exists: "no failures" must never be the answer for a mistyped id. */
+    /** Lets a request pass only if its run exists. */
     public void requireRun(RoutingContext context) {
         String runId = context.pathParam("id");
-        Future<Boolean> exists = runs.isKnown(runId)
-                ? Future.succeededFuture(true)
-                : queries.askRepeatable(context, CHEAP, () -> runs.isArchived(runId));
-        exists.onFailure(context::fail).onSuccess(found -> {
-            if (found) {
-                context.next();
-            } else {
-                context.fail(RunRoutes.noSuchRun(runId));
-            }
-        });
+        // A known run takes no query, so many streams can reconnect at once without being refused.
+        Future<String> exists = runs.isKnown(runId)
+                ? context.vertx().executeBlocking(() -> runs.require(runId), false)
+                : queries.askRepeatable(context, CHEAP, () -> runs.require(runId));
+        exists.onFailure(context::fail).onSuccess(found -> context.next());
     }
 
-    private Route ofRun(Router router, String part) {
-        return router.get(ROOT + "/runs/:id/" + part).handler(this::requireRun);
+    /** The check and the answer are one read, so that both are done while a bucket is asked for news. */
+    private void partOfRun(Router router, String part, Cost cost, Function<RoutingContext, Object> answer) {
+        router.get(ROOT + "/runs/:id/" + part).handler(json(cost, context -> {
+            runs.require(context.pathParam("id"));
+            return answer.apply(context);
+        }));
     }
 
-    private Handler<RoutingContext> download(Function<RoutingContext, Download.Body> answer) {
-        return context -> new Download(context, queries, limits).start(answer);
+    private void fileOfRun(Router router, String part, Function<RoutingContext, Download.Body> answer) {
+        router.get(ROOT + "/runs/:id/" + part)
+                .handler(this::requireRun)
+                .handler(context -> new Download(context, queries, limits).start(answer));
     }
 
     private Handler<RoutingContext> json(Cost cost, Function<RoutingContext, Object> answer) {

@@ -29,21 +29,23 @@ final class RunRoutes {
         this.questions = questions;
     }
 
-    static Refusal noSuchRun(String runId) {
+    private static Refusal noSuchRun(String runId) {
         return Refusal.notFound("no run has the id " + runId);
     }
 
-    /** Whether the run is known to exist without asking the archive. */
+    /** Whether the run has been seen, though it may have been removed since. */
     boolean isKnown(String runId) {
         return recent.knows(runId);
     }
 
-    boolean isArchived(String runId) {
-        boolean found = questions.run(runId).isPresent();
-        if (found) {
-            recent.add(runId);
+    /** Gives the id back if its run exists: "no failures" must never be the answer for a mistyped one. */
+    String require(String runId) {
+        refuseRemoved(runId);
+        if (!isKnown(runId) && questions.run(runId).isEmpty()) {
+            throw noSuchRun(runId);
         }
-        return found;
+        recent.add(runId);
+        return runId;
     }
 
     Object list(RoutingContext context) {
@@ -64,6 +66,7 @@ final class RunRoutes {
     Object one(RoutingContext context) {
         Query.of(context);
         String runId = context.pathParam("id");
+        refuseRemoved(runId);
         Optional<Map<String, @Nullable Object>> archived =
                 questions.summary(runId).objects().stream().findAny();
         Map<String, @Nullable Object> run = new LinkedHashMap<>(recent.newerThan(
@@ -83,6 +86,13 @@ final class RunRoutes {
     Object jobs(RoutingContext context) {
         Paging paging = Query.paged(context).paging();
         return paging.of(questions.jobs(paging.slice()));
+    }
+
+    /** Runs are also known from the topics, where a removed one stays. */
+    private void refuseRemoved(String runId) {
+        if (archive.amendments().isRemoved(runId)) {
+            throw Refusal.notFound("the run " + runId + " has been removed");
+        }
     }
 
     private static long number(Map<String, @Nullable Object> row, String column) {
